@@ -1,0 +1,220 @@
+//! A payment, as the provider's typed fields describe it.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::money::{Currency, Money};
+use crate::{CustomerId, Email, PaymentId, RefundId, Time, WriteId};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Payment {
+    pub id: PaymentId,
+    pub status: PaymentStatus,
+    pub amount: i64,
+    pub currency: Currency,
+    /// What was really taken: zero for a hold, less than `amount` after a partial capture.
+    pub captured: i64,
+    pub created: Time,
+    /// Oldest first. The release of a hold is never listed as a refund.
+    pub refunds: Vec<Refund>,
+    pub disputes: Vec<Dispute>,
+    pub card: Option<Card>,
+    /// The provider's name for the method, such as `card` or `sepa_debit`.
+    pub method: Option<String>,
+    pub intent: Option<String>,
+    pub customer: Option<CustomerId>,
+    pub invoice: Option<String>,
+    pub subscription: Option<String>,
+    pub hold_expires: Option<Time>,
+    pub failure_code: Option<String>,
+    /// The figure on the customer's statement, where it was in another currency.
+    pub presented: Option<Money>,
+    pub live: bool,
+    /// A Connect charge: refunding it needs a choice of who pays.
+    pub connect: bool,
+    pub cautions: Vec<Caution>,
+    /// The address that was billed.
+    pub email: Option<Email>,
+    /// The merchant's order reference. Like the two fields below it is free text, never a fact.
+    pub order: Option<String>,
+    pub description: Option<String>,
+    pub statement: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum PaymentStatus {
+    Authorized,
+    Voided,
+    Expired,
+    Processing,
+    Failed,
+    Settled,
+    PartlyRefunded,
+    Refunded,
+    Disputed,
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Card {
+    pub brand: String,
+    pub last4: String,
+    pub fingerprint: Option<String>,
+    /// A wallet may show a token's number, so its fingerprint can differ on one card.
+    pub wallet: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Refund {
+    pub id: RefundId,
+    pub status: RefundStatus,
+    pub amount: i64,
+    pub created: Time,
+    /// The write that made it, from the refund's metadata.
+    pub write: Option<WriteId>,
+    /// The original line leaves the statement, and no credit appears.
+    pub reversal: bool,
+    /// What the customer's bank can trace it by.
+    pub bank_reference: Option<String>,
+    /// The provider's code for why it is pending or failed.
+    pub reason_code: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum RefundStatus {
+    Pending,
+    RequiresAction,
+    Succeeded,
+    Failed,
+    Canceled,
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Dispute {
+    pub id: String,
+    /// The provider's own word, such as `needs_response`.
+    pub status: String,
+    pub amount: i64,
+    pub open: bool,
+}
+
+/// Something about a payment that a person should know before acting on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Caution {
+    /// The charge's flags disagree with its refund list. The list decides.
+    FlagsDisagree,
+    /// The payment is live and the key is not, or the other way round.
+    OtherMode,
+    /// A partial capture with refunds: some of them may be the released rest of the hold.
+    PartialCapture,
+    /// Blocked after the bank agreed, so a pending line may show for a while.
+    ReversedAfterApproval,
+}
+
+impl Payment {
+    /// A payment with nothing optional, captured in full if `status` says money was taken.
+    pub fn new(id: PaymentId, status: PaymentStatus, money: Money, created: Time) -> Self {
+        Self {
+            id,
+            status,
+            amount: money.amount,
+            currency: money.currency,
+            captured: if status.took_money() { money.amount } else { 0 },
+            created,
+            refunds: Vec::new(),
+            disputes: Vec::new(),
+            card: None,
+            method: None,
+            intent: None,
+            customer: None,
+            invoice: None,
+            subscription: None,
+            hold_expires: None,
+            failure_code: None,
+            presented: None,
+            live: false,
+            connect: false,
+            cautions: Vec::new(),
+            email: None,
+            order: None,
+            description: None,
+            statement: None,
+        }
+    }
+
+    pub fn money(&self) -> Money {
+        Money::new(self.amount, self.currency)
+    }
+
+    /// What succeeded refunds have returned.
+    pub fn refunded(&self) -> i64 {
+        self.refund_total(|status| status == RefundStatus::Succeeded)
+    }
+
+    /// What was captured, less every refund that has not certainly failed.
+    pub fn refundable(&self) -> i64 {
+        self.captured.saturating_sub(self.refund_total(RefundStatus::reserves_money)).max(0)
+    }
+
+    fn refund_total(&self, counts: impl Fn(RefundStatus) -> bool) -> i64 {
+        let counted = self.refunds.iter().filter(|refund| counts(refund.status));
+        counted.fold(0, |total, refund| total.saturating_add(refund.amount))
+    }
+
+    pub fn refund(&self, id: &RefundId) -> Option<&Refund> {
+        self.refunds.iter().find(|refund| refund.id == *id)
+    }
+
+    /// Sets the status of a captured, undisputed payment from its refund list.
+    pub fn restate(&mut self) {
+        use PaymentStatus::{PartlyRefunded, Refunded, Settled};
+        if matches!(self.status, Settled | PartlyRefunded | Refunded) {
+            self.status = match self.refunded() {
+                0 => Settled,
+                refunded if refunded < self.captured => PartlyRefunded,
+                _ => Refunded,
+            };
+        }
+    }
+}
+
+impl Refund {
+    pub fn new(id: RefundId, status: RefundStatus, amount: i64, created: Time) -> Self {
+        let (write, bank_reference, reason_code) = (None, None, None);
+        Self { id, status, amount, created, write, reversal: false, bank_reference, reason_code }
+    }
+}
+
+impl PaymentStatus {
+    /// Whether money left the customer's account, whatever came back later.
+    pub fn took_money(self) -> bool {
+        matches!(self, Self::Settled | Self::PartlyRefunded | Self::Refunded | Self::Disputed)
+    }
+
+    /// The status as people are told it.
+    pub fn plain_words(self) -> &'static str {
+        match self {
+            Self::Authorized => "On hold, no money taken yet",
+            Self::Voided => "Hold released, no money taken",
+            Self::Expired => "Hold expired, no money taken",
+            Self::Processing => "Still processing",
+            Self::Failed => "Failed, no money taken",
+            Self::Settled => "Settled",
+            Self::PartlyRefunded => "Partly refunded",
+            Self::Refunded => "Refunded",
+            Self::Disputed => "Disputed",
+            Self::Unknown => "State unknown",
+        }
+    }
+}
+
+impl RefundStatus {
+    /// Whether the amount is gone or may yet go.
+    pub fn reserves_money(self) -> bool {
+        !matches!(self, Self::Failed | Self::Canceled)
+    }
+}

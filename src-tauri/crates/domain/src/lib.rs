@@ -1,0 +1,20 @@
+//! Counterfoil's rules. Nothing here does I/O, reads a clock, draws a random number or awaits.
+
+mod error;
+pub mod evidence;
+pub mod findings;
+mod ids;
+pub mod money;
+pub mod playbook;
+pub mod reply;
+pub mod run;
+pub mod text;
+pub mod time;
+pub mod workspace;
+pub mod writes;
+
+pub use error::{Code, Error, Result};
+pub use ids::{
+    CallId, CaseId, CustomerId, DeskId, Digest, Email, Name, PaymentId, RefundId, WriteId,
+};
+pub use time::Time;
