@@ -1,1 +1,13 @@
+//! The Claude Messages API, through the official SDK. One call is one attempt: retries, budgets
+//! and what a stop reason means are the loop's business.
 
+mod client;
+mod failure;
+mod message;
+mod models;
+mod prompt;
+mod request;
+
+pub use client::{Claude, DEFAULT_URL};
+pub use models::Model;
+pub use prompt::prompt;

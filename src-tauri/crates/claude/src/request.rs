@@ -1,0 +1,73 @@
+//! The body of a Messages request.
+
+use counterfoil_domain::run::{Message, Prompt};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+/// Fails if a stored turn is not a message.
+pub(crate) fn body(
+    model: &str,
+    prompt: &Prompt,
+    history: &[Message],
+    max_tokens: u32,
+) -> serde_json::Result<Value> {
+    Ok(json!({
+        "model": model,
+        "max_tokens": max_tokens,
+        "stream": true,
+        "tools": prompt.tools,
+        "system": prompt.system,
+        "output_config": { "format": prompt.format },
+        // Marks the end of the history, wherever that is, so that no message has to change.
+        "cache_control": { "type": "ephemeral" },
+        "messages": messages(history)?,
+    }))
+}
+
+fn messages(history: &[Message]) -> serde_json::Result<Vec<Value>> {
+    let mut messages = Vec::new();
+    let mut user = UserMessage::default();
+    for message in history {
+        match message {
+            Message::Host(text) => user.texts.push(json!({ "type": "text", "text": text })),
+            Message::Results(results) => user.results.extend(results.iter().map(|result| {
+                json!({
+                    "type": "tool_result",
+                    "tool_use_id": result.call,
+                    "is_error": result.is_error,
+                    "content": result.content,
+                })
+            })),
+            Message::Turn(turn) => {
+                let Stored { mut content } = serde_json::from_str(&turn.raw)?;
+                // The API gives empty text blocks and empty messages, but takes neither back.
+                content.retain(|block| block["type"] != "text" || block["text"] != "");
+                if !content.is_empty() {
+                    messages.extend(user.take());
+                    messages.push(json!({ "role": "assistant", "content": content }));
+                }
+            }
+        }
+    }
+    messages.extend(user.take());
+    Ok(messages)
+}
+
+#[derive(Deserialize)]
+struct Stored {
+    content: Vec<Value>,
+}
+
+/// All that the host says between two turns.
+#[derive(Default)]
+struct UserMessage {
+    results: Vec<Value>,
+    texts: Vec<Value>,
+}
+
+impl UserMessage {
+    fn take(&mut self) -> Option<Value> {
+        let content: Vec<Value> = self.results.drain(..).chain(self.texts.drain(..)).collect();
+        (!content.is_empty()).then(|| json!({ "role": "user", "content": content }))
+    }
+}
