@@ -1,1 +1,1 @@
-
+pub mod messages_api;
