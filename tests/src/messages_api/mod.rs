@@ -20,6 +20,7 @@ mod signature;
 mod stream;
 
 use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::Json;
@@ -190,10 +191,12 @@ impl Shared {
         });
         // A test's closure runs unlocked, so that it may use this server.
         drop(record);
-        match next {
-            Ok(response) => response.resolve(request),
-            Err(why) => self.refuse(400, "invalid_request_error", why),
-        }
+        // Its panic would otherwise pass for a lost connection, which the loop retries.
+        let resolved = next.and_then(|response| {
+            catch_unwind(AssertUnwindSafe(|| response.resolve(request)))
+                .map_err(|_| format!("The script panicked at request {}.", request.number))
+        });
+        resolved.unwrap_or_else(|why| self.refuse(400, "invalid_request_error", why))
     }
 }
 

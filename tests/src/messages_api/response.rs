@@ -10,11 +10,18 @@ use serde_json::{Value, json};
 
 use super::{Request, signature, text};
 
-type Model = Arc<dyn Fn(&Request) -> Response + Send + Sync>;
+#[derive(Clone)]
+struct Model(Arc<dyn Fn(&Request) -> Response + Send + Sync>);
+
+impl PartialEq for Model {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
 
 /// A message opens with a signed thinking block, as the current models' do, so that any later
 /// request with a changed prefix is refused.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Response {
     pub(super) parts: Vec<Part>,
     pub(super) stop_reason: Value,
@@ -30,7 +37,7 @@ pub struct Response {
     model: Option<Model>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Part {
     pub(super) block: Value,
     /// A call's input as it is streamed, where that is not the block's own.
@@ -38,7 +45,7 @@ pub(super) struct Part {
     pub(super) closes: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) enum Ending {
     Stop,
     Hang,
@@ -75,7 +82,7 @@ impl Response {
 
     /// Decides on the response when its request has arrived. Chain inside the closure.
     pub fn with(model: impl Fn(&Request) -> Self + Send + Sync + 'static) -> Self {
-        Self { model: Some(Arc::new(model)), ..Self::message() }
+        Self { model: Some(Model(Arc::new(model))), ..Self::message() }
     }
 
     pub fn text(text: &str) -> Self {
@@ -341,8 +348,9 @@ impl Response {
     /// Fills in what depends on the request: a closure's choice, call ids and the thinking.
     pub(super) fn resolve(mut self, request: &Request) -> Self {
         static CALLS: AtomicUsize = AtomicUsize::new(1);
-        if let Some(model) = self.model {
-            return model(request).resolve(request);
+        if let Some(model) = self.model.take() {
+            assert!(self == Self::message(), "chain inside the closure of `Response::with`");
+            return model.0(request).resolve(request);
         }
         for Part { block, .. } in &mut self.parts {
             if block["type"] == "tool_use" && block.get("id").is_none() {

@@ -2,10 +2,13 @@
 //! happen. Every case spoils one good request, and the client then classifies the real 400.
 
 use counterfoil_domain::run::DriverFailureKind::{self, HistoryRefused, Permanent};
+use counterfoil_domain::run::{Message, ToolResult};
 use counterfoil_tests::messages_api::{KEY, MessagesApi, Response};
 use serde_json::{Value, json};
 
 use crate::{ask, host, outcome_of, results_for, said};
+
+const BRIEF: &str = r#"{"today":"2026-03-01","news":[]}"#;
 
 type Spoil = fn(&mut Value);
 
@@ -142,4 +145,37 @@ async fn a_request_past_the_script_is_a_refusal() {
     let api = MessagesApi::scripted([]);
     assert_eq!(ask(&api.claude(), &[host("Hi")]).await.unwrap_err().kind, Permanent);
     assert_eq!(api.refusals(), ["The script has run out at request 1."]);
+}
+
+#[tokio::test]
+async fn a_script_that_panics_or_is_chained_in_vain_is_a_refusal() {
+    let api = MessagesApi::scripted([
+        Response::with(|request| Response::void(&request.payments()[0].id)),
+        Response::with(|_| Response::lookup()).then_cut(),
+    ]);
+    for number in 1..=2 {
+        assert_eq!(ask(&api.claude(), &[host(BRIEF)]).await.unwrap_err().kind, Permanent);
+        let why = format!("The script panicked at request {number}.");
+        assert_eq!(api.refusals().pop(), Some(why));
+    }
+}
+
+#[tokio::test]
+async fn a_script_can_act_on_the_latest_lookup() {
+    let api = MessagesApi::scripted([Response::lookup()])
+        .then_always(Response::with(|request| Response::void(&request.payments()[0].id)));
+    let lookup = ask(&api.claude(), &[host(BRIEF)]).await.unwrap();
+    let report = json!({
+        "lookup": { "since": "2026-01-01", "until": "2026-03-01", "complete": true, "gaps": [],
+                    "payments_unread": false },
+        "payments": [{ "id": "ch_held", "status": "authorized", "amount": 500, "currency": "jpy",
+                       "shown": "¥500", "captured": 0, "refundable": 0,
+                       "created": "2026-02-01T00:00:00Z" }],
+    });
+    let call = lookup.calls().next().unwrap().id.clone();
+    let result = ToolResult { call, is_error: false, content: report.to_string() };
+    let history = [host(BRIEF), said(&lookup), Message::Results(vec![result])];
+    let void = ask(&api.claude(), &history).await.unwrap();
+    assert!(void.calls().next().unwrap().input.contains("ch_held"));
+    assert!(api.last().reports()[0].lookup.as_ref().unwrap().complete);
 }
