@@ -18,6 +18,8 @@ const SAME_REFERENCE: Duration = DAY.saturating_mul(5);
 /// Past this, a repeated reference is a standing one, such as a membership number.
 const STANDING_REFERENCE: Duration = DAY.saturating_mul(26);
 
+pub(super) const RECURRING: &str = "like a renewal or an instalment";
+
 /// Billing periods, in whole days.
 const PERIODS: [(u64, u64, &str); 6] = [
     (6, 7, "a week"),
@@ -80,7 +82,7 @@ impl Likeness {
 
     pub fn reasons(&self) -> Vec<String> {
         let apart = match self.period {
-            Some(period) => format!("about {period} apart, like a renewal or an instalment"),
+            Some(period) => format!("about {period} apart, {RECURRING}"),
             None => format!("{} apart", span(self.gap)),
         };
         let reasons = ["same amount", self.cards.plain_words(), &apart, self.why];

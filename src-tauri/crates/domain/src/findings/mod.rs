@@ -78,6 +78,11 @@ impl Finding {
     pub fn extras(&self) -> impl Iterator<Item = &PaymentId> {
         self.payments.iter().filter(|id| Some(*id) != self.keep.as_ref())
     }
+
+    /// Whether the payments are a billing period apart.
+    pub(crate) fn is_recurring(&self) -> bool {
+        self.reasons.iter().any(|reason| reason.ends_with(likeness::RECURRING))
+    }
 }
 
 /// One customer's findings, the most pressing first. Never empty.

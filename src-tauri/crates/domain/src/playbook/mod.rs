@@ -1,17 +1,59 @@
 //! The rule-based driver. Like Claude, it sees only the conversation.
 
-use crate::run::{Message, StopReason, Turn, Usage};
+mod facts;
+mod memory;
+mod notes;
+mod reply;
+mod rules;
+
+use self::memory::Memory;
+use self::rules::{Conclusion, Step};
+use crate::run::{Answer, Block, Message, StopReason, Tool, ToolCall, Turn, Usage};
+use crate::text::json;
 use crate::workspace::Wording;
 
-pub fn turn(_history: &[Message], _wording: &Wording) -> Turn {
-    let (stop_reason, usage) = (StopReason::Refusal, Usage::default());
+/// The next turn of a conversation. The same history always gives the same turn.
+pub fn turn(history: &[Message], wording: &Wording) -> Turn {
+    let memory = Memory::of(history);
+    let (stop_reason, blocks) = match rules::next(&memory) {
+        Step::Call(tools) => {
+            let calls = tools.iter().enumerate().map(|(place, tool)| call(history, place, tool));
+            (StopReason::ToolUse, calls.collect())
+        }
+        Step::Conclude(conclusion) => {
+            let text = json(&answer(&memory, &conclusion, wording));
+            (StopReason::EndTurn, vec![Block::Text { text }])
+        }
+    };
     Turn {
         request_id: None,
         model: "playbook".into(),
         stop_reason,
         explanation: None,
-        blocks: vec![],
-        usage,
+        blocks,
+        usage: Usage::default(),
         raw: String::new(),
+    }
+}
+
+/// The history only grows, so its length makes the id unique in the conversation.
+fn call(history: &[Message], place: usize, tool: &Tool) -> Block {
+    let spelled = serde_json::to_value(tool).unwrap_or_default();
+    Block::Call(ToolCall {
+        id: format!("playbook_{}_{place}", history.len()).into(),
+        tool: spelled["tool"].as_str().unwrap_or_default().to_owned(),
+        input: spelled["input"].to_string(),
+    })
+}
+
+fn answer(memory: &Memory, conclusion: &Conclusion<'_>, wording: &Wording) -> Answer {
+    let topics = rules::topics(memory);
+    let (reply, claims) = reply::draft(memory, conclusion, &topics, wording);
+    Answer {
+        outcome: conclusion.outcome(),
+        summary: notes::summary(memory, conclusion, &topics),
+        claims,
+        open_questions: notes::open_question(memory, conclusion).into_iter().collect(),
+        reply,
     }
 }

@@ -1,0 +1,107 @@
+//! One payment, put into sentences for the customer. Each sentence makes one claim.
+
+use jiff::civil::Date;
+
+use crate::Time;
+use crate::evidence::{Caution, PaymentStatus, RefundStatus};
+use crate::run::Claim;
+use crate::run::brief::{PaymentBrief, RefundBrief};
+use crate::text::name_of;
+use crate::workspace::Wording;
+
+/// The payment's state, then that of each refund.
+pub(super) fn describe(payment: &PaymentBrief, today: Date) -> String {
+    let state = match payment.status {
+        PaymentStatus::Authorized => "is a temporary hold",
+        PaymentStatus::Voided => "was a temporary hold, which has been released",
+        PaymentStatus::Expired => "was a temporary hold, which has expired",
+        PaymentStatus::Processing => "is still processing",
+        PaymentStatus::Failed => "failed",
+        PaymentStatus::Settled => "went through",
+        PaymentStatus::PartlyRefunded => "has been partly refunded",
+        PaymentStatus::Refunded => "has been refunded",
+        PaymentStatus::Disputed => "is disputed",
+        PaymentStatus::Unknown => return still_checking(payment, today),
+    };
+    let mut sentences = vec![format!("Payment {} {state}.", label(payment, today))];
+    if let Some(figure) = &payment.customer_saw {
+        sentences.push(format!("Your statement may show it as {figure}."));
+    }
+    sentences.extend(told(payment).filter_map(|refund| describe_refund(refund, today)));
+    sentences.join(" ")
+}
+
+/// Names the payment, and claims nothing about it.
+pub(super) fn still_checking(payment: &PaymentBrief, today: Date) -> String {
+    format!("We are still checking payment {}.", label(payment, today))
+}
+
+pub(super) fn claims(payment: &PaymentBrief) -> impl Iterator<Item = Claim> {
+    let refunds = told(payment)
+        .map(|refund| Claim { id: refund.id.to_string(), status: name_of(&refund.status) });
+    [Claim { id: payment.id.to_string(), status: name_of(&payment.status) }]
+        .into_iter()
+        .chain(refunds)
+}
+
+/// What the customer will see on their statement, and when.
+pub(super) fn outlook(payment: &PaymentBrief, wording: &Wording) -> Vec<String> {
+    let Wording { refund_timeline, hold_timeline, .. } = wording;
+    let lingers = match payment.status {
+        PaymentStatus::Voided | PaymentStatus::Expired => true,
+        _ => payment.cautions.contains(&Caution::ReversedAfterApproval),
+    };
+    let hold = lingers.then(|| {
+        format!("Your bank may take up to {hold_timeline} to remove the line from your statement.")
+    });
+    let refunds = told(payment).filter_map(|refund| match refund.status {
+        RefundStatus::Succeeded if refund.reversal => Some(
+            "Your bank treats this as a reversal. This means that the original line drops off \
+             your statement, and no separate credit appears."
+                .to_owned(),
+        ),
+        RefundStatus::Succeeded => {
+            Some(format!("Refunds usually take {refund_timeline} to show on a statement."))
+        }
+        RefundStatus::Pending => Some(format!(
+            "Once a refund is complete, it usually takes {refund_timeline} to show on a statement."
+        )),
+        RefundStatus::RequiresAction => {
+            Some("Please look out for an email that asks for your bank details.".to_owned())
+        }
+        RefundStatus::Failed | RefundStatus::Canceled | RefundStatus::Unknown => None,
+    });
+    hold.into_iter().chain(refunds).collect()
+}
+
+/// A failed refund that another has replaced would only confuse.
+fn told(payment: &PaymentBrief) -> impl Iterator<Item = &RefundBrief> {
+    let last = payment.refunds.last().map(|refund| &refund.id);
+    let refunds = payment.refunds.iter();
+    refunds.filter(move |refund| refund.status.reserves_money() || Some(&refund.id) == last)
+}
+
+fn describe_refund(refund: &RefundBrief, today: Date) -> Option<String> {
+    let state = match refund.status {
+        RefundStatus::Succeeded => format!("was issued on {}", day(refund.created, today)),
+        RefundStatus::Pending => "is still pending".into(),
+        RefundStatus::RequiresAction => "is waiting for details from you".into(),
+        RefundStatus::Failed => "failed".into(),
+        RefundStatus::Canceled => "was canceled".into(),
+        RefundStatus::Unknown => return None,
+    };
+    let traceable = refund.status == RefundStatus::Succeeded && !refund.reversal;
+    let trace = (refund.bank_reference.as_ref().filter(|_| traceable))
+        .map(|reference| format!(" Your bank can trace it with the reference {reference}."));
+    Some(format!("Refund {} of {} {state}.{}", refund.id, refund.shown, trace.unwrap_or_default()))
+}
+
+fn label(payment: &PaymentBrief, today: Date) -> String {
+    let card = payment.card.as_ref().map(|card| format!(", {card}")).unwrap_or_default();
+    format!("{} ({} on {}{card})", payment.id, payment.shown, day(payment.created, today))
+}
+
+fn day(time: Time, today: Date) -> String {
+    let date = time.date();
+    date.strftime(if date.year() == today.year() { "%-d %B" } else { "%-d %B %Y" }).to_string()
+}

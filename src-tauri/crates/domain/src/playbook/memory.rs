@@ -1,0 +1,193 @@
+//! What the conversation has told the playbook so far.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::civil::Date;
+
+use crate::findings::Finding;
+use crate::run::brief::{
+    Brief, KnownSoFar, LookupBrief, News, PaymentBrief, ToolReport, WriteBrief,
+};
+use crate::run::{Message, Tool, ToolCall, ToolResult};
+use crate::writes::WriteState;
+use crate::{Code, PaymentId};
+
+#[derive(Default)]
+pub(super) struct Memory {
+    pub today: Date,
+    pub payments: BTreeMap<PaymentId, PaymentBrief>,
+    pub findings: Vec<Finding>,
+    /// The latest lookup, while nothing has happened that could have outdated it.
+    pub lookup: Option<LookupBrief>,
+    /// Whether a lookup has gone back further than the default.
+    pub looked_far_back: bool,
+    /// Payments that were read one by one.
+    pub confirmed: BTreeSet<PaymentId>,
+    /// Oldest first.
+    pub writes: Vec<WriteBrief>,
+    pub suspended: Option<String>,
+    /// Whether the customer has written since an agent last gave an instruction.
+    pub customer_spoke_last: bool,
+    /// Payments whose write had been withdrawn by the time the customer last wrote.
+    pub interrupted: BTreeSet<PaymentId>,
+    pub effort: Effort,
+}
+
+/// What has been tried since there was last news of the case.
+#[derive(Default)]
+pub(super) struct Effort {
+    pub turns: usize,
+    /// Rounds in a row in which a read failed.
+    pub failed_reads: usize,
+    pub read_error: String,
+    /// The host's reason for denying a write.
+    pub denial: Option<String>,
+    pub withdrawals: usize,
+    /// The faults of each answer that the host refused.
+    pub refusals: Vec<Vec<String>>,
+    /// One more round without new evidence would stop the run.
+    pub nearly_stalled: bool,
+}
+
+impl Memory {
+    pub fn of(history: &[Message]) -> Self {
+        let mut memory = Self::default();
+        let mut calls = Vec::new();
+        for message in history {
+            match message {
+                Message::Host(text) => {
+                    if let Ok(brief) = serde_json::from_str(text) {
+                        memory.hear(brief);
+                    }
+                }
+                Message::Turn(turn) => {
+                    memory.effort.turns += 1;
+                    calls = turn.calls().collect();
+                }
+                Message::Results(results) => memory.note_round(&calls, results),
+            }
+        }
+        memory
+    }
+
+    pub fn latest_write(&self, payment: &PaymentId) -> Option<&WriteBrief> {
+        self.writes.iter().rev().find(|write| write.payment == *payment)
+    }
+
+    /// The latest write of each payment.
+    pub fn current_writes(&self) -> impl Iterator<Item = &WriteBrief> {
+        let mut seen = BTreeSet::new();
+        self.writes.iter().rev().filter(move |write| seen.insert(&write.payment))
+    }
+
+    /// Those of a finding's payments that a tool has shown.
+    pub fn payments_of<'a>(
+        &'a self,
+        finding: &'a Finding,
+    ) -> impl Iterator<Item = &'a PaymentBrief> {
+        finding.payments.iter().filter_map(|id| self.payments.get(id))
+    }
+
+    fn hear(&mut self, brief: Brief) {
+        self.today = brief.today;
+        for news in brief.news {
+            match news {
+                News::CustomerMessage { .. } => {
+                    self.customer_spoke_last = true;
+                    let withdrawn = self.current_writes().filter(|write| is_withdrawn(write));
+                    self.interrupted = withdrawn.map(|write| write.payment.clone()).collect();
+                    self.effort = Effort::default();
+                }
+                News::AgentInstruction { .. } => {
+                    self.customer_spoke_last = false;
+                    self.effort = Effort::default();
+                }
+                // Turns still count: the host's budget does not start again for its own notice.
+                News::HostNotice { .. } => {
+                    self.effort = Effort { turns: self.effort.turns, ..Effort::default() };
+                }
+                News::AnswerRefused { faults } => self.effort.refusals.push(faults),
+                News::ReplySent { .. } => continue,
+            }
+            self.lookup = None;
+        }
+        if let Some(KnownSoFar { payments, findings, writes, .. }) = brief.known_so_far {
+            self.learn(payments);
+            let withdrawn = writes.iter().filter(|w| is_withdrawn(w) && w.before_latest_message);
+            self.interrupted.extend(withdrawn.map(|write| write.payment.clone()));
+            (self.findings, self.writes) = (findings, writes);
+        }
+    }
+
+    fn note_round(&mut self, calls: &[&ToolCall], results: &[ToolResult]) {
+        let mut read_failed = false;
+        self.effort.nearly_stalled = false;
+        for (call, result) in calls.iter().zip(results) {
+            let Ok(tool) = Tool::parse(call) else { continue };
+            let report: ToolReport = serde_json::from_str(&result.content).unwrap_or_default();
+            if report.error.as_ref().is_some_and(|error| error.code == Code::NotRun) {
+                continue;
+            }
+            read_failed |= !self.note(&tool, report);
+        }
+        self.effort.failed_reads = if read_failed { self.effort.failed_reads + 1 } else { 0 };
+    }
+
+    /// Returns false for a read that brought nothing.
+    fn note(&mut self, tool: &Tool, report: ToolReport) -> bool {
+        let error = report.error.map(|error| error.message);
+        let why = || error.clone().unwrap_or_else(|| "The result could not be read.".into());
+        let payments = report.payments.unwrap_or_default();
+        let changed = payments.iter().any(|now| {
+            self.payments
+                .get(&now.id)
+                .is_some_and(|then| (then.status, then.refundable) != (now.status, now.refundable))
+        });
+        let mut read = true;
+        match tool {
+            Tool::LookupPayments { since, .. } => {
+                read = error.is_none() && report.lookup.is_some();
+                self.lookup = report.lookup.filter(|_| read);
+                self.looked_far_back |= since.is_some();
+                if read {
+                    (self.writes, self.suspended) = (report.earlier_writes, None);
+                }
+            }
+            Tool::GetPaymentStatus { payment_id } => {
+                read = error.is_none() && payments.iter().any(|each| each.id == *payment_id);
+                self.confirmed.extend(read.then(|| payment_id.clone()));
+            }
+            Tool::ProposeRefund { payment_id, .. } | Tool::ProposeVoid { payment_id, .. } => {
+                self.interrupted.remove(payment_id);
+                match report.write {
+                    Some(write) => {
+                        self.effort.withdrawals += usize::from(is_withdrawn(&write));
+                        self.writes.push(write);
+                    }
+                    None => self.effort.denial = Some(why()),
+                }
+            }
+        }
+        if !read {
+            self.effort.read_error = why();
+        }
+        self.learn(payments);
+        match report.findings {
+            Some(findings) => self.findings = findings,
+            None if changed => self.lookup = None,
+            None => {}
+        }
+        self.suspended = report.writes_suspended.or(self.suspended.take());
+        self.effort.nearly_stalled |=
+            report.no_progress.is_some_and(|count| count.rounds_in_a_row + 1 >= count.stops_at);
+        read
+    }
+
+    fn learn(&mut self, payments: Vec<PaymentBrief>) {
+        self.payments.extend(payments.into_iter().map(|payment| (payment.id.clone(), payment)));
+    }
+}
+
+fn is_withdrawn(write: &WriteBrief) -> bool {
+    write.state == WriteState::Withdrawn
+}

@@ -1,0 +1,99 @@
+//! What the playbook tells the agent: explanations, summaries and open questions.
+
+use super::memory::Memory;
+use super::rules::{Cause, Conclusion};
+use crate::findings::{Finding, FindingKind, Strength};
+use crate::money::Money;
+use crate::run::brief::WriteBrief;
+use crate::text::name_of;
+use crate::writes::WriteState;
+
+/// Why a write is proposed, for the person who approves it.
+pub(super) fn explanation(finding: &Finding) -> String {
+    let what = match finding.kind {
+        FindingKind::HoldAndSettled => "This hold is left over from",
+        _ => "This payment repeats",
+    };
+    let keep = finding.keep.as_ref().map(ToString::to_string).unwrap_or_default();
+    format!("{what} {keep}, which stays: {}.", finding.reasons.join(", "))
+}
+
+pub(super) fn summary(memory: &Memory, conclusion: &Conclusion<'_>, topics: &[&Finding]) -> String {
+    let mut parts = Vec::new();
+    match conclusion {
+        Conclusion::CouldNotRead => parts.push("The payments could not be checked.".into()),
+        Conclusion::Escalate(cause) => parts.push(needs_a_person(cause)),
+        _ => {}
+    }
+    if let Some(finding) = topics.first().filter(|_| memory.lookup.is_some()) {
+        let doubt = if finding.strength == Strength::Weak { " (weak evidence)" } else { "" };
+        let (kind, reasons) = (finding.kind.plain_words(), finding.reasons.join(", "));
+        let written = finding.extras().filter_map(|payment| memory.latest_write(payment));
+        let mended = written.into_iter().any(|write| write.state == WriteState::Confirmed);
+        let kind = if mended && finding.keep.is_some() { "Duplicate" } else { kind };
+        parts.push(format!("{kind}{doubt}: {reasons}."));
+    }
+    let writes = memory.current_writes();
+    parts.extend(writes.map(|write| format!("The {} is {}.", name(write), name_of(&write.state))));
+    if parts.is_empty() { FindingKind::NothingFound.plain_words().into() } else { parts.join(" ") }
+}
+
+pub(super) fn open_question(memory: &Memory, conclusion: &Conclusion<'_>) -> Option<String> {
+    Some(match conclusion {
+        Conclusion::Explained => return None,
+        Conclusion::NothingFound => {
+            "Which address or card did the customer pay with, when, and how much?".into()
+        }
+        Conclusion::NeedsDetails => {
+            "Which two lines does the customer see, and did they mean to buy once or twice?".into()
+        }
+        Conclusion::WhichSubscription => {
+            "Which subscription should be cancelled, and is a refund due for the overlap?".into()
+        }
+        Conclusion::StillProcessing => "Does the payment that is processing settle or fail?".into(),
+        Conclusion::CouldNotRead => {
+            format!("What is the state of the customer's payments? {}", memory.effort.read_error)
+        }
+        Conclusion::PartlyRead => {
+            let gaps = memory.lookup.iter().flat_map(|lookup| &lookup.gaps);
+            gaps.fold("What do the unread payments show?".into(), |text: String, gap| {
+                text + " " + gap
+            })
+        }
+        Conclusion::LeftStanding(write) if write.state == WriteState::Confirmed => {
+            format!("What should happen to what is left of {}?", write.payment)
+        }
+        Conclusion::LeftStanding(write) => {
+            format!("The {} was rejected. What should the customer be told?", name(write))
+        }
+        Conclusion::InDoubt(write) => format!("Did the {} go through?", name(write)),
+        Conclusion::Escalate(cause) => needs_a_person(cause),
+    })
+}
+
+fn needs_a_person(cause: &Cause<'_>) -> String {
+    match cause {
+        Cause::Dispute => "A payment is disputed, and a refund as well could pay out twice.".into(),
+        Cause::RefundFailed => {
+            "A refund failed: the customer may need repaying another way.".into()
+        }
+        Cause::UnknownState(payment) => format!("The state of {payment} could not be established."),
+        Cause::WriteFailed(write) => {
+            let why = write.why.as_deref().unwrap_or_default();
+            format!("The {} was not confirmed. {why}", name(write)).trim_end().to_owned()
+        }
+        Cause::Denied(why) => format!("The write was denied. {why}"),
+        Cause::Suspended(why) => format!("Writes are suspended for this customer. {why}"),
+        Cause::CustomerWroteAgain => "The customer wrote again before the write was approved. \
+            Read their message, and give an instruction if it should go ahead."
+            .into(),
+        Cause::KeepsChanging => "The write was withdrawn twice before it could be sent.".into(),
+        Cause::OutOfTurns => "There is more to put right than one run allows.".into(),
+        Cause::AnswerRefused(faults) => format!("The draft was refused. {}", faults.join(" ")),
+    }
+}
+
+fn name(write: &WriteBrief) -> String {
+    let money = Money::new(write.amount, write.currency);
+    format!("{} of {money} on {}", name_of(&write.kind), write.payment)
+}

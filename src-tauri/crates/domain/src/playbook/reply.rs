@@ -1,0 +1,185 @@
+//! The reply to the customer: the answer, the payments behind it, and what happens next.
+
+use super::facts;
+use super::memory::Memory;
+use super::rules::{Cause, Conclusion, is_unfinished};
+use crate::evidence::PaymentStatus;
+use crate::findings::{Finding, FindingKind, Strength};
+use crate::run::Claim;
+use crate::run::brief::PaymentBrief;
+use crate::workspace::Wording;
+use crate::writes::WriteState;
+
+/// The most payments that a reply lists.
+const MOST_LISTED: usize = 12;
+
+const ASK_FOR_LINES: &str = "Could you send us the date and amount of each line on your statement, \
+    and the last four digits of the card?";
+
+/// The reply, and the claims that it relies on. Empty where only a person can know what to say.
+pub(super) fn draft(
+    memory: &Memory,
+    conclusion: &Conclusion<'_>,
+    topics: &[&Finding],
+    wording: &Wording,
+) -> (String, Vec<Claim>) {
+    let payments = match conclusion {
+        Conclusion::Escalate(Cause::AnswerRefused(_) | Cause::CustomerWroteAgain) => {
+            return Default::default();
+        }
+        Conclusion::CouldNotRead => Vec::new(),
+        _ => listed(memory, topics),
+    };
+    let (mut lines, mut outlook, mut claims) = (Vec::new(), Vec::new(), Vec::new());
+    for payment in payments {
+        let write = memory.latest_write(&payment.id);
+        if write.is_some_and(|write| is_unfinished(write) || write.state == WriteState::Abandoned) {
+            lines.push(format!("- {}", facts::still_checking(payment, memory.today)));
+            continue;
+        }
+        lines.push(format!("- {}", facts::describe(payment, memory.today)));
+        claims.extend(facts::claims(payment));
+        for sentence in facts::outlook(payment, wording) {
+            if !outlook.contains(&sentence) {
+                outlook.push(sentence);
+            }
+        }
+    }
+    let (answer, next) = frame(memory, conclusion, topics);
+    let paragraphs = [
+        "Hello,",
+        &format!("Thank you for getting in touch. {answer}"),
+        &lines.join("\n"),
+        &outlook.join(" "),
+        &next,
+        wording.signature.trim(),
+    ];
+    let paragraphs: Vec<_> = paragraphs.into_iter().filter(|text| !text.is_empty()).collect();
+    (paragraphs.join("\n\n"), claims)
+}
+
+/// Oldest first. Past the limit, the newest payments of the first topics are the ones listed.
+fn listed<'a>(memory: &'a Memory, topics: &[&'a Finding]) -> Vec<&'a PaymentBrief> {
+    let newest_first = topics.iter().flat_map(|finding| finding.payments.iter().rev());
+    let mut listed: Vec<&PaymentBrief> = Vec::new();
+    for payment in newest_first.filter_map(|id| memory.payments.get(id)) {
+        if listed.len() < MOST_LISTED && listed.iter().all(|other| other.id != payment.id) {
+            listed.push(payment);
+        }
+    }
+    listed.sort_by_key(|payment| (payment.created, &payment.id));
+    listed
+}
+
+/// The sentences before the list of payments, and those after it.
+fn frame(memory: &Memory, conclusion: &Conclusion<'_>, topics: &[&Finding]) -> (String, String) {
+    let headline = || topics.first().map(|topic| headline(memory, topic)).unwrap_or_default();
+    let fixed = |answer: &str, next: &str| (answer.to_owned(), next.to_owned());
+    match conclusion {
+        Conclusion::Explained => (
+            headline(),
+            "If your statement shows anything else, just reply and we will look again.".into(),
+        ),
+        Conclusion::NothingFound => (
+            "I need a few more details to find what you are seeing.".into(),
+            format!(
+                "{ASK_FOR_LINES} If you may have used another email address, please tell us that too."
+            ),
+        ),
+        Conclusion::NeedsDetails if topics.iter().any(|topic| may_be_meant(topic)) => {
+            (headline(), format!("Did you mean to buy once or twice? {ASK_FOR_LINES}"))
+        }
+        Conclusion::NeedsDetails => (headline(), ASK_FOR_LINES.into()),
+        Conclusion::WhichSubscription => (
+            headline(),
+            "While both subscriptions are active, this will happen again at each renewal. \
+             Which one would you like to keep?"
+                .into(),
+        ),
+        Conclusion::StillProcessing => fixed(
+            "I cannot give you a final answer just yet. Here is where things stand.",
+            "We will check again and write to you when we know the result.",
+        ),
+        Conclusion::CouldNotRead => fixed(
+            "I'm sorry, I could not check our records just now, so I cannot give you an answer yet.",
+            "We will try again and write to you as soon as we know more.",
+        ),
+        Conclusion::PartlyRead => fixed(
+            "I could only check part of our records just now, so this may not be the whole picture.",
+            "We will check the rest and write to you again.",
+        ),
+        Conclusion::LeftStanding(_) => fixed(
+            "We have looked into this, and here is where things stand.",
+            "If you can tell us more about what you ordered, please reply and we will take another look.",
+        ),
+        Conclusion::InDoubt(_) => fixed(
+            "I'm sorry for the trouble. We are working on this, and I cannot confirm the result yet.",
+            "There is nothing you need to do. We will write again as soon as we know.",
+        ),
+        Conclusion::Escalate(Cause::Dispute) => fixed(
+            "Your bank is involved in this, so I have asked a colleague to take it from here.",
+            "We will write to you once they have reviewed it.",
+        ),
+        Conclusion::Escalate(Cause::RefundFailed) => fixed(
+            "I'm sorry to say that the refund failed.",
+            "I have asked a colleague to put this right, and they will write to you.",
+        ),
+        Conclusion::Escalate(_) => fixed(
+            "This needs a closer look, so I have passed it to a colleague.",
+            "We will write to you once they have reviewed it.",
+        ),
+    }
+}
+
+/// Whether only the customer knows if there was one purchase or two.
+fn may_be_meant(finding: &Finding) -> bool {
+    use FindingKind::{HoldAndSettled, SeparatePurchases, SettledTwice};
+    finding.strength == Strength::Weak
+        && matches!(finding.kind, SettledTwice | HoldAndSettled | SeparatePurchases)
+}
+
+/// The answer to "was I charged twice?", as far as a finding gives one.
+fn headline(memory: &Memory, finding: &Finding) -> String {
+    let complete = memory.lookup.as_ref().is_some_and(|lookup| lookup.complete);
+    let copies = finding.payments.len();
+    let paired = finding.keep.is_some() && finding.strength == Strength::Strong;
+    let all_settled = memory.payments_of(finding).all(|each| each.status == PaymentStatus::Settled);
+    let sorry = match copies {
+        2 => "You were charged twice, and I'm sorry about that.",
+        _ => "You were charged more than once, and I'm sorry about that.",
+    };
+    match finding.kind {
+        FindingKind::AlreadyRefunded if paired && copies == 2 => {
+            return format!("{sorry} We have refunded the duplicate payment.");
+        }
+        FindingKind::AlreadyRefunded if paired => {
+            return format!("{sorry} We have refunded the duplicate payments.");
+        }
+        FindingKind::RefundPending if paired => {
+            return format!("{sorry} Your refund is not complete yet.");
+        }
+        FindingKind::RefundPending => "Your refund is not complete yet.",
+        FindingKind::AlreadyRefunded => "We have issued a refund, and here are the details.",
+        FindingKind::VoidedAndSettled if paired => {
+            "One of the lines you can see was a temporary hold, which took no money."
+        }
+        FindingKind::FailedAndSettled if paired => {
+            "One of the attempts failed, and that attempt took no money."
+        }
+        FindingKind::TwoSubscriptions => "It looks as though you have more than one subscription.",
+        _ if finding.strength == Strength::Weak => {
+            "I need your help to be sure what happened. Here is what I can see."
+        }
+        FindingKind::SeparatePurchases if finding.is_recurring() => {
+            "These look like regular payments, each for its own billing period."
+        }
+        FindingKind::SeparatePurchases if all_settled => {
+            "These payments are for separate purchases."
+        }
+        FindingKind::SinglePayment if complete && all_settled => {
+            "I can see only one payment from you."
+        }
+        _ => "Here is what I can see.",
+    }
+    .into()
+}

@@ -1,0 +1,242 @@
+//! What to do next. No words for the customer are chosen here.
+
+use std::collections::BTreeSet;
+
+use jiff::ToSpan;
+
+use super::memory::Memory;
+use super::notes;
+use crate::PaymentId;
+use crate::evidence::{PaymentStatus, RefundStatus};
+use crate::findings::{Finding, FindingKind, Strength};
+use crate::run::brief::{LookupBrief, WriteBrief};
+use crate::run::{Outcome, Tool};
+use crate::writes::{RefundReason, WriteState};
+
+/// The host's default budget is 12 turns, and the last is kept for the answer.
+const WORKING_TURNS: usize = 11;
+/// As many writes as those turns leave room for.
+const MOST_WRITES: usize = 9;
+/// A read is tried this often, and a write proposed this often while its payment keeps changing.
+const TRIES: usize = 2;
+
+pub(super) enum Step<'a> {
+    Call(Vec<Tool>),
+    Conclude(Conclusion<'a>),
+}
+
+pub(super) enum Conclusion<'a> {
+    Explained,
+    NothingFound,
+    NeedsDetails,
+    WhichSubscription,
+    StillProcessing,
+    CouldNotRead,
+    PartlyRead,
+    /// A person rejected the write, or approved less than the whole extra.
+    LeftStanding(&'a WriteBrief),
+    InDoubt(&'a WriteBrief),
+    Escalate(Cause<'a>),
+}
+
+pub(super) enum Cause<'a> {
+    Dispute,
+    RefundFailed,
+    UnknownState(&'a PaymentId),
+    WriteFailed(&'a WriteBrief),
+    Denied(&'a str),
+    Suspended(&'a str),
+    CustomerWroteAgain,
+    KeepsChanging,
+    OutOfTurns,
+    AnswerRefused(&'a [String]),
+}
+
+impl Conclusion<'_> {
+    pub fn outcome(&self) -> Outcome {
+        match self {
+            Self::Explained => Outcome::Resolved,
+            Self::NothingFound | Self::NeedsDetails | Self::WhichSubscription => Outcome::NeedsInfo,
+            Self::StillProcessing
+            | Self::CouldNotRead
+            | Self::PartlyRead
+            | Self::LeftStanding(_)
+            | Self::InDoubt(_) => Outcome::Unresolved,
+            Self::Escalate(_) => Outcome::Escalate,
+        }
+    }
+}
+
+pub(super) fn next(memory: &Memory) -> Step<'_> {
+    let effort = &memory.effort;
+    if let Some(faults) = effort.refusals.last() {
+        // The lookup is for whoever takes over: they start from fresh evidence.
+        let spent = effort.failed_reads > 0 || effort.nearly_stalled || effort.refusals.len() > 1;
+        if memory.lookup.is_none() && !spent && effort.turns < WORKING_TURNS {
+            return look_up(memory, memory.looked_far_back);
+        }
+        return escalate(Cause::AnswerRefused(faults));
+    }
+    match work(memory) {
+        Step::Call(_) if effort.turns >= WORKING_TURNS => escalate(Cause::OutOfTurns),
+        step => step,
+    }
+}
+
+fn work(memory: &Memory) -> Step<'_> {
+    let effort = &memory.effort;
+    if effort.failed_reads >= TRIES || (effort.failed_reads > 0 && effort.nearly_stalled) {
+        return Step::Conclude(Conclusion::CouldNotRead);
+    }
+    let Some(lookup) = &memory.lookup else { return look_up(memory, memory.looked_far_back) };
+    if memory.payments.is_empty() && !memory.looked_far_back && !effort.nearly_stalled {
+        return look_up(memory, true);
+    }
+    if let Some(write) = memory.current_writes().find(|write| is_unfinished(write)) {
+        return Step::Conclude(Conclusion::InDoubt(write));
+    }
+    act(memory).unwrap_or_else(|| Step::Conclude(conclude(memory, lookup)))
+}
+
+fn look_up(memory: &Memory, far_back: bool) -> Step<'_> {
+    let since = far_back.then(|| memory.today.saturating_sub(1.year()));
+    Step::Call(vec![Tool::LookupPayments { since, until: None }])
+}
+
+fn escalate(cause: Cause<'_>) -> Step<'_> {
+    Step::Conclude(Conclusion::Escalate(cause))
+}
+
+pub(super) fn is_unfinished(write: &WriteBrief) -> bool {
+    use WriteState::{Prepared, Proposed, Submitted, Unresolved};
+    matches!(write.state, Proposed | Prepared | Submitted | Unresolved)
+}
+
+/// The extras of strong duplicates and the leftover holds, each with its finding.
+fn owed(memory: &Memory) -> impl Iterator<Item = (&Finding, &PaymentId)> {
+    let troubled: BTreeSet<_> = (memory.findings.iter())
+        .filter(|finding| trouble(memory, finding).is_some())
+        .flat_map(|finding| &finding.payments)
+        .collect();
+    let actionable = memory.findings.iter().filter(move |finding| {
+        matches!(finding.kind, FindingKind::SettledTwice | FindingKind::HoldAndSettled)
+            && finding.strength == Strength::Strong
+            && finding.keep.as_ref().is_some_and(|keep| !troubled.contains(keep))
+    });
+    actionable.flat_map(|finding| finding.extras().map(move |extra| (finding, extra)))
+}
+
+/// The step towards the next write, if one is called for.
+fn act(memory: &Memory) -> Option<Step<'_>> {
+    // Whatever a person or the provider has decided about a payment is not asked again.
+    let undecided = |payment: &PaymentId| {
+        let mut writes = memory.writes.iter().filter(|write| write.payment == *payment);
+        writes.all(|write| write.state == WriteState::Withdrawn)
+    };
+    let wanted: Vec<_> =
+        owed(memory).filter(|(_, extra)| undecided(extra)).take(MOST_WRITES).collect();
+    let &(finding, extra) = wanted.first()?;
+    if let Some(why) = &memory.suspended {
+        return Some(escalate(Cause::Suspended(why)));
+    }
+    if let Some(why) = &memory.effort.denial {
+        return Some(escalate(Cause::Denied(why)));
+    }
+    if memory.customer_spoke_last && wanted.iter().any(|(_, id)| memory.interrupted.contains(id)) {
+        return Some(escalate(Cause::CustomerWroteAgain));
+    }
+    if memory.effort.withdrawals >= TRIES {
+        return Some(escalate(Cause::KeepsChanging));
+    }
+    let involved = wanted.iter().flat_map(|(finding, extra)| finding.keep.iter().chain([*extra]));
+    let unconfirmed: BTreeSet<_> = involved.filter(|id| !memory.confirmed.contains(id)).collect();
+    // One round confirms the payments of several writes, which saves a turn for each.
+    if finding.keep.iter().chain([extra]).any(|id| unconfirmed.contains(id)) {
+        let check = |id: &PaymentId| Tool::GetPaymentStatus { payment_id: id.clone() };
+        return Some(Step::Call(unconfirmed.into_iter().map(check).collect()));
+    }
+    let (payment_id, explanation) = (extra.clone(), notes::explanation(finding));
+    Some(Step::Call(vec![match finding.kind {
+        FindingKind::HoldAndSettled => Tool::ProposeVoid { payment_id, explanation },
+        _ => {
+            let (amount, reason) =
+                (memory.payments.get(extra)?.refundable, RefundReason::Duplicate);
+            Tool::ProposeRefund { payment_id, amount, reason, explanation }
+        }
+    }]))
+}
+
+/// What in a finding needs a person.
+fn trouble<'a>(memory: &'a Memory, finding: &'a Finding) -> Option<Cause<'a>> {
+    let unknown = memory.payments_of(finding).find(|payment| {
+        payment.status == PaymentStatus::Unknown
+            || payment.refunds.iter().any(|refund| refund.status == RefundStatus::Unknown)
+    });
+    match finding.kind {
+        FindingKind::Disputed => Some(Cause::Dispute),
+        FindingKind::RefundFailed => Some(Cause::RefundFailed),
+        _ => unknown.map(|payment| Cause::UnknownState(&payment.id)),
+    }
+}
+
+fn conclude<'a>(memory: &'a Memory, lookup: &LookupBrief) -> Conclusion<'a> {
+    let topics = topics(memory);
+    if let Some(cause) = topics.iter().find_map(|finding| trouble(memory, finding)) {
+        return Conclusion::Escalate(cause);
+    }
+    let standing: Vec<_> = owed(memory).filter_map(|(_, id)| memory.latest_write(id)).collect();
+    let failed =
+        |write: &&&WriteBrief| matches!(write.state, WriteState::Failed | WriteState::Abandoned);
+    if let Some(write) = standing.iter().find(failed) {
+        return Conclusion::Escalate(Cause::WriteFailed(write));
+    }
+    if let Some(write) = standing.first() {
+        return Conclusion::LeftStanding(write);
+    }
+    let about = |kind| topics.iter().any(|finding| finding.kind == kind);
+    let mut payments = topics.iter().flat_map(|finding| memory.payments_of(finding));
+    if lookup.payments_unread {
+        Conclusion::PartlyRead
+    } else if topics.is_empty() || about(FindingKind::NothingFound) {
+        Conclusion::NothingFound
+    } else if payments.any(|payment| payment.status == PaymentStatus::Processing) {
+        Conclusion::StillProcessing
+    } else if about(FindingKind::TwoSubscriptions) {
+        Conclusion::WhichSubscription
+    } else if topics.iter().any(|finding| is_open_to_doubt(finding, lookup)) {
+        Conclusion::NeedsDetails
+    } else {
+        Conclusion::Explained
+    }
+}
+
+fn is_open_to_doubt(finding: &Finding, lookup: &LookupBrief) -> bool {
+    match finding.kind {
+        // The money is going back, whether or not it was a duplicate.
+        FindingKind::AlreadyRefunded | FindingKind::RefundPending => false,
+        // The second charge may be among what the lookup missed.
+        FindingKind::SinglePayment | FindingKind::SeparatePurchases if !lookup.complete => true,
+        _ => finding.strength == Strength::Weak,
+    }
+}
+
+/// The findings that the answer is about: those with a write, the leading one and its strong
+/// relatives, and any that needs a person. A dispute that closed long ago is none of these.
+pub(super) fn topics(memory: &Memory) -> Vec<&Finding> {
+    let Some(leading) = memory.findings.first() else { return Vec::new() };
+    let written = |finding: &Finding| finding.extras().any(|id| memory.latest_write(id).is_some());
+    let related = |finding: &Finding| {
+        let shares = finding.keep.is_some() && finding.keep == leading.keep;
+        shares && finding.strength == Strength::Strong
+    };
+    let closed_dispute = |finding: &Finding| {
+        let mut disputes = memory.payments_of(finding).flat_map(|each| &each.disputes).peekable();
+        finding.keep.is_none() && disputes.peek().is_some() && disputes.all(|each| !each.open)
+    };
+    let troubled = |finding| trouble(memory, finding).is_some() && !closed_dispute(finding);
+    let mut topics: Vec<_> = (memory.findings.iter())
+        .filter(|&each| each == leading || written(each) || related(each) || troubled(each))
+        .collect();
+    topics.sort_by_key(|finding| !written(finding));
+    topics
+}

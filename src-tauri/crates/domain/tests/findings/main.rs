@@ -1,0 +1,67 @@
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod examples;
+mod properties;
+
+use counterfoil_domain::Time;
+use counterfoil_domain::evidence::{Card, Payment, PaymentStatus, Refund, RefundStatus};
+use counterfoil_domain::money::{Currency, Money};
+
+const MINUTE: i64 = 60;
+const HOUR: i64 = 60 * MINUTE;
+const DAY: i64 = 24 * HOUR;
+
+/// $49.00 on one Visa, `at` seconds into the story.
+fn payment(id: &str, status: PaymentStatus, at: i64) -> Payment {
+    let created = Time::from_seconds(1_790_000_000 + at);
+    Payment::new(id.into(), status, Money::new(4900, Currency::USD), created).card("4242", "one")
+}
+
+fn paid(id: &str, at: i64) -> Payment {
+    payment(id, PaymentStatus::Settled, at)
+}
+
+trait Build: Sized {
+    fn with(self, change: impl FnOnce(&mut Payment)) -> Payment;
+
+    fn card(self, last4: &str, fingerprint: &str) -> Payment {
+        let (last4, fingerprint) = (last4.into(), Some(fingerprint.into()));
+        self.with(|p| {
+            p.card = Some(Card { brand: "visa".into(), last4, fingerprint, wallet: None })
+        })
+    }
+
+    fn order(self, order: &str) -> Payment {
+        self.with(|p| p.order = Some(order.into()))
+    }
+
+    fn described(self, description: &str) -> Payment {
+        self.with(|p| p.description = Some(description.into()))
+    }
+
+    fn billed(self, subscription: &str) -> Payment {
+        self.with(|p| {
+            p.subscription = Some(subscription.into());
+            p.invoice = Some(format!("in_{}", p.id));
+        })
+    }
+
+    fn costing(self, amount: i64) -> Payment {
+        self.with(|p| (p.amount, p.captured) = (amount, p.captured.signum() * amount))
+    }
+
+    fn given_back(self, status: RefundStatus, amount: i64) -> Payment {
+        self.with(|p| {
+            let id = format!("re_{}{}", p.id, p.refunds.len());
+            p.refunds.push(Refund::new(id.into(), status, amount, p.created));
+            p.restate();
+        })
+    }
+}
+
+impl Build for Payment {
+    fn with(mut self, change: impl FnOnce(&mut Payment)) -> Payment {
+        change(&mut self);
+        self
+    }
+}

@@ -1,0 +1,163 @@
+//! A scenario as `scenarios.toml` spells it, and the payments that it stands for.
+
+use std::time::Duration;
+
+use counterfoil_domain::evidence::{Card, Dispute, Payment, PaymentStatus, Refund, RefundStatus};
+use counterfoil_domain::money::{Currency, Money};
+use counterfoil_domain::time::{DAY, HOUR, MINUTE};
+use counterfoil_domain::{Code, Email, Error, Result, Time};
+use jiff::SignedDuration;
+use serde::Deserialize;
+use sha2::{Digest, Sha256};
+
+use super::{Approver, Expect};
+
+/// `amount`, `currency`, `card` and `days_ago` hold for each payment that does not say otherwise.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Script {
+    pub name: String,
+    pub email: Email,
+    pub message: String,
+    #[serde(default)]
+    pub in_inbox: bool,
+    #[serde(default)]
+    pub approver: Approver,
+    pub fault: Option<String>,
+    pub expect: Expect,
+    amount: i64,
+    currency: Currency,
+    card: (String, String),
+    days_ago: u32,
+    payments: Vec<Line>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Line {
+    /// `{key}` stands for the payment's id in the message and the expectations.
+    key: String,
+    status: Option<PaymentStatus>,
+    amount: Option<i64>,
+    days_ago: Option<u32>,
+    /// After the scenario's time of day.
+    #[serde(default)]
+    after: SignedDuration,
+    card: Option<(String, String)>,
+    wallet: Option<String>,
+    /// Each spelling of an address has a customer record of its own.
+    email: Option<Email>,
+    #[serde(default)]
+    guest: bool,
+    /// The key of the payment whose intent this is another attempt at.
+    intent: Option<String>,
+    subscription: Option<String>,
+    order: Option<String>,
+    description: Option<String>,
+    failure_code: Option<String>,
+    /// The status of an open dispute.
+    dispute: Option<String>,
+    #[serde(default)]
+    refunds: Vec<RefundLine>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RefundLine {
+    status: RefundStatus,
+    amount: Option<i64>,
+    days_later: u32,
+    #[serde(default)]
+    reversal: bool,
+    bank_reference: Option<String>,
+    reason_code: Option<String>,
+}
+
+impl Script {
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.payments.iter().map(|line| line.key.as_str())
+    }
+
+    pub fn with_ids(&self, text: &str) -> Result<String> {
+        let filled = self.keys().fold(text.to_owned(), |text, key| {
+            text.replace(&format!("{{{key}}}"), &self.id("ch_3", key, 23))
+        });
+        if filled.contains('{') {
+            return Err(self.fault_in_it(&format!("{text:?} names a payment that it lacks")));
+        }
+        Ok(filled)
+    }
+
+    pub fn fault_in_it(&self, what: &str) -> Error {
+        Code::Damaged.because(format!("In the practice scenario {}, {what}.", self.name))
+    }
+
+    pub fn payments(&self, now: Time) -> Vec<Payment> {
+        self.payments.iter().map(|line| self.payment(line, now)).collect()
+    }
+
+    fn payment(&self, line: &Line, now: Time) -> Payment {
+        let day = Time::start_of(now.date()).minus(DAY * line.days_ago.unwrap_or(self.days_ago));
+        let created = day.plus(self.time_of_day()).plus(line.after.unsigned_abs());
+        let status = match line.dispute {
+            Some(_) => PaymentStatus::Disputed,
+            None => line.status.unwrap_or(PaymentStatus::Settled),
+        };
+        let money = Money::new(line.amount.unwrap_or(self.amount), self.currency);
+        let email = line.email.as_ref().unwrap_or(&self.email);
+        let (brand, last4) = line.card.clone().unwrap_or_else(|| self.card.clone());
+        let number = format!("{brand} {last4} {}", line.wallet.as_deref().unwrap_or_default());
+        let fingerprint = Some(self.id("", &number, 16));
+        let refunds = line.refunds.iter().enumerate().map(|(count, refund)| Refund {
+            reversal: refund.reversal,
+            bank_reference: refund.bank_reference.clone(),
+            reason_code: refund.reason_code.clone(),
+            ..Refund::new(
+                self.id("re_3", &format!("{} {count}", line.key), 23).into(),
+                refund.status,
+                refund.amount.unwrap_or(money.amount),
+                created.plus(DAY * refund.days_later + MINUTE * 25),
+            )
+        });
+        let disputes = line.dispute.iter().map(|status| Dispute {
+            id: self.id("dp_1", &line.key, 23),
+            status: status.clone(),
+            amount: money.amount,
+            open: true,
+        });
+        let mut payment = Payment {
+            refunds: refunds.collect(),
+            disputes: disputes.collect(),
+            card: Some(Card { brand, last4, fingerprint, wallet: line.wallet.clone() }),
+            method: Some("card".into()),
+            intent: Some(self.id("pi_3", line.intent.as_ref().unwrap_or(&line.key), 23)),
+            customer: (!line.guest).then(|| self.id("cus_", email.as_str(), 14).into()),
+            invoice: line.subscription.as_ref().map(|_| self.id("in_1", &line.key, 23)),
+            subscription: line.subscription.as_ref().map(|name| self.id("sub_1", name, 23)),
+            hold_expires: (status == PaymentStatus::Authorized).then(|| created.plus(DAY * 7)),
+            failure_code: line.failure_code.clone(),
+            email: Some(email.clone()),
+            order: line.order.clone(),
+            description: line.description.clone(),
+            ..Payment::new(self.id("ch_3", &line.key, 23).into(), status, money, created)
+        };
+        payment.restate();
+        payment
+    }
+
+    /// Between 09:00 and 16:00 UTC.
+    fn time_of_day(&self) -> Duration {
+        let [high, low, ..] = self.digest("time", "");
+        HOUR * 9 + Duration::from_secs(u64::from(u16::from_be_bytes([high, low])) % (7 * 3600))
+    }
+
+    fn id(&self, prefix: &str, of: &str, length: usize) -> String {
+        const ALPHABET: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+        let letter = |byte: u8| char::from(ALPHABET[usize::from(byte) % ALPHABET.len()]);
+        prefix.chars().chain(self.digest(prefix, of).into_iter().take(length).map(letter)).collect()
+    }
+
+    fn digest(&self, kind: &str, of: &str) -> [u8; 32] {
+        Sha256::digest(format!("{}\n{kind}\n{of}", self.name)).into()
+    }
+}

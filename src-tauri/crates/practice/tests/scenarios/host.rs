@@ -1,0 +1,237 @@
+//! A host whose every report a test can arrange, around the playbook.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
+
+use counterfoil_domain::evidence::{
+    Completeness, Payment, PaymentStatus, Period, Refund, RefundStatus,
+};
+use counterfoil_domain::findings::diagnose;
+use counterfoil_domain::money::Money;
+use counterfoil_domain::reply::{self, Grounds, Reply};
+use counterfoil_domain::run::brief::{
+    Brief, LookupBrief, News, PaymentBrief, RefundBrief, ToolError, ToolReport, WriteBrief,
+};
+use counterfoil_domain::run::{Answer, Message, Outcome, Tool, ToolResult};
+use counterfoil_domain::text::{json, name_of};
+use counterfoil_domain::workspace::Wording;
+use counterfoil_domain::writes::{WriteKind, WriteState};
+use counterfoil_domain::{Code, PaymentId, Time, playbook};
+use counterfoil_practice::scenarios::{Approver, Scenario};
+
+use crate::now;
+
+#[derive(Default)]
+pub struct Host {
+    /// The customer's own payments, oldest first.
+    pub ledger: Vec<Payment>,
+    pub calls: Vec<Tool>,
+    pub writes: Vec<WriteBrief>,
+    /// What becomes of the next proposals. After these, each is confirmed.
+    pub fates: VecDeque<WriteState>,
+    pub why: Option<String>,
+    pub failing_reads: usize,
+    pub refunds_stay_pending: bool,
+    pub denies: bool,
+    pub suspended: bool,
+    pub incomplete: bool,
+    pub unread: bool,
+    history: Vec<Message>,
+    call_ids: BTreeSet<String>,
+}
+
+impl Host {
+    pub fn new(scenario: &Scenario) -> Self {
+        let mut host = Self { ledger: scenario.payments(now()), ..Self::default() };
+        host.ledger.retain(|payment| payment.email.as_ref().unwrap().same_as(&scenario.email));
+        if let Approver::Reject(why) = &scenario.approver {
+            (host.fates, host.why) = ([WriteState::Rejected].into(), Some(why.clone()));
+        }
+        match scenario.fault.as_deref() {
+            None => {}
+            Some("reads_down") => host.failing_reads = usize::MAX,
+            Some("refund_pending") => host.refunds_stay_pending = true,
+            Some("lose_reply") => host.fates.push_back(WriteState::Unresolved),
+            Some(other) => panic!("no fault is named {other}"),
+        }
+        host.tell(News::CustomerMessage { untrusted_text: scenario.message.clone() });
+        host
+    }
+
+    pub fn tell(&mut self, news: News) {
+        let brief = Brief { today: now().date(), news: vec![news], known_so_far: None };
+        self.history.push(Message::Host(json(&brief)));
+    }
+
+    /// Plays one turn, and returns the answer if that was one.
+    pub fn step(&mut self) -> Option<Answer> {
+        let turn = Arc::new(playbook::turn(&self.history, &Wording::default()));
+        self.history.push(Message::Turn(turn.clone()));
+        if let Some(text) = turn.last_text() {
+            return Some(serde_json::from_str(text).unwrap());
+        }
+        let results = turn.calls().map(|call| {
+            assert!(self.call_ids.insert(call.id.to_string()));
+            let report = self.perform(Tool::parse(call).unwrap());
+            ToolResult {
+                call: call.id.clone(),
+                is_error: report.error.is_some(),
+                content: json(&report),
+            }
+        });
+        let results = results.collect();
+        self.history.push(Message::Results(results));
+        None
+    }
+
+    /// Plays to an answer within the turn budget, and holds it to the rules for answers.
+    pub fn run(&mut self) -> Answer {
+        let answer = (0..12).find_map(|_| self.step()).expect("an answer within 12 turns");
+        assert!(!answer.summary.is_empty());
+        assert!(!answer.reply.is_empty() || answer.outcome == Outcome::Escalate);
+        assert_eq!(answer.open_questions.is_empty(), answer.outcome == Outcome::Resolved);
+        for claim in &answer.claims {
+            let payments = self.ledger.iter().map(|each| (each.id.as_str(), name_of(&each.status)));
+            let refunds = self.ledger.iter().flat_map(|payment| &payment.refunds);
+            let mut facts = payments.chain(refunds.map(|r| (r.id.as_str(), name_of(&r.status))));
+            assert!(
+                facts.any(|(id, status)| id == claim.id && status == claim.status),
+                "{claim:?}"
+            );
+        }
+        answer
+    }
+
+    pub fn check(&self, text: &str) -> Reply {
+        let doubtful = self.writes.iter().filter(|write| write.state == WriteState::Unresolved);
+        let in_doubt: Vec<_> = doubtful.map(|write| write.payment.clone()).collect();
+        let (payments, completeness) = match self.failing_reads {
+            0 if self.incomplete || self.unread => (&self.ledger[..], Completeness::Partial),
+            0 => (&self.ledger[..], Completeness::Complete),
+            _ => (&[][..], Completeness::Failed),
+        };
+        let grounds =
+            Grounds { payments, completeness, stale: false, in_doubt: &in_doubt, now: now() };
+        reply::check(text, &grounds)
+    }
+
+    pub fn refund(&mut self, payment: usize, amount: i64) {
+        let payment = &mut self.ledger[payment];
+        let id = format!("re_{}{}", &payment.id.as_str()[3..], payment.refunds.len());
+        let status =
+            if self.refunds_stay_pending { RefundStatus::Pending } else { RefundStatus::Succeeded };
+        payment.refunds.push(Refund::new(id.into(), status, amount, now()));
+        payment.restate();
+    }
+
+    fn perform(&mut self, tool: Tool) -> ToolReport {
+        self.calls.push(tool.clone());
+        match tool {
+            Tool::LookupPayments { .. } | Tool::GetPaymentStatus { .. }
+                if self.failing_reads > 0 =>
+            {
+                self.failing_reads -= 1;
+                failure(Code::Provider, "Stripe did not answer.")
+            }
+            Tool::LookupPayments { since, .. } => {
+                self.look_up(since.map_or(Period::recent(now()).since, Time::start_of))
+            }
+            Tool::GetPaymentStatus { payment_id } => {
+                let payment = brief(&self.ledger[self.position(&payment_id)]);
+                ToolReport { payments: Some(vec![payment]), ..ToolReport::default() }
+            }
+            _ if self.denies => failure(Code::PayerRequired, "Someone must choose who pays."),
+            Tool::ProposeRefund { payment_id, amount, .. } => self.write(&payment_id, Some(amount)),
+            Tool::ProposeVoid { payment_id, .. } => self.write(&payment_id, None),
+        }
+    }
+
+    fn look_up(&self, since: Time) -> ToolReport {
+        let found: Vec<_> = self.ledger.iter().filter(|p| p.created >= since).cloned().collect();
+        let complete = !self.incomplete && !self.unread;
+        ToolReport {
+            payments: Some(found.iter().map(brief).collect()),
+            findings: Some(diagnose(&found)),
+            lookup: Some(LookupBrief {
+                since: since.date(),
+                until: now().date(),
+                complete,
+                gaps: (!complete).then(|| "Some were not read.".into()).into_iter().collect(),
+                payments_unread: self.unread,
+                left_out: None,
+            }),
+            earlier_writes: self.writes.clone(),
+            writes_suspended: self.suspended.then(|| "A write is unresolved elsewhere.".into()),
+            ..ToolReport::default()
+        }
+    }
+
+    fn write(&mut self, id: &PaymentId, refund: Option<i64>) -> ToolReport {
+        assert!(self.calls.contains(&Tool::GetPaymentStatus { payment_id: id.clone() }));
+        let (position, state) =
+            (self.position(id), self.fates.pop_front().unwrap_or(WriteState::Confirmed));
+        match (state, refund) {
+            (WriteState::Confirmed, Some(amount)) => self.refund(position, amount),
+            (WriteState::Confirmed, None) => self.ledger[position].status = PaymentStatus::Voided,
+            _ => {}
+        }
+        let payment = &self.ledger[position];
+        self.writes.push(WriteBrief {
+            kind: if refund.is_some() { WriteKind::Refund } else { WriteKind::Void },
+            payment: id.clone(),
+            amount: refund.unwrap_or(payment.amount),
+            currency: payment.currency,
+            state,
+            refund: None,
+            why: self.why.clone(),
+            before_latest_message: false,
+        });
+        ToolReport {
+            write: self.writes.last().cloned(),
+            payments: Some(vec![brief(payment)]),
+            findings: Some(diagnose(&self.ledger)),
+            ..ToolReport::default()
+        }
+    }
+
+    fn position(&self, id: &PaymentId) -> usize {
+        self.ledger.iter().position(|payment| payment.id == *id).unwrap()
+    }
+}
+
+fn failure(code: Code, message: &str) -> ToolReport {
+    let message = message.to_owned();
+    let error = ToolError { code, message, attempted: true, side_effect_possible: false };
+    ToolReport { error: Some(error), ..ToolReport::default() }
+}
+
+fn brief(payment: &Payment) -> PaymentBrief {
+    let refunds = payment.refunds.iter().map(|refund| RefundBrief {
+        id: refund.id.clone(),
+        status: refund.status,
+        amount: refund.amount,
+        shown: Money::new(refund.amount, payment.currency).to_string(),
+        created: refund.created,
+        reversal: refund.reversal,
+        bank_reference: refund.bank_reference.clone(),
+        reason_code: refund.reason_code.clone(),
+    });
+    PaymentBrief {
+        id: payment.id.clone(),
+        status: payment.status,
+        amount: payment.amount,
+        currency: payment.currency,
+        shown: payment.money().to_string(),
+        captured: payment.captured,
+        refundable: payment.refundable(),
+        created: payment.created,
+        card: payment.card.as_ref().map(|card| format!("{} ending {}", card.brand, card.last4)),
+        refunds: refunds.collect(),
+        disputes: payment.disputes.clone(),
+        hold_expires: payment.hold_expires,
+        failure_code: payment.failure_code.clone(),
+        customer_saw: None,
+        cautions: payment.cautions.clone(),
+        untrusted_text: payment.description.clone(),
+    }
+}
