@@ -1,15 +1,19 @@
 //! Counterfoil's rules. Nothing here does I/O, reads a clock, draws a random number or awaits.
 
+pub mod case;
 mod error;
 pub mod evidence;
 pub mod findings;
 mod ids;
+pub mod journal;
 pub mod money;
 pub mod playbook;
+pub mod policy;
 pub mod reply;
 pub mod run;
 pub mod text;
 pub mod time;
+pub mod view;
 pub mod workspace;
 pub mod writes;
 

@@ -218,3 +218,20 @@ impl RefundStatus {
         !matches!(self, Self::Failed | Self::Canceled)
     }
 }
+
+/// "Visa ending 4242".
+impl std::fmt::Display for Card {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let brand = match self.brand.as_str() {
+            "amex" => "American Express",
+            "diners" => "Diners Club",
+            "discover" => "Discover",
+            "jcb" => "JCB",
+            "mastercard" => "Mastercard",
+            "unionpay" => "UnionPay",
+            "visa" => "Visa",
+            _ => "card",
+        };
+        write!(f, "{brand} ending {}", self.last4)
+    }
+}

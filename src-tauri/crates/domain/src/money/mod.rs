@@ -39,7 +39,7 @@ impl fmt::Display for Money {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut figure = Self::new(self.amount.saturating_abs(), self.currency).plain();
         let whole = figure.find('.').unwrap_or(figure.len());
-        for place in (1..whole).rev().filter(|place| (whole - place) % 3 == 0) {
+        for place in (1..whole).rev().filter(|place| (whole - place).is_multiple_of(3)) {
             figure.insert(place, ',');
         }
         let sign = if self.amount < 0 { "-" } else { "" };

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::turn::{Block, Turn};
-use crate::CallId;
 use crate::workspace::Wording;
+use crate::{CallId, Digest};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -31,6 +31,28 @@ pub struct Prompt {
     pub system: serde_json::Value,
     pub tools: serde_json::Value,
     pub format: serde_json::Value,
+}
+
+#[derive(Clone, Debug)]
+pub struct Conversation {
+    pub driver: Driver,
+    /// The digest of its [`Setup`].
+    pub setup: Digest,
+    pub history: Vec<Message>,
+}
+
+/// Why a conversation was started.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    First,
+    Compaction,
+    HandOver,
+    HistoryRefused,
+    /// There was news for the driver while the provider still owed a server tool's result.
+    ServerCallOpen,
+    /// The one before ended badly, or saw payments that have been unlinked.
+    FreshStart,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,17 +79,20 @@ fn blocks(history: &[Message]) -> impl Iterator<Item = &Block> {
     })
 }
 
-/// Whether the provider still owes a result for a call of its own, in any response so far.
-pub(crate) fn awaits_server(history: &[Message]) -> bool {
+/// The provider's own calls that have no result yet, in any response so far or in `next`.
+pub(crate) fn open_server_calls<'a>(
+    history: &'a [Message],
+    next: &'a [Block],
+) -> BTreeSet<&'a CallId> {
     let mut open = BTreeSet::new();
-    for block in blocks(history) {
+    for block in blocks(history).chain(next) {
         match block {
             Block::ServerCall { id, .. } => open.insert(id),
             Block::ServerResult { call } => open.remove(call),
             _ => false,
         };
     }
-    !open.is_empty()
+    open
 }
 
 /// An id of `turn` that it, or the history, has used before.

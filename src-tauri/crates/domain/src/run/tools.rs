@@ -44,7 +44,8 @@ impl Tool {
                 .because(format!("There is no tool named {name:?}. The tools are {known}.")));
         }
         serde_json::from_str::<serde_json::Map<String, serde_json::Value>>(&call.input)
-            .and_then(|input| {
+            .and_then(|mut input| {
+                input.get_mut("reason").map(lower_case);
                 serde_json::from_value(serde_json::json!({ "tool": call.tool, "input": input }))
             })
             .map_err(|fault| {
@@ -52,6 +53,13 @@ impl Tool {
                 Code::InvalidInput
                     .because(format!("The arguments do not fit {}: {fault}.", call.tool))
             })
+    }
+}
+
+/// Models before 5.6 may change the letter case of an enum value.
+pub(super) fn lower_case(value: &mut serde_json::Value) {
+    if let serde_json::Value::String(text) = value {
+        text.make_ascii_lowercase();
     }
 }
 

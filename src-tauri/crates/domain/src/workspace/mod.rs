@@ -1,27 +1,126 @@
-//! The workspace.
+//! A workspace's people and settings, derived from its own stream of events.
 
+mod people;
+mod prices;
+mod settings;
+
+pub use people::{Actor, Duty, Person, Role, Term};
+pub use prices::Price;
 use serde::{Deserialize, Serialize};
+pub use settings::{Budget, Policy, Settings, Wording, whole_number};
+use ts_rs::TS;
 
-/// How replies are worded, whichever driver writes them.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Wording {
-    /// The closing lines of a reply.
-    pub signature: String,
-    /// Notes on tone, for Claude.
-    pub tone: String,
-    /// How long a refund takes to show, such as "5-10 business days".
-    pub refund_timeline: String,
-    /// How long a released hold takes to leave a statement.
-    pub hold_timeline: String,
+use crate::run::Driver;
+use crate::{Name, Time};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum WorkspaceKind {
+    /// Its payments are the practice ledger's. It never reads a Stripe key.
+    Practice,
+    Live,
 }
 
-impl Default for Wording {
-    fn default() -> Self {
-        Self {
-            signature: "Kind regards,\nCustomer support".into(),
-            tone: String::new(),
-            refund_timeline: "5-10 business days".into(),
-            hold_timeline: "7 days".into(),
+/// A service whose key a desk keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Provider {
+    Anthropic,
+    Stripe,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum WorkspaceEvent {
+    Created {
+        id: String,
+        mode: WorkspaceKind,
+    },
+    PersonAdded {
+        person: Name,
+        role: Role,
+    },
+    RoleChanged {
+        person: Name,
+        role: Role,
+    },
+    PersonDisabled {
+        person: Name,
+    },
+    PersonEnabled {
+        person: Name,
+    },
+    PassphraseSet {
+        person: Name,
+    },
+    DeputyNamed {
+        person: Name,
+        term: Option<Term>,
+    },
+    WrongPassphrase {
+        person: Name,
+    },
+    /// Recorded only to end a series of wrong passphrases.
+    SignedIn {
+        person: Name,
+    },
+    SettingChanged {
+        key: String,
+        value: String,
+    },
+    /// The value stays at the desk; the record is for review.
+    DeskSettingChanged {
+        key: String,
+        value: String,
+    },
+    KeyStored {
+        provider: Provider,
+    },
+    KeyRemoved {
+        provider: Provider,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Workspace {
+    pub id: String,
+    pub kind: WorkspaceKind,
+    pub settings: Settings,
+    people: Vec<Person>,
+}
+
+impl Workspace {
+    /// The state that `Created` leaves.
+    pub fn new(id: String, kind: WorkspaceKind) -> Self {
+        let driver = match kind {
+            WorkspaceKind::Practice => Driver::Playbook,
+            WorkspaceKind::Live => Driver::Claude,
+        };
+        Self { id, kind, settings: Settings::new(driver), people: Vec::new() }
+    }
+
+    /// Fails on a setting that this version cannot read, rather than run under another policy.
+    pub fn apply(&mut self, at: Time, event: &WorkspaceEvent) -> crate::Result<()> {
+        use WorkspaceEvent as E;
+        match event {
+            E::PersonAdded { person, role } => self.people.push(Person::new(person.clone(), *role)),
+            E::RoleChanged { person, role } => self.edit(person, |it| it.role = *role),
+            E::PersonDisabled { person } => self.edit(person, |it| it.disabled = true),
+            E::PersonEnabled { person } => self.edit(person, |it| it.disabled = false),
+            E::DeputyNamed { person, term } => self.edit(person, |it| it.deputy = *term),
+            E::WrongPassphrase { person } => self.edit(person, |it| it.note_wrong_passphrase(at)),
+            E::SignedIn { person } => self.edit(person, Person::forgive),
+            E::PassphraseSet { person } => self.edit(person, Person::forgive),
+            E::SettingChanged { key, value } => self.settings.set(key, value)?,
+            E::Created { .. }
+            | E::DeskSettingChanged { .. }
+            | E::KeyStored { .. }
+            | E::KeyRemoved { .. } => {}
         }
+        Ok(())
+    }
+
+    fn edit(&mut self, name: &Name, edit: impl FnOnce(&mut Person)) {
+        self.people.iter_mut().find(|person| person.name == *name).map(edit);
     }
 }

@@ -1,5 +1,172 @@
-//! Writes.
+//! The write state machine. A write advances apart from the loop, and moves money once.
 
+mod approval;
+mod recovery;
+mod sending;
 mod wire;
+mod write;
 
+pub use approval::Amendment;
+pub use sending::{Dispatch, Pursuit};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 pub use wire::{Action, Payer, RefundReason, Request, SendOutcome, Sent, WriteKind, WriteState};
+pub use write::{Approval, Attempt, Write, WriteRow};
+
+use crate::evidence::{Payment, PaymentStatus, Refund, RefundStatus};
+use crate::money::Money;
+use crate::policy::Rule;
+use crate::{CallId, DeskId, PaymentId, RefundId, Time, WriteId};
+
+/// A write as it was put to people. It never changes: an edit is a new write.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Proposal {
+    pub id: WriteId,
+    pub action: Action,
+    pub money: Money,
+    /// The payment that stands once this one is undone.
+    pub keeps: Option<PaymentId>,
+    /// Whether a strong finding calls the payment a duplicate or a leftover hold.
+    pub duplicate: bool,
+    /// How the payment, and the one kept, stood when this was proposed.
+    pub basis: Vec<Standing>,
+    /// The proposer's own words.
+    pub explanation: String,
+    /// The tool call that asked for it, if a driver did.
+    pub call: Option<CallId>,
+    pub replaces: Option<WriteId>,
+}
+
+/// All that must stay the same about a payment for an approval to hold.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Standing {
+    pub payment: PaymentId,
+    pub status: PaymentStatus,
+    pub amount: i64,
+    pub captured: i64,
+    /// By id.
+    pub refunds: Vec<RefundStanding>,
+    pub open_disputes: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RefundStanding {
+    pub id: RefundId,
+    pub status: RefundStatus,
+}
+
+impl Standing {
+    pub fn of(payment: &Payment) -> Self {
+        let standing = |it: &Refund| RefundStanding { id: it.id.clone(), status: it.status };
+        let mut refunds: Vec<_> = payment.refunds.iter().map(standing).collect();
+        refunds.sort_by(|one, other| one.id.cmp(&other.id));
+        Self {
+            payment: payment.id.clone(),
+            status: payment.status,
+            amount: payment.amount,
+            captured: payment.captured,
+            refunds,
+            open_disputes: payment.disputes.iter().filter(|dispute| dispute.open).count(),
+        }
+    }
+
+    pub(crate) fn has_refund(&self, id: &RefundId) -> bool {
+        self.refunds.iter().any(|refund| refund.id == *id)
+    }
+}
+
+/// What happens to a write after it is proposed. This is a stored format.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum WriteStep {
+    /// `solo_reason` stands in for a second approver.
+    Approved {
+        desk: DeskId,
+        rule: Rule,
+        solo_reason: Option<String>,
+    },
+    Prepared,
+    /// Back to `proposed`: its approvals no longer satisfy the policy.
+    Returned,
+    Rejected {
+        why: String,
+    },
+    Withdrawn {
+        withdrawal: Withdrawal,
+    },
+    /// An attempt is about to leave.
+    Submitted {
+        desk: DeskId,
+        request: Request,
+        provider_time: Option<Time>,
+    },
+    AttemptEnded {
+        attempt: usize,
+        sent: Sent,
+    },
+    /// `refund` is `None` for a void.
+    Confirmed {
+        refund: Option<Refund>,
+    },
+    Failed {
+        why: String,
+    },
+    Unresolved {
+        why: String,
+    },
+    Abandoned {
+        why: String,
+    },
+    /// The provider was asked about it, whatever came of that.
+    Checked,
+    RefundFailed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Withdrawal {
+    PaymentChanged,
+    KeptPaymentChanged,
+    OtherAccount,
+    CustomerWrote,
+    Edited,
+    Cancelled,
+    CaseClosed,
+}
+
+impl Withdrawal {
+    pub fn plain_words(self) -> &'static str {
+        match self {
+            Self::PaymentChanged => "The payment changed after this was proposed.",
+            Self::KeptPaymentChanged => {
+                "The payment that was to be kept changed after this was proposed."
+            }
+            Self::OtherAccount => "The Stripe key in use belongs to another account or mode.",
+            Self::CustomerWrote => "The customer wrote again before this was sent.",
+            Self::Edited => "An edited write took its place.",
+            Self::Cancelled => "An agent cancelled the run.",
+            Self::CaseClosed => "The case was closed.",
+        }
+    }
+}
+
+impl WriteState {
+    pub fn is_unsent(self) -> bool {
+        matches!(self, Self::Proposed | Self::Prepared)
+    }
+
+    /// Sent, with no outcome known.
+    pub fn is_in_doubt(self) -> bool {
+        matches!(self, Self::Submitted | Self::Unresolved)
+    }
+
+    /// The loop waits for these.
+    pub fn is_underway(self) -> bool {
+        self.is_unsent() || self == Self::Submitted
+    }
+
+    /// A payment has at most one open write.
+    pub fn is_open(self) -> bool {
+        self.is_unsent() || self.is_in_doubt()
+    }
+}

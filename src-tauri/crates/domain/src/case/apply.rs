@@ -1,0 +1,161 @@
+//! How each event changes a case. Nothing is decided here, so old journals mean what they meant.
+
+use super::{AfterRelease, Case, Draft, Event, Phase, Released};
+use crate::evidence::{Evidence, PaymentStatus, Refund, Source};
+use crate::journal::Entry;
+use crate::run::Outcome;
+use crate::run::brief::News;
+use crate::writes::{Write, WriteState, WriteStep};
+use crate::{PaymentId, Time, WriteId};
+
+impl Case {
+    pub fn apply(&mut self, entry: &Entry<Event>) {
+        let (at, by) = (entry.at, entry.actor.name());
+        self.run.apply(&entry.event);
+        if !matches!(
+            entry.event,
+            Event::Read { .. } | Event::Write { .. } | Event::TermsApplied { .. }
+        ) {
+            self.updated = at;
+        }
+        match &entry.event {
+            Event::Opened { email, .. } => (self.email, self.opened) = (email.clone(), at),
+            Event::CustomerWrote { .. } | Event::Instructed { .. } => {
+                self.forget_answer();
+                self.writes.iter_mut().for_each(|write| write.before_latest_message = true);
+                if self.phase != Phase::Running {
+                    self.phase = Phase::Open;
+                }
+            }
+            Event::Noted { text } => self.notes.push(text.clone()),
+            Event::Assigned { person } => self.assignee.clone_from(person),
+            Event::Linked { link } => {
+                self.links.retain(|earlier| !earlier.target.same_as(&link.target));
+                self.links.push(link.clone());
+                self.needs_another_look();
+            }
+            Event::Unlinked { target } => {
+                self.links.retain(|link| !link.target.same_as(target));
+                self.evidence = Evidence::default();
+                self.forget_answer();
+                self.needs_another_look();
+            }
+            Event::TermsApplied { terms } => self.terms = Some(terms.clone()),
+            Event::Closed => self.phase = Phase::Closed,
+            Event::RunStarted => self.phase = Phase::Running,
+            Event::Reopened | Event::RunPaused | Event::Retried { .. } => self.phase = Phase::Open,
+            Event::Stopped { stop } => self.phase = Phase::Escalated(stop.clone()),
+            Event::Answered { answer } => {
+                self.open_questions.clone_from(&answer.open_questions);
+                self.answer = Some(answer.clone());
+                if answer.outcome != Outcome::Escalate {
+                    self.set_draft(Draft { text: answer.reply.clone(), by: None });
+                    self.phase = Phase::Ready;
+                }
+            }
+            Event::Read { source, began, changed, unchanged, coverage, .. } => {
+                for payment in changed {
+                    self.evidence.learn(payment.clone(), *began, source.clone());
+                }
+                for id in unchanged {
+                    self.evidence.refresh(id, *began, source.clone());
+                }
+                if let Some(coverage) = coverage {
+                    self.evidence.cover(coverage.clone());
+                }
+            }
+            Event::ReadFailed { lookup: true, .. } => self.evidence.note_failed_lookup(),
+            Event::WriteProposed { proposal } => {
+                self.writes.push(Write::new(proposal.as_ref().clone(), by.cloned(), at));
+            }
+            Event::Write { write, step } => self.apply_write_step(write, step, entry),
+            Event::DraftSaved { text } if text.is_empty() => self.draft = None,
+            Event::DraftSaved { text } => {
+                self.set_draft(Draft { text: text.clone(), by: by.cloned() })
+            }
+            Event::ReplyReleased { release } => {
+                let release = release.clone();
+                self.phase = match (release.then, &self.phase) {
+                    (AfterRelease::Close, _) => Phase::Closed,
+                    (AfterRelease::AwaitCustomer, _) => Phase::AwaitingCustomer,
+                    (AfterRelease::KeepOpen, Phase::Ready) => Phase::Open,
+                    (AfterRelease::KeepOpen, phase) => phase.clone(),
+                };
+                self.released.push(Released { release, by: by.cloned(), at, outdated: false });
+                (self.draft, self.replaced_draft) = (None, None);
+            }
+            Event::BudgetExtended
+            | Event::ConversationStarted { .. }
+            | Event::Told { .. }
+            | Event::TurnReceived { .. }
+            | Event::AttemptFailed { .. }
+            | Event::CallGated { .. }
+            | Event::CallAnswered { .. }
+            | Event::AnswerRefused { .. }
+            | Event::ReadFailed { lookup: false, .. } => {}
+        }
+    }
+
+    fn apply_write_step(&mut self, id: &WriteId, step: &WriteStep, entry: &Entry<Event>) {
+        let Some(write) = self.writes.iter_mut().find(|write| write.id() == id) else { return };
+        let before = write.state;
+        write.apply(step, entry.actor.name(), entry.at);
+        let (after, payment, news) = (write.state, write.payment().clone(), write.news());
+        if !matches!(step, WriteStep::Checked) {
+            self.updated = entry.at;
+        }
+        match step {
+            WriteStep::Confirmed { refund } => {
+                self.learn_written(&payment, refund.as_ref(), entry.at)
+            }
+            WriteStep::RefundFailed => {
+                self.released.iter_mut().for_each(|released| released.outdated = true);
+                self.forget_answer();
+            }
+            _ if before == after || after.is_underway() => return,
+            _ => {}
+        }
+        // An open call carries the news in its result. Otherwise the driver has to be told.
+        if !self.run.awaits(id) {
+            self.run.tell(News::HostNotice { text: news });
+            if matches!(after, WriteState::Confirmed | WriteState::Failed | WriteState::Unresolved)
+            {
+                self.needs_another_look();
+            }
+        }
+    }
+
+    /// The provider's reply to a write is evidence too. `refund` is `None` for a void.
+    fn learn_written(&mut self, id: &PaymentId, refund: Option<&Refund>, at: Time) {
+        let Some(mut payment) = self.evidence.payment(id).cloned() else { return };
+        match refund {
+            Some(refund) if payment.refund(&refund.id).is_some() => return,
+            Some(refund) => payment.refunds.push(refund.clone()),
+            None => payment.status = PaymentStatus::Voided,
+        }
+        payment.restate();
+        self.evidence.learn(payment, at, Source::Host);
+    }
+
+    fn set_draft(&mut self, draft: Draft) {
+        let from_driver = draft.by.is_none();
+        if let Some(earlier) = self.draft.replace(draft)
+            && from_driver
+            && earlier.by.is_some()
+        {
+            self.replaced_draft = Some(earlier.text);
+        }
+    }
+
+    /// Drops a driver's answer that events have overtaken. An agent's own words stay.
+    fn forget_answer(&mut self) {
+        self.answer = None;
+        self.draft.take_if(|draft| draft.by.is_none());
+    }
+
+    fn needs_another_look(&mut self) {
+        if matches!(self.phase, Phase::Ready | Phase::AwaitingCustomer | Phase::Closed) {
+            self.phase = Phase::Open;
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Everything that can happen to a case. This is a stored format: add to it, and change nothing.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Link, Release, Target};
+use crate::evidence::{Coverage, Payment, ReadFailure, Source};
+use crate::run::{Answer, Cause, Discard, Driver, DriverFailure, Gate, ToolResult, Turn};
+use crate::writes::{Proposal, WriteStep};
+use crate::{CallId, Digest, Email, Name, PaymentId, Time, WriteId};
+
+/// `ms` is the time that an event charges to the budget.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Event {
+    Opened {
+        email: Email,
+        text: String,
+    },
+    CustomerWrote {
+        text: String,
+    },
+    Instructed {
+        text: String,
+    },
+    Noted {
+        text: String,
+    },
+    Assigned {
+        person: Option<Name>,
+    },
+    Linked {
+        link: Link,
+    },
+    Unlinked {
+        target: Target,
+    },
+    Closed,
+    Reopened,
+    /// The policy, budget and rules under which the following events were decided.
+    TermsApplied {
+        terms: Digest,
+    },
+
+    RunStarted,
+    /// The loop waits for a write.
+    RunPaused,
+    /// A person asks for another try after a stop, perhaps with another driver.
+    Retried {
+        driver: Option<Driver>,
+    },
+    BudgetExtended,
+    ConversationStarted {
+        driver: Driver,
+        setup: Digest,
+        cause: Cause,
+        brief: String,
+    },
+    Told {
+        brief: String,
+    },
+    TurnReceived {
+        turn: Box<Turn>,
+        /// Why the turn was kept out of the history, if it was.
+        discarded: Option<Discard>,
+        /// The calls, ours and the provider's, that have no result yet.
+        outstanding: Vec<CallId>,
+        /// `None` for a model with no price.
+        micro_usd: Option<u64>,
+        ms: u64,
+    },
+    AttemptFailed {
+        failure: DriverFailure,
+        micro_usd: Option<u64>,
+        ms: u64,
+    },
+    CallGated {
+        call: CallId,
+        gate: Gate,
+    },
+    CallAnswered {
+        result: ToolResult,
+        progress: bool,
+        ms: u64,
+    },
+    AnswerRefused {
+        faults: Vec<String>,
+    },
+    Answered {
+        answer: Answer,
+    },
+    Stopped {
+        stop: Stop,
+    },
+
+    Read {
+        source: Source,
+        began: Time,
+        changed: Vec<Payment>,
+        unchanged: Vec<PaymentId>,
+        missing: Vec<PaymentId>,
+        coverage: Option<Coverage>,
+    },
+    ReadFailed {
+        source: Source,
+        lookup: bool,
+        failure: ReadFailure,
+    },
+
+    WriteProposed {
+        proposal: Box<Proposal>,
+    },
+    Write {
+        write: WriteId,
+        step: WriteStep,
+    },
+
+    DraftSaved {
+        text: String,
+    },
+    ReplyReleased {
+        release: Release,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Stop {
+    pub reason: StopCause,
+    pub detail: String,
+}
+
+/// Why a case was escalated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum StopCause {
+    Refusal,
+    Truncated,
+    Context,
+    Protocol,
+    Provider,
+    Budget,
+    NoProgress,
+    Incomplete,
+    ReplyBlocked,
+    DriverAsked,
+    Cancelled,
+    RefundFailed,
+}
+
+impl StopCause {
+    pub fn plain_words(self) -> &'static str {
+        match self {
+            Self::Refusal => "Claude declined this case",
+            Self::Truncated => "Claude's answer kept being cut off",
+            Self::Context => "The case is too long for Claude",
+            Self::Protocol => "Claude's response made no sense",
+            Self::Provider => "Claude could not be reached",
+            Self::Budget => "The budget ran out",
+            Self::NoProgress => "The investigation went in circles",
+            Self::Incomplete => "The answer was incomplete",
+            Self::ReplyBlocked => "The draft failed the reply check",
+            Self::DriverAsked => "This case needs a person",
+            Self::Cancelled => "Cancelled",
+            Self::RefundFailed => "A refund failed",
+        }
+    }
+
+    /// What a person can do about it.
+    pub fn advice(self) -> &'static str {
+        match self {
+            Self::Refusal | Self::Context => "Hand it to the playbook, or finish by hand.",
+            Self::Budget => {
+                "A supervisor can extend the budget. Or hand it to the playbook, or finish by hand."
+            }
+            Self::ReplyBlocked => "Mend the draft, retry, or hand it to the playbook.",
+            Self::DriverAsked => "Give an instruction, or finish by hand.",
+            Self::RefundFailed => {
+                "Tell the customer, and refund again or repay them in another way."
+            }
+            Self::Truncated
+            | Self::Protocol
+            | Self::Provider
+            | Self::NoProgress
+            | Self::Incomplete
+            | Self::Cancelled => "Retry, hand it to the playbook, or finish by hand.",
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! A case: one customer's inquiry, derived entirely from its events.
+
+mod apply;
+mod change;
+mod event;
+mod handling;
+mod links;
+mod observe;
+mod release;
+
+pub use change::{Change, Context, Terms};
+pub use event::{Event, Stop, StopCause};
+pub use links::{Link, Target};
+pub use release::{AfterRelease, Draft, Release, ReleaseOrder, Released};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::evidence::Evidence;
+use crate::run::{Answer, Run};
+use crate::writes::Write;
+use crate::{CaseId, Code, Digest, Email, Name, Result, Time, WriteId};
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub id: CaseId,
+    pub email: Email,
+    pub evidence: Evidence,
+    /// Oldest first.
+    pub writes: Vec<Write>,
+    pub run: Run,
+    pub(crate) opened: Time,
+    pub(crate) updated: Time,
+    pub(crate) phase: Phase,
+    pub(crate) assignee: Option<Name>,
+    pub(crate) links: Vec<Link>,
+    pub(crate) notes: Vec<String>,
+    pub(crate) answer: Option<Answer>,
+    /// What the latest answer left open. It outlives the answer, until another replaces it.
+    pub(crate) open_questions: Vec<String>,
+    pub(crate) draft: Option<Draft>,
+    /// An agent's unreleased text that a newer answer took the place of.
+    pub(crate) replaced_draft: Option<String>,
+    pub(crate) released: Vec<Released>,
+    terms: Option<Digest>,
+}
+
+/// Where the work stands, apart from any write that waits.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    Open,
+    Running,
+    Ready,
+    AwaitingCustomer,
+    Escalated(Stop),
+    Closed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum CaseState {
+    Open,
+    Running,
+    AwaitingApproval,
+    Ready,
+    AwaitingCustomer,
+    Escalated,
+    Closed,
+}
+
+impl Case {
+    /// A case before its first event.
+    pub fn new(id: CaseId) -> Self {
+        Self {
+            id,
+            email: Email::default(),
+            evidence: Evidence::default(),
+            writes: Vec::new(),
+            run: Run::default(),
+            opened: Time::default(),
+            updated: Time::default(),
+            phase: Phase::Open,
+            assignee: None,
+            links: Vec::new(),
+            notes: Vec::new(),
+            answer: None,
+            open_questions: Vec::new(),
+            draft: None,
+            replaced_draft: None,
+            released: Vec::new(),
+            terms: None,
+        }
+    }
+
+    pub fn state(&self) -> CaseState {
+        match self.phase {
+            _ if self.writes.iter().any(|write| write.state.is_unsent()) => {
+                CaseState::AwaitingApproval
+            }
+            Phase::Open => CaseState::Open,
+            Phase::Running => CaseState::Running,
+            Phase::Ready => CaseState::Ready,
+            Phase::AwaitingCustomer => CaseState::AwaitingCustomer,
+            Phase::Escalated(_) => CaseState::Escalated,
+            Phase::Closed => CaseState::Closed,
+        }
+    }
+
+    pub fn stop(&self) -> Option<&Stop> {
+        match &self.phase {
+            Phase::Escalated(stop) if self.state() == CaseState::Escalated => Some(stop),
+            _ => None,
+        }
+    }
+
+    pub fn write(&self, id: &WriteId) -> Result<&Write> {
+        let found = self.writes.iter().find(|write| write.id() == id);
+        found.ok_or_else(|| Code::NotFound.because(format!("{} has no write {id}.", self.id)))
+    }
+}

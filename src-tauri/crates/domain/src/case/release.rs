@@ -1,0 +1,166 @@
+//! Drafts, and the last check before a reply goes to the customer.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Case, Change, Event, Phase};
+use crate::evidence::Completeness;
+use crate::reply::{self, Grounds, Reply, Verdict};
+use crate::run::Outcome;
+use crate::text::mask_cards;
+use crate::workspace::Duty;
+use crate::{Code, Email, Name, Result, Time};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Draft {
+    pub text: String,
+    /// Who last edited it. `None` while it is as the driver wrote it.
+    pub by: Option<Name>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum AfterRelease {
+    Close,
+    AwaitCustomer,
+    KeepOpen,
+}
+
+/// What an agent asks for when releasing.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, TS)]
+pub struct ReleaseOrder {
+    /// The text that the agent saw. `None` releases the saved draft.
+    pub text: Option<String>,
+    /// The `review` sentences that the agent vouches for.
+    pub confirmed: Vec<String>,
+    /// `None` follows the answer's outcome.
+    pub then: Option<AfterRelease>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Release {
+    pub text: String,
+    pub to: Email,
+    pub verdict: Verdict,
+    pub confirmed: Vec<String>,
+    /// The payments could not be read again, so the reply rests on older facts.
+    pub stale: bool,
+    pub then: AfterRelease,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct Released {
+    #[serde(flatten)]
+    pub release: Release,
+    pub by: Option<Name>,
+    pub at: Time,
+    /// A refund has failed since, so the customer may have been told what is no longer true.
+    pub outdated: bool,
+}
+
+impl Case {
+    pub fn check_reply(&self, text: &str, now: Time) -> Reply {
+        let stale = self.evidence.completeness() == Completeness::Failed;
+        self.check_reply_as(text, stale, now)
+    }
+
+    /// Checks as at release: a payment that was not read at `began` or later is stale.
+    pub fn check_reply_since(&self, text: &str, began: Time, now: Time) -> Reply {
+        self.check_reply_as(text, self.is_stale_since(began), now)
+    }
+
+    pub fn draft_text(&self) -> Option<&str> {
+        self.draft.as_ref().map(|draft| draft.text.as_str())
+    }
+
+    fn check_reply_as(&self, text: &str, stale: bool, now: Time) -> Reply {
+        let doubted = self.writes.iter().filter(|write| write.may_have_happened());
+        let in_doubt: Vec<_> = doubted.map(|write| write.payment().clone()).collect();
+        let (payments, completeness) = (self.evidence.payments(), self.evidence.completeness());
+        reply::check(text, &Grounds { payments, completeness, stale, in_doubt: &in_doubt, now })
+    }
+
+    fn is_stale_since(&self, began: Time) -> bool {
+        let evidence = &self.evidence;
+        let old = |id| evidence.provenance(id).is_none_or(|known| known.read_at < began);
+        evidence.completeness() == Completeness::Failed
+            || evidence.payments().iter().any(|payment| old(&payment.id))
+    }
+
+    /// What releasing does to the case. While anything is unfinished it is only a holding reply.
+    pub(crate) fn after_release(&self, asked: Option<AfterRelease>) -> AfterRelease {
+        if self.is_unfinished() {
+            return AfterRelease::KeepOpen;
+        }
+        asked.unwrap_or(match self.answer.as_ref().map(|answer| answer.outcome) {
+            Some(Outcome::Resolved) => AfterRelease::Close,
+            Some(Outcome::NeedsInfo) => AfterRelease::AwaitCustomer,
+            Some(Outcome::Unresolved | Outcome::Escalate) | None => AfterRelease::KeepOpen,
+        })
+    }
+
+    pub(crate) fn is_unfinished(&self) -> bool {
+        self.phase == Phase::Running || self.writes.iter().any(|write| write.state.is_open())
+    }
+}
+
+impl Change<'_> {
+    /// An empty text discards the draft.
+    pub fn save_draft(&mut self, text: &str) -> Result<()> {
+        self.require(Duty::Work)?;
+        if text.chars().nth(reply::MAX_CHARS).is_some() {
+            return Err(Code::TooLarge.because(format!(
+                "The reply is longer than the limit of {} characters.",
+                reply::MAX_CHARS
+            )));
+        }
+        let text = if text.trim().is_empty() { String::new() } else { mask_cards(text) };
+        if self.case.draft_text().unwrap_or_default() != text {
+            self.emit(Event::DraftSaved { text });
+        }
+        Ok(())
+    }
+
+    /// Releases a reply on the strength of the whole lookup that was begun at `began`.
+    pub fn release(&mut self, order: &ReleaseOrder, began: Time) -> Result<Reply> {
+        self.require(Duty::Work)?;
+        let text = self.case.text_to_release(order)?;
+        let to = self.case.recipient()?.clone();
+        let reply = self.case.check_reply_since(&text, began, self.cx.now);
+        let list = |problems: Vec<&reply::Problem>| -> String {
+            problems.iter().map(|it| format!("\n- {:?}: {}", it.sentence, it.message)).collect()
+        };
+        if reply.verdict == Verdict::Block {
+            let faults =
+                list(reply.problems.iter().filter(|it| it.verdict == Verdict::Block).collect());
+            return Err(Code::ReplyBlocked
+                .because(format!("The reply says what the payments do not bear out:{faults}")));
+        }
+        let open: Vec<_> =
+            reply.problems.iter().filter(|it| !order.confirmed.contains(&it.sentence)).collect();
+        if !open.is_empty() {
+            return Err(Code::ReplyNeedsReview
+                .because(format!("Confirm each of these sentences, or change it:{}", list(open))));
+        }
+        let mut confirmed: Vec<_> = reply.problems.iter().map(|it| it.sentence.clone()).collect();
+        confirmed.dedup();
+        let (stale, then) = (self.case.is_stale_since(began), self.case.after_release(order.then));
+        let release = Release { text, to, verdict: reply.verdict, confirmed, stale, then };
+        self.emit(Event::ReplyReleased { release });
+        Ok(reply)
+    }
+}
+
+impl Case {
+    /// Refuses what has just been released, so that a double click sends one reply.
+    pub fn text_to_release(&self, order: &ReleaseOrder) -> Result<String> {
+        let text = order.text.as_deref().or(self.draft_text()).map(mask_cards);
+        let last = self.released.last().map(|released| &released.release.text);
+        match text.filter(|text| !text.trim().is_empty()) {
+            Some(text) if self.draft.is_some() || last != Some(&text) => Ok(text),
+            _ if last.is_some() => Err(Code::NoDraft
+                .because("The last reply has been released, and there is no new draft.")),
+            _ => Err(Code::NoDraft.because("There is no draft yet. Run the case, or write one.")),
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! The host, not the driver, decides whether an answer is complete.
+
+use serde_json::Value;
+
+use super::tools::lower_case;
+use super::{Answer, Claim, Outcome};
+use crate::case::{Case, Change, Event, StopCause};
+use crate::evidence::{Completeness, Evidence, GapKind};
+use crate::reply::{self, Verdict};
+use crate::text::{mask_cards, name_of, shorten};
+
+const FOLLOW_UPS: u32 = 2;
+const MOST_FAULTS_NAMED: usize = 12;
+
+impl Change<'_> {
+    /// `text` is the last text block of an `end_turn`.
+    pub(super) fn take_answer(&mut self, text: Option<&str>) {
+        let answer = match parse(text) {
+            Ok(answer) => answer,
+            Err(fault) => return self.refuse_answer(vec![fault], None),
+        };
+        let mut faults = self.case.shortcomings(&answer);
+        let mut blocked_reply = None;
+        if answer.outcome != Outcome::Escalate {
+            let reply = self.case.check_reply(&answer.reply, self.cx.now);
+            let blocking = reply.problems.iter().filter(|it| it.verdict == Verdict::Block);
+            faults.extend(blocking.map(|problem| {
+                let sentence = shorten(&problem.sentence, 200);
+                format!("The reply is blocked at {sentence:?}: {}", problem.message)
+            }));
+            blocked_reply = (reply.verdict == Verdict::Block).then_some(reply.text);
+        }
+        if !faults.is_empty() {
+            return self.refuse_answer(faults, blocked_reply);
+        }
+        let escalation = (answer.outcome == Outcome::Escalate).then(|| answer.summary.clone());
+        self.emit(Event::Answered { answer });
+        if let Some(summary) = escalation {
+            self.stop(StopCause::DriverAsked, summary);
+        }
+    }
+
+    fn refuse_answer(&mut self, mut faults: Vec<String>, blocked_reply: Option<String>) {
+        faults.truncate(MOST_FAULTS_NAMED);
+        let detail = faults.join(" ");
+        self.emit(Event::AnswerRefused { faults });
+        if self.case.run.streaks.follow_ups <= FOLLOW_UPS {
+            return;
+        }
+        match blocked_reply {
+            // Kept so that an agent can mend it. It cannot be released as it is.
+            Some(text) => {
+                self.emit(Event::DraftSaved { text: shorten(&text, reply::MAX_CHARS) });
+                self.stop(StopCause::ReplyBlocked, detail);
+            }
+            None => self.stop(StopCause::Incomplete, detail),
+        }
+    }
+}
+
+fn parse(text: Option<&str>) -> Result<Answer, String> {
+    let text = text.ok_or("The turn held no answer. Give the final answer as JSON.")?;
+    let parsed = serde_json::from_str::<Value>(text).and_then(|mut value| {
+        value.get_mut("outcome").map(lower_case);
+        serde_json::from_value::<Answer>(value)
+    });
+    let mut answer = parsed.map_err(|fault| {
+        format!(
+            "The answer is not the JSON that was asked for: {}.",
+            shorten(&fault.to_string(), 200)
+        )
+    })?;
+    answer.open_questions.retain(|question| !question.trim().is_empty());
+    for text in
+        [&mut answer.summary, &mut answer.reply].into_iter().chain(&mut answer.open_questions)
+    {
+        *text = mask_cards(text.trim());
+    }
+    Ok(answer)
+}
+
+impl Case {
+    fn shortcomings(&self, answer: &Answer) -> Vec<String> {
+        let mut faults = Vec::new();
+        if answer.summary.is_empty() {
+            faults.push("The summary is empty.".to_owned());
+        }
+        // An escalation sends nothing to the customer, so it is never argued with.
+        if answer.outcome == Outcome::Escalate {
+            return faults;
+        }
+        if answer.reply.is_empty() {
+            faults.push("The reply is empty.".to_owned());
+        }
+        faults.extend(answer.claims.iter().filter_map(|claim| false_claim(claim, &self.evidence)));
+        if self.evidence.completeness() == Completeness::NotLookedUp
+            && answer.outcome == Outcome::Resolved
+        {
+            faults.push("No lookup has been made, so the outcome cannot be resolved.".to_owned());
+        }
+        for matter in self.open_matters() {
+            if answer.outcome == Outcome::Resolved || answer.open_questions.is_empty() {
+                faults.push(format!(
+                    "{matter}. The outcome cannot be resolved, and open_questions and the reply \
+                     must say what remains open."
+                ));
+            }
+        }
+        faults
+    }
+
+    /// What an answer has to own up to.
+    fn open_matters(&self) -> Vec<String> {
+        let mut gaps = self.evidence.coverage().into_iter().flat_map(|coverage| &coverage.gaps);
+        let lookup = match self.evidence.completeness() {
+            Completeness::Failed => Some("The last lookup failed"),
+            _ => gaps.any(|gap| gap.kind == GapKind::Unread).then_some("Some payments went unread"),
+        };
+        let writes = self.writes.iter().filter(|write| write.state.is_open());
+        let writes = writes.map(|it| format!("The {} is {}", it.description(), name_of(&it.state)));
+        lookup.map(str::to_owned).into_iter().chain(writes).collect()
+    }
+}
+
+fn false_claim(claim: &Claim, evidence: &Evidence) -> Option<String> {
+    let id = claim.id.as_str();
+    let statuses = evidence.payments().iter().find_map(|payment| {
+        let refund = payment.refunds.iter().find(|refund| refund.id.as_str() == id);
+        let dispute = payment.disputes.iter().find(|dispute| dispute.id == id);
+        let own = (payment.id.as_str() == id).then(|| name_of(&payment.status));
+        own.or(refund.map(|it| name_of(&it.status))).or(dispute.map(|it| it.status.clone()))
+    });
+    let id = shorten(id, 64);
+    match statuses {
+        None => Some(format!("The claim about {id:?} names nothing that a tool has verified.")),
+        Some(status) if status.eq_ignore_ascii_case(&claim.status) => None,
+        Some(status) => Some(format!("The claim about {id} is wrong: its status is {status}.")),
+    }
+}

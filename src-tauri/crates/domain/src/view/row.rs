@@ -1,0 +1,114 @@
+//! A case as one line of the inbox, and the words that it can be found by.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::case::{Case, CaseState};
+use crate::findings::FindingKind;
+use crate::money::Currency;
+use crate::run::brief::News;
+use crate::text::shorten;
+use crate::writes::WriteState;
+use crate::{CaseId, Email, Name, Time};
+
+const PREVIEW_CHARS: usize = 140;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct CaseRow {
+    pub id: CaseId,
+    pub state: CaseState,
+    pub email: Email,
+    pub attention: Attention,
+    pub assignee: Option<Name>,
+    pub finding: Option<FindingKind>,
+    /// The stop or the leading finding, in plain words.
+    pub headline: Option<String>,
+    /// The start of the customer's latest message.
+    pub preview: String,
+    /// Of the open write, or else of the leading finding's latest payment.
+    pub amount: Option<i64>,
+    pub currency: Option<Currency>,
+    pub decimals: Option<u32>,
+    pub opened: Time,
+    pub updated: Time,
+}
+
+/// Whom a case is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Attention {
+    Agent,
+    SecondApprover,
+    Customer,
+    /// The loop or the provider.
+    Machine,
+    Nobody,
+}
+
+impl Case {
+    pub fn row(&self) -> CaseRow {
+        let finding = self.evidence.findings().first();
+        let open_write = self.writes.iter().find(|write| write.state.is_open());
+        let money = open_write
+            .map(|write| write.proposal.money)
+            .or_else(|| Some(self.evidence.payment(finding?.payments.last()?)?.money()));
+        let latest = self.run.story.iter().rev().find_map(|news| match news {
+            News::CustomerMessage { untrusted_text } => {
+                Some(shorten(untrusted_text, PREVIEW_CHARS))
+            }
+            _ => None,
+        });
+        let stop = self.stop().map(|stop| stop.reason.plain_words());
+        CaseRow {
+            id: self.id.clone(),
+            state: self.state(),
+            email: self.email.clone(),
+            attention: self.attention(),
+            assignee: self.assignee.clone(),
+            finding: finding.map(|finding| finding.kind),
+            headline: stop.or(finding.map(|finding| finding.kind.plain_words())).map(str::to_owned),
+            preview: latest.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" "),
+            amount: money.map(|money| money.amount),
+            currency: money.map(|money| money.currency),
+            decimals: money.map(|money| money.currency.exponent()),
+            opened: self.opened,
+            updated: self.updated,
+        }
+    }
+
+    fn attention(&self) -> Attention {
+        let proposed = || self.writes.iter().filter(|write| write.state == WriteState::Proposed);
+        match self.state() {
+            CaseState::AwaitingApproval if proposed().any(|it| it.approvals.is_empty()) => {
+                Attention::Agent
+            }
+            CaseState::AwaitingApproval if proposed().next().is_some() => Attention::SecondApprover,
+            CaseState::AwaitingApproval | CaseState::Running => Attention::Machine,
+            CaseState::Open | CaseState::Ready | CaseState::Escalated => Attention::Agent,
+            CaseState::AwaitingCustomer => Attention::Customer,
+            CaseState::Closed => Attention::Nobody,
+        }
+    }
+
+    /// Ids, addresses and words, one to a line.
+    pub fn search_text(&self) -> String {
+        let scope = self.scope();
+        let mut lines = vec![self.id.as_str()];
+        lines.extend(scope.addresses.iter().map(Email::as_str));
+        lines.extend(self.run.story.iter().filter_map(|news| match news {
+            News::CustomerMessage { untrusted_text: text } | News::AgentInstruction { text } => {
+                Some(text.as_str())
+            }
+            _ => None,
+        }));
+        lines.extend(self.notes.iter().map(String::as_str));
+        lines.extend(self.answer.iter().map(|answer| answer.summary.as_str()));
+        lines.extend(self.writes.iter().map(|write| write.id().as_str()));
+        for payment in self.evidence.payments() {
+            lines.push(payment.id.as_str());
+            lines.extend(payment.order.as_deref());
+            lines.extend(payment.refunds.iter().map(|refund| refund.id.as_str()));
+        }
+        lines.join("\n")
+    }
+}

@@ -1,0 +1,242 @@
+//! A case's events as steps that a person can follow.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::case::Event;
+use crate::evidence::Source;
+use crate::journal::Entry;
+use crate::run::brief::ToolReport;
+use crate::run::{Cause, Discard, Driver, Gate, Tool};
+use crate::writes::{Action, SendOutcome, WriteStep};
+use crate::{CallId, Name, Time, WriteId};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct Step {
+    /// The event behind it.
+    pub seq: u64,
+    pub at: Time,
+    pub by: Option<Name>,
+    pub voice: Voice,
+    pub tone: Tone,
+    pub title: String,
+    /// A few words of the host's that go beside the title.
+    pub detail: Option<String>,
+    /// The words of whoever `voice` names.
+    pub quote: Option<String>,
+    /// The write that was proposed here, whose card belongs at this place.
+    pub write: Option<WriteId>,
+}
+
+/// Whose word a step is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Voice {
+    Customer,
+    Driver,
+    Provider,
+    Person,
+    Host,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Tone {
+    Plain,
+    Working,
+    Done,
+    Warning,
+    Failed,
+}
+
+struct Line {
+    voice: Voice,
+    tone: Tone,
+    title: String,
+    detail: Option<String>,
+    quote: Option<String>,
+}
+
+fn line(voice: Voice, tone: Tone, title: impl Into<String>) -> Line {
+    Line { voice, tone, title: title.into(), detail: None, quote: None }
+}
+
+impl Line {
+    fn detail(self, detail: impl Into<String>) -> Self {
+        Self { detail: Some(detail.into()), ..self }
+    }
+
+    fn quote(self, quote: Option<&String>) -> Self {
+        Self { quote: quote.cloned(), ..self }
+    }
+}
+
+/// `entries` is a case's whole journal. A call's step is replaced by its result's.
+pub fn steps(entries: &[Entry<Event>]) -> Vec<Step> {
+    let mut steps: Vec<Step> = Vec::new();
+    let mut tools: BTreeMap<&CallId, Option<Tool>> = BTreeMap::new();
+    let mut working: BTreeMap<&CallId, usize> = BTreeMap::new();
+    for (seq, Entry { actor, at, event }) in (1..).zip(entries) {
+        let (mut place, mut write) = (None, None);
+        let line = match event {
+            Event::TurnReceived { turn, discarded: None, .. } => {
+                tools.extend(turn.calls().map(|call| (&call.id, Tool::parse(call).ok())));
+                None
+            }
+            Event::CallGated { call, gate: Gate::Allow { .. } } => {
+                working.insert(call, steps.len());
+                Some(call_line(tools.get(call).and_then(Option::as_ref), None))
+            }
+            // The write's own steps tell how that call ended.
+            Event::CallGated { call, gate: Gate::Ask { .. } } => tools.remove(call).and(None),
+            Event::CallAnswered { result, .. } => tools.remove(&result.call).map(|tool| {
+                place = working.remove(&result.call);
+                let report = serde_json::from_str(&result.content).unwrap_or_default();
+                call_line(tool.as_ref(), Some(report))
+            }),
+            Event::WriteProposed { proposal } => {
+                write = Some(proposal.id.clone());
+                let voice = if actor.name().is_some() { Voice::Person } else { Voice::Driver };
+                let title = match proposal.action {
+                    Action::Refund { .. } => "Proposed a refund",
+                    Action::Void { .. } => "Proposed releasing a hold",
+                };
+                Some(line(voice, Tone::Plain, title).detail(proposal.money.to_string()))
+            }
+            event => event_line(event),
+        };
+        let Some(Line { voice, tone, title, detail, quote }) = line else { continue };
+        let by = actor.name().cloned();
+        let step = Step { seq, at: *at, by, voice, tone, title, detail, quote, write };
+        match place.and_then(|place| steps.get_mut(place)) {
+            Some(earlier) => *earlier = step,
+            None => steps.push(step),
+        }
+    }
+    steps
+}
+
+fn call_line(tool: Option<&Tool>, report: Option<ToolReport>) -> Line {
+    let (doing, done, failed) = match tool {
+        Some(Tool::LookupPayments { .. }) => {
+            ("Looking up payments", "Looked up payments", "The lookup failed")
+        }
+        Some(Tool::GetPaymentStatus { .. }) => {
+            ("Checking a payment", "Checked", "A payment could not be checked")
+        }
+        Some(Tool::ProposeRefund { .. }) => ("", "", "A refund was denied"),
+        Some(Tool::ProposeVoid { .. }) => ("", "", "A void was denied"),
+        None => ("", "", "A call was denied"),
+    };
+    let Some(report) = report else { return line(Voice::Provider, Tone::Working, doing) };
+    let payments = report.payments.unwrap_or_default();
+    match (report.error, report.lookup, payments.first()) {
+        (Some(error), ..) => line(Voice::Host, Tone::Failed, failed).detail(error.message),
+        (None, Some(lookup), _) => {
+            let more = if lookup.left_out.is_some() { "or more " } else { "" };
+            let (tone, caveat) =
+                if lookup.complete { (Tone::Done, "") } else { (Tone::Warning, ", incomplete") };
+            line(Voice::Provider, tone, done)
+                .detail(format!("{} {more}found{caveat}", payments.len()))
+        }
+        (None, None, Some(payment)) => {
+            line(Voice::Provider, Tone::Done, format!("{done} {}", payment.id))
+                .detail(payment.status.plain_words())
+        }
+        (None, None, None) => line(Voice::Provider, Tone::Plain, done),
+    }
+}
+
+fn event_line(event: &Event) -> Option<Line> {
+    use Tone::{Done, Failed, Plain, Warning};
+    use Voice::{Customer, Host, Person, Provider};
+    let person = |title: &str| line(Person, Plain, title);
+    Some(match event {
+        Event::Opened { text, .. } => line(Customer, Plain, "The customer wrote").quote(Some(text)),
+        Event::CustomerWrote { text } => {
+            line(Customer, Plain, "The customer wrote again").quote(Some(text))
+        }
+        Event::Instructed { text } => person("Instruction").quote(Some(text)),
+        Event::Noted { text } => person("Internal note").quote(Some(text)),
+        Event::Assigned { person: Some(name) } => person(&format!("Assigned to {name}")),
+        Event::Assigned { person: None } => person("Unassigned"),
+        Event::Linked { link } => person(&format!("Linked {}", link.target))
+            .detail(if link.verified.is_some() { "ownership verified" } else { "not verified" })
+            .quote(link.verified.as_ref()),
+        Event::Unlinked { target } => person(&format!("Unlinked {target}")),
+        Event::Closed => person("Closed the case"),
+        Event::Reopened => person("Reopened the case"),
+        Event::Retried { driver: None } => person("Asked for another try"),
+        Event::Retried { driver: Some(Driver::Playbook) } => person("Handed over to the playbook"),
+        Event::Retried { driver: Some(Driver::Claude) } => person("Handed over to Claude"),
+        Event::BudgetExtended => person("Extended the budget"),
+        Event::ConversationStarted { cause: Cause::First | Cause::HandOver, .. } => return None,
+        Event::ConversationStarted { .. } => line(Host, Plain, "Started again from the evidence"),
+        Event::TurnReceived { discarded: Some(discard), .. } => {
+            line(Host, Warning, "Discarded a turn").detail(match discard {
+                Discard::Truncated => "It was cut off.",
+                Discard::Context => "It did not fit the context window.",
+                Discard::Schema => "It did not fit the schema.",
+                Discard::Refusal => "It was a refusal.",
+                Discard::Protocol => "It was inconsistent.",
+                Discard::Empty => "It was empty.",
+                Discard::Superseded => "The case changed while it was being written.",
+            })
+        }
+        Event::AttemptFailed { failure, .. } => {
+            line(Host, Warning, "No answer from Claude").detail(&failure.message)
+        }
+        Event::AnswerRefused { faults } => {
+            line(Host, Warning, "The answer was not accepted").detail(faults.join(" "))
+        }
+        Event::Answered { answer } => {
+            line(Voice::Driver, Done, "Answered").quote(Some(&answer.summary))
+        }
+        Event::Stopped { stop } => {
+            line(Host, Failed, stop.reason.plain_words()).detail(&stop.detail)
+        }
+        Event::ReadFailed { source: Source::Host, lookup: true, failure } => {
+            line(Host, Warning, "The payments could not be read again").detail(&failure.message)
+        }
+        Event::ReplyReleased { release } => line(Person, Done, "Released the reply")
+            .detail(format!("to {}", release.to))
+            .quote(Some(&release.text)),
+        Event::Write { step, .. } => match step {
+            WriteStep::Approved { solo_reason, .. } => {
+                line(Person, Done, "Approved").quote(solo_reason.as_ref())
+            }
+            WriteStep::Returned => line(Host, Warning, "The write needs approval again"),
+            WriteStep::Rejected { why } => line(Person, Warning, "Rejected").quote(Some(why)),
+            WriteStep::Withdrawn { withdrawal } => {
+                line(Host, Warning, "Withdrawn unsent").detail(withdrawal.plain_words())
+            }
+            WriteStep::AttemptEnded { sent, .. } => match &sent.outcome {
+                outcome @ (SendOutcome::NotSent { .. } | SendOutcome::Refused { .. }) => {
+                    line(Host, Warning, "An attempt did not go through")
+                        .detail(outcome.plain_words())
+                }
+                _ => return None,
+            },
+            WriteStep::Confirmed { refund: Some(refund) } => {
+                line(Provider, Done, "Stripe has the refund").detail(refund.id.as_str())
+            }
+            WriteStep::Confirmed { refund: None } => {
+                line(Provider, Done, "Stripe released the hold")
+            }
+            WriteStep::Failed { why } => line(Host, Failed, "The write failed").detail(why),
+            WriteStep::Unresolved { why } => {
+                line(Host, Warning, "The outcome is not known").detail(why)
+            }
+            WriteStep::Abandoned { why } => {
+                line(Person, Warning, "Abandoned the write").quote(Some(why))
+            }
+            WriteStep::RefundFailed => {
+                line(Provider, Failed, "Stripe reports that the refund failed")
+            }
+            WriteStep::Prepared | WriteStep::Submitted { .. } | WriteStep::Checked => return None,
+        },
+        _ => return None,
+    })
+}

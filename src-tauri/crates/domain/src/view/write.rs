@@ -1,0 +1,208 @@
+//! A write as an approver sees it, drawn from the evidence.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::case::{Case, Context};
+use crate::evidence::{Payment, RefundStatus};
+use crate::money::{Currency, Money};
+use crate::policy::{APPROVAL_LASTS, Place, Rule};
+use crate::writes::{
+    Action, Attempt, Payer, RefundReason, SendOutcome, Write, WriteKind, WriteState,
+};
+use crate::{CaseId, Email, Name, PaymentId, RefundId, Time, WriteId};
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct WriteView {
+    pub id: WriteId,
+    pub kind: WriteKind,
+    pub payment: PaymentId,
+    pub amount: i64,
+    pub currency: Currency,
+    pub state: WriteState,
+    /// The places still to be filled. Empty unless the write is `proposed`.
+    pub needs: Vec<Place>,
+    pub case: CaseId,
+    pub email: Email,
+    pub decimals: u32,
+    pub decimals_in_doubt: bool,
+    pub shown: String,
+    pub card_words: Option<String>,
+    /// The payment that stands once this one is undone.
+    pub keeps: Option<PaymentId>,
+    /// What the customer has paid on these payments, before and after. Only while unsent.
+    pub paid_before: Option<i64>,
+    pub paid_after: Option<i64>,
+    pub reason: Option<RefundReason>,
+    pub payer: Option<Payer>,
+    /// A Connect charge: it has to be edited to say who pays before it can be approved.
+    pub needs_payer: bool,
+    pub rule: Rule,
+    pub rule_words: String,
+    /// The proposer's words. Unless `proposed_by` is set they are the driver's, and unverified.
+    pub explanation: String,
+    pub proposed_by: Option<Name>,
+    pub proposed_at: Time,
+    pub approvals: Vec<ApprovalView>,
+    pub attempts: Vec<AttemptView>,
+    /// When it entered its state.
+    pub since: Time,
+    /// Why it is in its state, where that needs saying.
+    pub why: Option<String>,
+    pub refund: Option<RefundId>,
+    pub refund_status: Option<RefundStatus>,
+    pub checked_at: Option<Time>,
+    pub next_check: Option<Time>,
+    /// Refunds that a supervisor could match an unresolved write to.
+    pub matchable_refunds: Vec<RefundId>,
+    /// The customer's other refunds, newest first. Only while unsent.
+    pub earlier_refunds: Vec<EarlierRefund>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ApprovalView {
+    pub by: Name,
+    pub at: Time,
+    pub expires: Time,
+    /// It no longer counts, and has to be given again.
+    pub lapsed: bool,
+    pub solo_reason: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct AttemptView {
+    pub at: Time,
+    pub result: String,
+    pub request_id: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct EarlierRefund {
+    pub id: RefundId,
+    pub payment: PaymentId,
+    pub amount: i64,
+    pub currency: Currency,
+    pub decimals: u32,
+    pub status: RefundStatus,
+    pub created: Time,
+}
+
+const MOST_EARLIER_REFUNDS: usize = 20;
+
+impl Case {
+    pub fn write_view(&self, write: &Write, cx: &Context<'_>) -> WriteView {
+        let (proposal, payment) = (&write.proposal, self.evidence.payment(write.payment()));
+        let Money { amount, currency } = proposal.money;
+        let (reason, payer) = match proposal.action {
+            Action::Refund { reason, payer, .. } => (Some(reason), payer),
+            Action::Void { .. } => (None, None),
+        };
+        let unsent = write.state.is_unsent();
+        let bound = write.bound_payments().filter_map(|id| self.evidence.payment(&id));
+        let paid_before =
+            unsent.then(|| bound.map(Payment::refundable).fold(0, i64::saturating_add));
+        let returned = if write.kind() == WriteKind::Refund { amount } else { 0 };
+        let decided_under =
+            write.approvals.last().filter(|_| !unsent).map(|approval| approval.rule);
+        let rule = decided_under.unwrap_or_else(|| self.rule(write, cx));
+        let approvals = write.approvals.iter().map(|approval| ApprovalView {
+            by: approval.by.clone(),
+            at: approval.at,
+            expires: approval.at.plus(APPROVAL_LASTS),
+            lapsed: unsent && !approval.stands(cx),
+            solo_reason: approval.solo_reason.clone(),
+        });
+        let matchable =
+            self.refunds_matching(write, cx).into_iter().map(|refund| refund.id.clone());
+        let waiting = write.state == WriteState::Prepared && write.checked_at.is_some();
+        let refund = write.refund.as_ref().and_then(|id| payment?.refund(id));
+        WriteView {
+            id: write.id().clone(),
+            kind: write.kind(),
+            payment: write.payment().clone(),
+            amount,
+            currency,
+            state: write.state,
+            needs: if write.state == WriteState::Proposed {
+                self.needs(write, cx)
+            } else {
+                Vec::new()
+            },
+            case: self.id.clone(),
+            email: self.email.clone(),
+            decimals: currency.exponent(),
+            decimals_in_doubt: currency.exponent_in_doubt(),
+            shown: proposal.money.to_string(),
+            card_words: payment.and_then(|payment| Some(payment.card.as_ref()?.to_string())),
+            keeps: proposal.keeps.clone(),
+            paid_before,
+            paid_after: paid_before.map(|paid| paid.saturating_sub(returned).max(0)),
+            reason,
+            payer,
+            needs_payer: unsent && self.needs_payer(write),
+            rule,
+            rule_words: rule.plain_words(currency),
+            explanation: proposal.explanation.clone(),
+            proposed_by: write.proposed_by.clone(),
+            proposed_at: write.proposed_at,
+            approvals: approvals.collect(),
+            attempts: write.attempts.iter().map(AttemptView::of).collect(),
+            since: write.since,
+            why: write.why.clone().or_else(|| waiting.then(|| NOT_SENT_YET.into())),
+            refund: write.refund.clone(),
+            refund_status: refund.map(|refund| refund.status),
+            checked_at: write.checked_at,
+            next_check: write.due(),
+            matchable_refunds: matchable
+                .filter(|_| write.state == WriteState::Unresolved)
+                .collect(),
+            earlier_refunds: if unsent { self.earlier_refunds() } else { Vec::new() },
+        }
+    }
+
+    fn earlier_refunds(&self) -> Vec<EarlierRefund> {
+        let mut refunds = Vec::new();
+        for payment in self.evidence.payments() {
+            refunds.extend(payment.refunds.iter().map(|refund| EarlierRefund {
+                id: refund.id.clone(),
+                payment: payment.id.clone(),
+                amount: refund.amount,
+                currency: payment.currency,
+                decimals: payment.currency.exponent(),
+                status: refund.status,
+                created: refund.created,
+            }));
+        }
+        refunds.sort_by_key(|refund| std::cmp::Reverse(refund.created));
+        refunds.truncate(MOST_EARLIER_REFUNDS);
+        refunds
+    }
+}
+
+const NOT_SENT_YET: &str = "Approved, and not sent yet: Stripe could not be read just before, or \
+    another write for this customer is unfinished. It is tried again at each reconciliation.";
+
+impl AttemptView {
+    fn of(attempt: &Attempt) -> Self {
+        Self {
+            at: attempt.at,
+            result: attempt
+                .outcome()
+                .map_or("No answer recorded.".into(), SendOutcome::plain_words),
+            request_id: attempt.sent.as_ref().and_then(|sent| sent.request_id.clone()),
+        }
+    }
+}
+
+impl SendOutcome {
+    pub(super) fn plain_words(&self) -> String {
+        match self {
+            Self::Refunded { refund } => format!("Stripe made refund {}.", refund.id),
+            Self::Voided => "Stripe released the hold.".into(),
+            Self::NotSent { message } => format!("Not sent. {message}"),
+            Self::Refused { message, .. } => format!("Refused. {message}"),
+            Self::AwaitingProvider { .. } => "Stripe is waiting for its own approval.".into(),
+            Self::Unknown { message, .. } => format!("Outcome unknown. {message}"),
+        }
+    }
+}

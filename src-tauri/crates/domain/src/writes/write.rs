@@ -1,0 +1,268 @@
+//! One write's state, derived from its steps.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Action, Proposal, Request, SendOutcome, Sent, WriteKind, WriteState, WriteStep};
+use crate::evidence::RefundStatus;
+use crate::money::Money;
+use crate::policy::Rule;
+use crate::time::{DAY, HOUR, MINUTE};
+use crate::{CaseId, DeskId, Name, PaymentId, RefundId, Time, WriteId};
+
+/// A refund can fail this long after it succeeded.
+const WATCHED_FOR: Duration = DAY.saturating_mul(30);
+
+#[derive(Clone, Debug)]
+pub struct Write {
+    pub proposal: Proposal,
+    pub state: WriteState,
+    pub approvals: Vec<Approval>,
+    pub attempts: Vec<Attempt>,
+    pub refund: Option<RefundId>,
+    /// Why it was rejected, withdrawn, failed or abandoned, or is unresolved.
+    pub why: Option<String>,
+    /// `None` when a driver proposed it.
+    pub(crate) proposed_by: Option<Name>,
+    pub(crate) proposed_at: Time,
+    /// When it entered its state.
+    pub(crate) since: Time,
+    pub(crate) checked_at: Option<Time>,
+    pub(crate) refund_failed: bool,
+    pub(crate) before_latest_message: bool,
+    refund_pending: bool,
+    /// From when it counts towards the agent's limit.
+    counted_at: Option<Time>,
+    /// Checks since it entered its state.
+    checks: u32,
+    revision: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Approval {
+    pub by: Name,
+    pub at: Time,
+    pub desk: DeskId,
+    pub rule: Rule,
+    pub solo_reason: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Attempt {
+    pub desk: DeskId,
+    pub at: Time,
+    pub provider_time: Option<Time>,
+    pub request: Request,
+    /// `None` while it is in flight, and for ever if its sender died.
+    pub sent: Option<Sent>,
+}
+
+/// What the write log, and the customer's other cases, know of a write.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WriteRow {
+    pub id: WriteId,
+    pub case: CaseId,
+    pub kind: WriteKind,
+    pub payment: PaymentId,
+    pub money: Money,
+    pub state: WriteState,
+    pub refund: Option<RefundId>,
+    pub proposed_at: Time,
+    /// From when it counts towards the agent's limit, if it does.
+    pub counted_at: Option<Time>,
+    /// When the provider should next be asked about it.
+    pub due: Option<Time>,
+    /// Rises with every step that policy could care about.
+    pub revision: u64,
+}
+
+impl Attempt {
+    pub fn outcome(&self) -> Option<&SendOutcome> {
+        self.sent.as_ref().map(|sent| &sent.outcome)
+    }
+
+    pub(super) fn certainly_did_nothing(&self) -> bool {
+        matches!(self.outcome(), Some(SendOutcome::NotSent { .. } | SendOutcome::Refused { .. }))
+    }
+}
+
+impl Write {
+    pub(crate) fn new(proposal: Proposal, proposed_by: Option<Name>, at: Time) -> Self {
+        Self {
+            proposal,
+            state: WriteState::Proposed,
+            approvals: Vec::new(),
+            attempts: Vec::new(),
+            refund: None,
+            why: None,
+            proposed_by,
+            proposed_at: at,
+            since: at,
+            checked_at: None,
+            refund_failed: false,
+            before_latest_message: false,
+            refund_pending: false,
+            counted_at: None,
+            checks: 0,
+            revision: 1,
+        }
+    }
+
+    pub fn id(&self) -> &WriteId {
+        &self.proposal.id
+    }
+
+    pub fn kind(&self) -> WriteKind {
+        match self.proposal.action {
+            Action::Refund { .. } => WriteKind::Refund,
+            Action::Void { .. } => WriteKind::Void,
+        }
+    }
+
+    pub fn payment(&self) -> &PaymentId {
+        let (Action::Refund { payment, .. } | Action::Void { payment, .. }) = &self.proposal.action;
+        payment
+    }
+
+    /// The payment, and the one that is kept.
+    pub fn bound_payments(&self) -> impl Iterator<Item = PaymentId> {
+        self.proposal.basis.iter().map(|standing| standing.payment.clone())
+    }
+
+    /// Whether money may have moved without the provider having said so.
+    pub fn may_have_happened(&self) -> bool {
+        (self.state.is_in_doubt() || self.state == WriteState::Abandoned)
+            && !self.attempts.iter().all(Attempt::certainly_did_nothing)
+    }
+
+    /// Such as "refund of $49.00 on ch_…".
+    pub fn description(&self) -> String {
+        let verb = match self.kind() {
+            WriteKind::Refund => "refund",
+            WriteKind::Void => "void of the hold",
+        };
+        format!("{verb} of {} on {}", self.proposal.money, self.payment())
+    }
+
+    /// A sentence that tells a driver where the write now stands.
+    pub(crate) fn news(&self) -> String {
+        let state = crate::text::name_of(&self.state);
+        let state = if self.refund_failed { "failed: the customer did not get it" } else { &state };
+        let why = self.why.as_ref().map(|why| format!(" {why}")).unwrap_or_default();
+        format!("The {} is now {state}.{why} Look up the payments again.", self.description())
+    }
+
+    /// When the provider should next be asked, if ever. The pauses double, since the
+    /// merchant's checkout shares the rate limit.
+    pub fn due(&self) -> Option<Time> {
+        let last = self.checked_at.unwrap_or(self.since).max(self.since);
+        let after = |first: Duration, longest: Duration| {
+            last.plus(first.saturating_mul(1 << self.checks.min(20)).min(longest))
+        };
+        let watched = |first: Duration| {
+            let end = self.since.plus(WATCHED_FOR);
+            (last < end).then(|| after(first, 3 * DAY).min(end))
+        };
+        match self.state {
+            WriteState::Submitted => Some(self.since),
+            WriteState::Prepared if self.checks == 0 => Some(self.since),
+            WriteState::Prepared => Some(after(Duration::from_secs(2), HOUR)),
+            WriteState::Unresolved => Some(after(Duration::from_secs(15), HOUR)),
+            WriteState::Confirmed if self.refund.is_none() || self.refund_failed => None,
+            WriteState::Confirmed => watched(if self.refund_pending { 2 * MINUTE } else { HOUR }),
+            WriteState::Abandoned => watched(HOUR),
+            // The provider's own approval may have been given in its last second.
+            WriteState::Failed if self.provider_approval().is_some() => watched(MINUTE),
+            WriteState::Proposed
+            | WriteState::Failed
+            | WriteState::Rejected
+            | WriteState::Withdrawn => None,
+        }
+    }
+
+    /// `Some` if the provider asked for its own approval, with when that request lapses.
+    pub(super) fn provider_approval(&self) -> Option<Option<Time>> {
+        self.attempts.iter().find_map(|attempt| match attempt.outcome() {
+            Some(SendOutcome::AwaitingProvider { expires }) => Some(*expires),
+            _ => None,
+        })
+    }
+
+    pub fn row(&self, case: &CaseId) -> WriteRow {
+        WriteRow {
+            id: self.id().clone(),
+            case: case.clone(),
+            kind: self.kind(),
+            payment: self.payment().clone(),
+            money: self.proposal.money,
+            state: self.state,
+            refund: self.refund.clone(),
+            proposed_at: self.proposed_at,
+            counted_at: self.counted_at.filter(|_| self.kind() == WriteKind::Refund),
+            due: self.due(),
+            revision: self.revision,
+        }
+    }
+
+    pub(crate) fn apply(&mut self, step: &WriteStep, by: Option<&Name>, at: Time) {
+        use WriteState as S;
+        self.revision += u64::from(*step != WriteStep::Checked);
+        match step {
+            WriteStep::Approved { desk, rule, solo_reason } => {
+                let (desk, rule, solo_reason) = (desk.clone(), *rule, solo_reason.clone());
+                self.approvals.extend(by.cloned().map(|by| Approval {
+                    by,
+                    at,
+                    desk,
+                    rule,
+                    solo_reason,
+                }));
+            }
+            WriteStep::Prepared => self.enter(S::Prepared, None, at),
+            WriteStep::Returned => self.enter(S::Proposed, None, at),
+            WriteStep::Rejected { why } => self.enter(S::Rejected, Some(why), at),
+            WriteStep::Withdrawn { withdrawal } => {
+                self.enter(S::Withdrawn, Some(withdrawal.plain_words()), at);
+            }
+            WriteStep::Submitted { desk, request, provider_time } => {
+                let (desk, request, provider_time) =
+                    (desk.clone(), request.clone(), *provider_time);
+                self.attempts.push(Attempt { desk, at, provider_time, request, sent: None });
+                // A resend leaves the write unresolved: the earlier attempt still is.
+                if self.state == S::Prepared {
+                    self.enter(S::Submitted, None, at);
+                }
+            }
+            WriteStep::AttemptEnded { attempt, sent } => {
+                if let Some(attempt) = self.attempts.get_mut(*attempt) {
+                    attempt.sent = Some(sent.clone());
+                }
+            }
+            WriteStep::Confirmed { refund } => {
+                self.enter(S::Confirmed, None, at);
+                self.refund = refund.as_ref().map(|refund| refund.id.clone());
+                self.refund_pending =
+                    refund.as_ref().is_some_and(|refund| refund.status != RefundStatus::Succeeded);
+            }
+            WriteStep::Failed { why } => self.enter(S::Failed, Some(why), at),
+            WriteStep::Unresolved { why } => self.enter(S::Unresolved, Some(why), at),
+            WriteStep::Abandoned { why } => self.enter(S::Abandoned, Some(why), at),
+            WriteStep::Checked => (self.checks, self.checked_at) = (self.checks + 1, Some(at)),
+            WriteStep::RefundFailed => (self.refund_failed, self.counted_at) = (true, None),
+        }
+    }
+
+    fn enter(&mut self, state: WriteState, why: Option<&str>, at: Time) {
+        use WriteState as S;
+        self.why = why.map(str::to_owned);
+        if state == self.state {
+            return;
+        }
+        (self.state, self.since, self.checks) = (state, at, 0);
+        self.counted_at = match state {
+            S::Prepared | S::Submitted | S::Confirmed | S::Unresolved | S::Abandoned => Some(at),
+            S::Proposed | S::Failed | S::Rejected | S::Withdrawn => None,
+        };
+    }
+}
