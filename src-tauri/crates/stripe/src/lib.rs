@@ -1,1 +1,181 @@
+//! The Stripe client. Stripe's wire types stay in here; the domain's types come out.
 
+mod fault;
+mod lookup;
+mod payment;
+mod probe;
+mod read;
+mod reader;
+mod wire;
+mod write;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use counterfoil_domain::{Code, Result, Time};
+pub use probe::Permission;
+use reqwest::header::{AUTHORIZATION, DATE, HeaderMap, HeaderValue};
+use reqwest::{RequestBuilder, StatusCode};
+use secrecy::{ExposeSecret, SecretString};
+use url::{Host, Url};
+pub use write::request;
+
+use crate::fault::{Broken, scrub};
+
+pub const DEFAULT_URL: &str = "https://api.stripe.com";
+
+const VERSION: &str = "2026-12-16.endive";
+
+/// A full page of expanded charges is about 1 MiB.
+const MAX_BODY: usize = 16 << 20;
+
+/// Clones share their connections.
+#[derive(Clone, Debug)]
+pub struct Stripe {
+    http: reqwest::Client,
+    /// Without a final slash.
+    base: Arc<str>,
+    live: bool,
+}
+
+/// A reply that arrived whole.
+struct Reply {
+    status: StatusCode,
+    headers: HeaderMap,
+    body: Vec<u8>,
+}
+
+impl Stripe {
+    /// `timeout` bounds each request, from connecting to the last byte.
+    pub fn new(base_url: &Url, key: SecretString, timeout: Duration) -> Result<Self> {
+        let loopback = match base_url.host() {
+            Some(Host::Domain(name)) => name == "localhost",
+            Some(Host::Ipv4(address)) => address.is_loopback(),
+            Some(Host::Ipv6(address)) => address.is_loopback(),
+            None => false,
+        };
+        let plain_http = base_url.scheme() == "http";
+        let bare = !base_url.authority().contains('@')
+            && base_url.query().or(base_url.fragment()).is_none();
+        if !bare || !(base_url.scheme() == "https" || plain_http && loopback) {
+            return Err(Code::InvalidInput.because(
+                "stripe.base_url must be an HTTPS or loopback address, with no user name or query.",
+            ));
+        }
+        let (authorization, live) = credentials(key.expose_secret().trim())?;
+        let mut headers = HeaderMap::new();
+        headers.insert(AUTHORIZATION, authorization);
+        headers.insert("stripe-version", HeaderValue::from_static(VERSION));
+        let mut builder = reqwest::Client::builder()
+            .user_agent(concat!("Counterfoil/", env!("CARGO_PKG_VERSION")))
+            .default_headers(headers)
+            .redirect(reqwest::redirect::Policy::none())
+            .retry(reqwest::retry::never())
+            // The shorter limit tells "never connected" from "no answer".
+            .connect_timeout(timeout / 2)
+            .timeout(timeout);
+        if loopback {
+            builder = builder.no_proxy();
+        }
+        if plain_http {
+            // Spares loading the system's certificates.
+            builder = builder.tls_certs_only([]);
+        }
+        let http = builder.build().map_err(|error| {
+            Code::Provider.because(format!("The Stripe client could not start: {error}."))
+        })?;
+        Ok(Self { http, base: base_url.as_str().trim_end_matches('/').into(), live })
+    }
+
+    /// Whether the key moves real money.
+    pub fn live(&self) -> bool {
+        self.live
+    }
+
+    fn url(&self, path: &str) -> String {
+        format!("{}{path}", self.base)
+    }
+}
+
+fn credentials(key: &str) -> Result<(HeaderValue, bool)> {
+    if key.starts_with("pk_") {
+        return Err(Code::KeyRefused.because(
+            "That is a publishable Stripe key. Use a restricted (rk_) or secret (sk_) key.",
+        ));
+    }
+    let malformed = || {
+        Code::KeyRefused.because(
+            "That is not a Stripe key. One begins rk_live_, rk_test_, sk_live_ or sk_test_, \
+             followed by letters and digits.",
+        )
+    };
+    let rest = key.strip_prefix("sk_").or_else(|| key.strip_prefix("rk_"));
+    let (mode, secret) = rest.and_then(|rest| rest.split_once('_')).ok_or_else(malformed)?;
+    if !matches!(mode, "live" | "test") || !is_token(secret) {
+        return Err(malformed());
+    }
+    let mut header = HeaderValue::try_from(format!("Bearer {key}")).map_err(|_| malformed())?;
+    header.set_sensitive(true);
+    Ok((header, mode == "live"))
+}
+
+fn is_token(text: &str) -> bool {
+    (1..=255).contains(&text.len())
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+}
+
+/// An id as one segment of a path.
+fn escape(id: &str) -> String {
+    url::form_urlencoded::byte_serialize(id.as_bytes()).collect::<String>().replace('+', "%20")
+}
+
+/// Whether an escaped id names an object, and not the list, its parent or its search.
+fn is_segment(escaped: &str) -> bool {
+    !matches!(escaped, "" | "." | ".." | "search")
+        && escaped.len() <= 255
+        && escaped.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.*%".contains(&byte))
+        && !escaped.to_ascii_lowercase().contains("%2e")
+}
+
+impl Reply {
+    async fn to(request: RequestBuilder) -> Result<Self, Broken> {
+        let mut response = request.send().await?;
+        let mut body = Vec::new();
+        while let Some(chunk) = response.chunk().await? {
+            if body.len() + chunk.len() > MAX_BODY {
+                return Err(Broken::TooLarge);
+            }
+            body.extend_from_slice(&chunk);
+        }
+        let headers = std::mem::take(response.headers_mut());
+        Ok(Self { status: response.status(), headers, body })
+    }
+
+    fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+
+    fn flag(&self, name: &str) -> Option<bool> {
+        self.header(name)?.parse().ok()
+    }
+
+    fn request_id(&self) -> Option<String> {
+        self.header("request-id").filter(|id| is_token(id)).map(scrub)
+    }
+
+    fn date(&self) -> Option<Time> {
+        let parser = jiff::fmt::rfc2822::DateTimeParser::new();
+        parser.parse_timestamp(self.header(DATE.as_str())?).ok().map(Time::from)
+    }
+
+    /// A parser's complaint can quote the body, so it is dropped.
+    fn json<T: serde::de::DeserializeOwned>(&self) -> Option<T> {
+        serde_json::from_slice(&self.body).ok()
+    }
+
+    /// Stripe's own error, as opposed to a gateway's.
+    fn error(&self) -> Option<wire::ApiError> {
+        let error = self.json::<wire::ErrorBody>()?.error;
+        (error.kind.is_some() || error.code.is_some()).then_some(error)
+    }
+}

@@ -1,0 +1,52 @@
+//! What the key may read. No harmless request shows what it may write.
+
+use counterfoil_domain::evidence::ReadFailure;
+use futures_util::future::join_all;
+
+use crate::Stripe;
+use crate::reader::{Reader, quoted};
+use crate::wire::{Bare, Page};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Permission {
+    pub name: &'static str,
+    pub needed_for: &'static str,
+    /// Without an optional one, a lookup still works and says what it left out.
+    pub required: bool,
+    pub result: Result<(), ReadFailure>,
+}
+
+/// Name, purpose, whether required, and a list that needs it.
+const NEEDS: [(&str, &str, bool, &str); 8] = [
+    ("Customers", "finding a customer's records", true, "/v1/customers"),
+    ("Charges", "reading payments", true, "/v1/charges"),
+    ("Refunds", "reading refunds", true, "/v1/refunds"),
+    ("PaymentIntents", "telling an open hold from a released one", true, "/v1/payment_intents"),
+    ("Disputes", "reading disputed payments", true, "/v1/disputes"),
+    ("Search", "finding an address in another letter case", false, "/v1/customers/search"),
+    ("Checkout Sessions", "finding guest payments", false, "/v1/checkout/sessions"),
+    ("Invoices", "telling subscriptions from duplicates", false, "/v1/invoice_payments"),
+];
+
+impl Stripe {
+    #[tracing::instrument(name = "stripe_probe", skip_all)]
+    pub async fn probe(&self) -> Vec<Permission> {
+        let (reader, mut probes) = (&Reader::new(self), Vec::new());
+        for (name, needed_for, required, path) in NEEDS {
+            let mut query = vec![("limit", "1".to_owned())];
+            if path.ends_with("/search") {
+                query.push(("query", format!("email:{}", quoted("nobody@example.com"))));
+            }
+            probes.push(async move {
+                let page = reader.get::<Page<Bare>>(path, &query).await;
+                Permission {
+                    name,
+                    needed_for,
+                    required,
+                    result: page.map(drop).map_err(Into::into),
+                }
+            });
+        }
+        join_all(probes).await
+    }
+}

@@ -1,0 +1,194 @@
+//! The GETs of one operation: bounded concurrency, brief retries, and paging.
+
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use counterfoil_domain::Time;
+use counterfoil_domain::evidence::Period;
+use serde::de::DeserializeOwned;
+use tokio::sync::Semaphore;
+
+use crate::fault::{Broken, Fault};
+use crate::wire::{Object, Page};
+use crate::{Reply, Stripe, escape, is_segment};
+
+/// The merchant's checkout shares Stripe's rate limits with us.
+const AT_ONCE: usize = 8;
+const PAUSES: [Duration; 2] = [Duration::from_millis(150), Duration::from_millis(600)];
+/// No retry starts later than this after the first try.
+const RETRY_WITHIN: Duration = Duration::from_secs(2);
+/// After this many passing faults in a row, the rest of the operation is not attempted.
+const GIVE_UP_AFTER: usize = 16;
+const MAX_PAGES: usize = 500;
+
+pub(crate) type Query = Vec<(&'static str, String)>;
+
+pub(crate) struct Reader<'a> {
+    pub stripe: &'a Stripe,
+    permits: Semaphore,
+    /// The latest Date header, in seconds.
+    clock: AtomicI64,
+    /// Unbroken by any answer.
+    faults: Mutex<Vec<Fault>>,
+}
+
+/// As much of a list as could be read.
+pub(crate) struct Listing<T> {
+    pub items: Vec<T>,
+    pub stopped: Option<Fault>,
+}
+
+impl<T> Listing<T> {
+    pub fn whole(self) -> Result<Vec<T>, Fault> {
+        self.stopped.map_or(Ok(self.items), Err)
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(stripe: &'a Stripe) -> Self {
+        let permits = Semaphore::new(AT_ONCE);
+        Self { stripe, permits, clock: AtomicI64::new(0), faults: Mutex::default() }
+    }
+
+    pub fn provider_time(&self) -> Option<Time> {
+        let seconds = self.clock.load(Ordering::Relaxed);
+        (seconds > 0).then(|| Time::from_seconds(seconds))
+    }
+
+    pub async fn object<T: Object>(
+        &self,
+        list: &str,
+        id: &str,
+        mut expand: &[&str],
+    ) -> Result<T, Fault> {
+        let segment = escape(id);
+        if !is_segment(&segment) {
+            return Err(Fault::impossible_id());
+        }
+        let path = format!("{list}/{segment}");
+        let object: T = self.expanding(&path, &Query::new(), &mut expand).await?;
+        if object.id() != id {
+            return Err(Fault::new("Stripe answered with another object than the one asked for"));
+        }
+        Ok(object)
+    }
+
+    /// Walks a list, or a search if `path` is one.
+    pub async fn list<T: Object>(
+        &self,
+        path: &str,
+        mut query: Query,
+        mut expand: &[&str],
+    ) -> Listing<T> {
+        query.push(("limit", "100".into()));
+        let filters = query.len();
+        let (mut items, mut seen) = (Vec::new(), HashSet::new());
+        let mut stopped = Fault::new(format!("the list passed the limit of {MAX_PAGES} pages"));
+        for _ in 0..MAX_PAGES {
+            let page: Page<T> = match self.expanding(path, &query, &mut expand).await {
+                Ok(page) => page,
+                Err(fault) => {
+                    stopped = fault;
+                    break;
+                }
+            };
+            let cursor = if path.ends_with("/search") {
+                page.next_page.map(|token| ("page", token))
+            } else {
+                page.data.last().map(|last| ("starting_after", last.id().to_owned()))
+            };
+            let before = items.len();
+            items.extend(page.data.into_iter().filter(|item| seen.insert(item.id().to_owned())));
+            if page.has_more != Some(true) {
+                return Listing { items, stopped: None };
+            }
+            if cursor.is_none() || items.len() == before {
+                stopped = Fault::new("Stripe's list did not advance to its next page");
+                break;
+            }
+            query.truncate(filters);
+            query.extend(cursor);
+        }
+        Listing { items, stopped: Some(stopped) }
+    }
+
+    /// Empties `expand` and asks again if an expansion may be what was refused.
+    async fn expanding<T: DeserializeOwned>(
+        &self,
+        path: &str,
+        query: &Query,
+        expand: &mut &[&str],
+    ) -> Result<T, Fault> {
+        if !expand.is_empty() {
+            let fields = ["expand[0]", "expand[1]", "expand[2]"].into_iter().zip(expand.iter());
+            let mut wider = query.clone();
+            wider.extend(fields.map(|(name, field)| (name, (*field).to_owned())));
+            match self.get(path, &wider).await {
+                Err(fault) if matches!(fault.status, Some(400 | 403)) && !fault.missing => {
+                    *expand = &[];
+                }
+                answer => return answer,
+            }
+        }
+        self.get(path, query).await
+    }
+
+    pub async fn get<T: DeserializeOwned>(&self, path: &str, query: &Query) -> Result<T, Fault> {
+        let _permit = self.permits.acquire().await;
+        let faults = || self.faults.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(fault) = faults().get(GIVE_UP_AFTER - 1) {
+            return Err(fault.clone());
+        }
+        let answer = self.retrying(path, query).await.map_err(Fault::from).and_then(|reply| {
+            self.clock.fetch_max(reply.date().map_or(0, Time::seconds), Ordering::Relaxed);
+            if !reply.status.is_success() {
+                return Err(Fault::refusal(&reply));
+            }
+            reply.json().ok_or_else(|| Fault::unreadable(&reply))
+        });
+        match &answer {
+            Err(fault) if !fault.lasting() => faults().push(fault.clone()),
+            _ => faults().clear(),
+        }
+        answer
+    }
+
+    async fn retrying(&self, path: &str, query: &Query) -> Result<Reply, Broken> {
+        let (began, mut pauses) = (Instant::now(), PAUSES.into_iter());
+        loop {
+            let answer = Reply::to(self.stripe.http.get(self.stripe.url(path)).query(query)).await;
+            let again = match &answer {
+                Ok(reply) => {
+                    let (status, request) = (reply.status, reply.request_id());
+                    let resource = path.split('/').nth(2);
+                    tracing::debug!(resource, status = status.as_u16(), request, "read");
+                    let passing = status.as_u16() == 429 || status.is_server_error();
+                    !status.is_success() && reply.flag("stripe-should-retry").unwrap_or(passing)
+                }
+                Err(broken) => {
+                    tracing::debug!(?broken, "read");
+                    matches!(broken, Broken::NoConnection | Broken::CutOff)
+                }
+            };
+            match pauses.next() {
+                Some(pause) if again && began.elapsed() + pause < RETRY_WITHIN => {
+                    tokio::time::sleep(pause).await;
+                }
+                _ => return answer,
+            }
+        }
+    }
+}
+
+/// The `created` filter, in whole seconds and never narrower than `period`.
+pub(crate) fn created(period: Period) -> Query {
+    let until = period.until.map(|until| ("created[lte]", until.seconds().to_string()));
+    [("created[gte]", period.since.seconds().to_string())].into_iter().chain(until).collect()
+}
+
+/// A string in Stripe's search language.
+pub(crate) fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+}
