@@ -1,0 +1,164 @@
+//! The ledger's file: Stripe's objects, stored and found.
+
+use std::path::Path;
+use std::time::Duration;
+
+use counterfoil_domain::Time;
+use rusqlite::types::Value as Sql;
+use rusqlite::{Connection, params_from_iter};
+use rusqlite_migration::{M, Migrations};
+use serde_json::Value;
+
+use super::answer::{Answer, Outcome};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Approval,
+    Charge,
+    Customer,
+    Dispute,
+    Intent,
+    Invoice,
+    InvoicePayment,
+    Refund,
+    Session,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Approval => "approval_request",
+            Self::Charge => "charge",
+            Self::Customer => "customer",
+            Self::Dispute => "dispute",
+            Self::Intent => "payment_intent",
+            Self::Invoice => "invoice",
+            Self::InvoicePayment => "invoice_payment",
+            Self::Refund => "refund",
+            Self::Session => "checkout.session",
+        }
+    }
+}
+
+/// A condition with one `?`, and its value.
+pub(super) type Filter = (&'static str, Sql);
+
+pub(super) fn equal(condition: &'static str, value: &str) -> Filter {
+    (condition, Sql::Text(value.to_owned()))
+}
+
+pub(super) fn open(path: &Path) -> Result<Connection, Box<dyn std::error::Error>> {
+    let mut options = std::fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.create(true).append(true);
+    // SQLite cannot wait its turn for the switch to WAL, so first openers queue on a lock file.
+    let turn = options.open(path.with_added_extension("lock"))?;
+    turn.lock()?;
+    // Closing any handle to an open database would drop this process's SQLite locks on it.
+    if !path.exists() {
+        options.open(path)?;
+    }
+    let mut db = Connection::open(path)?;
+    db.busy_timeout(Duration::from_secs(30))?;
+    db.set_prepared_statement_cache_capacity(64);
+    db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
+    Migrations::new(vec![M::up(include_str!("schema.sql"))]).to_latest(&mut db)?;
+    Ok(db)
+}
+
+/// The file, inside one transaction.
+#[derive(Clone, Copy)]
+pub(super) struct Book<'a> {
+    pub db: &'a Connection,
+}
+
+impl Book<'_> {
+    pub fn now(self) -> Outcome<Time> {
+        let mut clock = self.db.prepare_cached("SELECT ahead_ms FROM clock")?;
+        let ahead: i64 = clock.query_row([], |row| row.get(0))?;
+        Ok(Time::from_millis(jiff::Timestamp::now().as_millisecond().saturating_add(ahead)))
+    }
+
+    pub fn put(self, kind: Kind, object: &mut Value) -> Outcome<()> {
+        object["object"] = kind.name().into();
+        let either = |name: &str, within: &str| {
+            object[name].as_str().or_else(|| object[within][name].as_str())
+        };
+        let mut put = self.db.prepare_cached("REPLACE INTO objects VALUES (?,?,?,?,?,?,?,?,?)")?;
+        put.execute((
+            kind.name(),
+            word(&object["id"]),
+            figure(&object["created"]),
+            object["customer"].as_str(),
+            either("payment_intent", "payment"),
+            object["charge"].as_str(),
+            either("email", "customer_details").map(str::to_lowercase),
+            object["payment_method_details"]["card"]["last4"].as_str(),
+            serde_json::to_string(object)?,
+        ))?;
+        Ok(())
+    }
+
+    pub fn has(self, kind: Kind, id: &str) -> Outcome<bool> {
+        let mut has = self.db.prepare_cached("SELECT 1 FROM objects WHERE kind = ? AND id = ?")?;
+        Ok(has.exists((kind.name(), id))?)
+    }
+
+    /// `status` is 404 for an id in a path, and 400 for one in a parameter.
+    pub fn get(self, kind: Kind, id: &str, status: u16) -> Outcome<Value> {
+        let sql = "SELECT body FROM objects WHERE kind = ? AND id = ?";
+        let found = self.query(sql, (kind.name(), id))?.pop();
+        found.ok_or_else(|| Answer::missing(status, kind.name(), id))
+    }
+
+    /// Oldest first.
+    pub fn all(self, kind: Kind) -> Outcome<Vec<Value>> {
+        self.query("SELECT body FROM objects WHERE kind = ? ORDER BY created, id", [kind.name()])
+    }
+
+    pub fn of_charge(self, kind: Kind, charge: &Value) -> Outcome<Vec<Value>> {
+        self.newest(kind, vec![equal("charge = ?", word(&charge["id"]))], None, u32::MAX)
+    }
+
+    pub fn newest(
+        self,
+        kind: Kind,
+        filters: Vec<Filter>,
+        after: Option<&Value>,
+        limit: u32,
+    ) -> Outcome<Vec<Value>> {
+        let (mut conditions, mut values): (Vec<_>, Vec<_>) =
+            filters.into_iter().chain([equal("kind = ?", kind.name())]).unzip();
+        if let Some(after) = after {
+            conditions.push("(created, id) < (?, ?)");
+            values.extend([figure(&after["created"]).into(), word(&after["id"]).to_owned().into()]);
+        }
+        values.push(limit.into());
+        let conditions = conditions.join(" AND ");
+        let sql = format!(
+            "SELECT body FROM objects WHERE {conditions} ORDER BY created DESC, id DESC LIMIT ?"
+        );
+        self.query(&sql, params_from_iter(values))
+    }
+
+    fn query(self, sql: &str, params: impl rusqlite::Params) -> Outcome<Vec<Value>> {
+        let mut statement = self.db.prepare_cached(sql)?;
+        let bodies = statement.query_map(params, |row| row.get::<_, String>(0))?;
+        bodies.map(|body| Ok(serde_json::from_str(&body?)?)).collect()
+    }
+}
+
+/// Later ids sort later, which keeps objects of one second in order.
+pub(super) fn new_id(prefix: &str) -> String {
+    let random: String = std::iter::repeat_with(fastrand::alphanumeric).take(10).collect();
+    format!("{prefix}_{:014x}{random}", jiff::Timestamp::now().as_microsecond())
+}
+
+pub(super) fn word(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+pub(super) fn figure(value: &Value) -> i64 {
+    value.as_i64().unwrap_or(0)
+}

@@ -1,0 +1,175 @@
+//! The practice ledger: a stateful Stripe-compatible server on loopback.
+//!
+//! Everything but the request log is in its file, so any number of processes serve it alike.
+
+mod answer;
+mod book;
+mod fault;
+mod keys;
+mod reads;
+mod seed;
+mod server;
+mod writes;
+
+use std::collections::VecDeque;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use counterfoil_domain::evidence::{Payment, RefundStatus};
+use counterfoil_domain::{Code, PaymentId, RefundId, Result, Time, WriteId, text};
+pub use fault::Fault;
+use rusqlite::{Connection, TransactionBehavior};
+use serde::Serialize;
+pub use server::Server;
+
+use self::answer::Outcome;
+use self::book::{Book, Kind};
+
+/// Any other test key is accepted too.
+pub const KEY: &str = "sk_test_practice";
+
+#[derive(Clone, Debug)]
+pub struct Ledger {
+    db: Arc<Mutex<Connection>>,
+    log: Arc<Mutex<VecDeque<Served>>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct LedgerRefund {
+    pub id: RefundId,
+    pub payment: PaymentId,
+    pub amount: i64,
+    pub status: RefundStatus,
+    pub write: Option<WriteId>,
+}
+
+/// A request, as it arrived.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Served {
+    pub method: String,
+    pub path: String,
+    /// The query of a GET, or the body of a POST.
+    pub params: String,
+    pub idempotency_key: Option<String>,
+}
+
+impl Ledger {
+    /// Creates the file if there is none.
+    pub fn open(path: &Path) -> Result<Self> {
+        let db = book::open(path).map_err(|cause| {
+            let path = path.display();
+            Code::Storage.because(format!("The practice ledger {path} did not open: {cause}."))
+        })?;
+        Ok(Self { db: Arc::new(Mutex::new(db)), log: Arc::default() })
+    }
+
+    /// A payment that the ledger already has is left as it is.
+    pub fn add(&self, payments: &[Payment]) -> Result<()> {
+        Ok(self.change(|book| payments.iter().try_for_each(|payment| seed::add(book, payment)))?)
+    }
+
+    /// Every refund of money taken, those that came with `add` included, oldest first.
+    pub fn refunds(&self) -> Result<Vec<LedgerRefund>> {
+        let refunds = self.look(|book| book.all(Kind::Refund))?;
+        let listed = refunds.iter().filter(|refund| refund["description"] != seed::RELEASE);
+        let listed = listed.map(|refund| LedgerRefund {
+            id: book::word(&refund["id"]).into(),
+            payment: book::word(&refund["charge"]).into(),
+            amount: book::figure(&refund["amount"]),
+            status: serde_json::from_value(refund["status"].clone())
+                .unwrap_or(RefundStatus::Unknown),
+            write: refund["metadata"][seed::WRITE_KEY].as_str().map(Into::into),
+        });
+        Ok(listed.collect())
+    }
+
+    /// The holds that were released by a request, in order.
+    pub fn voids(&self) -> Result<Vec<PaymentId>> {
+        Ok(self.look(|book| {
+            let mut voids = book.db.prepare("SELECT payment FROM voids ORDER BY rowid")?;
+            let voids = voids.query_map([], |row| row.get::<_, String>(0).map(Into::into))?;
+            Ok(voids.collect::<Result<_, _>>()?)
+        })?)
+    }
+
+    /// A refund made by someone else, so with no write id.
+    pub fn refund_in_dashboard(&self, payment: &PaymentId, amount: i64) -> Result<RefundId> {
+        let params = [("charge", payment.to_string()), ("amount", amount.to_string())];
+        let params = params.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+        let refund = self.change(|book| writes::run(book, writes::REFUNDS, &params, false))?;
+        Ok(book::word(&refund["id"]).into())
+    }
+
+    pub fn set_refund_status(&self, id: &RefundId, status: RefundStatus) -> Result<()> {
+        Ok(self.change(|book| writes::restate(book, id.as_str(), &text::name_of(&status)))?)
+    }
+
+    /// Carries out the oldest write that waits for Stripe's own approval and has not lapsed.
+    pub fn approve_pending(&self) -> Result<()> {
+        Ok(self.change(writes::approve)?)
+    }
+
+    /// Drops every idempotency key, as Stripe may after a day.
+    pub fn forget_keys(&self) -> Result<()> {
+        self.execute("DELETE FROM keys", [])
+    }
+
+    pub fn now(&self) -> Result<Time> {
+        Ok(self.look(|book| book.now())?)
+    }
+
+    /// Moves the ledger's clock forward: its Date header, its keys' ages and new refunds' times.
+    pub fn shift_clock(&self, ahead: Duration) -> Result<()> {
+        let millis = Time::default().plus(ahead).millis();
+        self.execute("UPDATE clock SET ahead_ms = ahead_ms + ?", [millis])
+    }
+
+    /// For the next `times` requests that it matches. Faults are taken in the order injected.
+    pub fn inject(&self, fault: Fault, times: u32) -> Result<()> {
+        let insert = "INSERT INTO faults (fault, remaining) SELECT ?1, ?2 WHERE ?2 > 0";
+        self.execute(insert, (fault.to_string(), times))
+    }
+
+    pub fn inject_until_healed(&self, fault: Fault) -> Result<()> {
+        self.execute("INSERT INTO faults (fault) VALUES (?)", [fault.to_string()])
+    }
+
+    /// Removes every fault. A 500 that is stored under a key stays.
+    pub fn heal(&self) -> Result<()> {
+        self.execute("DELETE FROM faults", [])
+    }
+
+    /// The latest requests to this ledger and its clones, oldest first.
+    pub fn requests(&self) -> Vec<Served> {
+        lock(&self.log).iter().cloned().collect()
+    }
+
+    fn execute(&self, sql: &str, params: impl rusqlite::Params) -> Result<()> {
+        Ok(self.change(|book| Ok(book.db.execute(sql, params).map(drop)?))?)
+    }
+
+    fn look<T>(&self, work: impl FnOnce(Book<'_>) -> Outcome<T>) -> Outcome<T> {
+        self.transact(TransactionBehavior::Deferred, work)
+    }
+
+    fn change<T>(&self, work: impl FnOnce(Book<'_>) -> Outcome<T>) -> Outcome<T> {
+        self.transact(TransactionBehavior::Immediate, work)
+    }
+
+    fn transact<T>(
+        &self,
+        behavior: TransactionBehavior,
+        work: impl FnOnce(Book<'_>) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let mut db = lock(&self.db);
+        let transaction = db.transaction_with_behavior(behavior)?;
+        let done = work(Book { db: &transaction })?;
+        transaction.commit()?;
+        Ok(done)
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

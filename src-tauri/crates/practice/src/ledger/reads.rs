@@ -1,0 +1,162 @@
+//! GET: objects, lists and searches.
+
+use rusqlite::types::Value as Sql;
+use serde_json::{Value, json};
+
+use super::answer::{Answer, Outcome, Params};
+use super::book::{Book, Filter, Kind, equal, word};
+
+const LISTS: [(&str, Kind); 7] = [
+    ("/v1/charges", Kind::Charge),
+    ("/v1/checkout/sessions", Kind::Session),
+    ("/v1/customers", Kind::Customer),
+    ("/v1/disputes", Kind::Dispute),
+    ("/v1/invoice_payments", Kind::InvoicePayment),
+    ("/v1/payment_intents", Kind::Intent),
+    ("/v1/refunds", Kind::Refund),
+];
+
+/// How many refunds an expanded charge holds.
+const EMBEDDED: u32 = 10;
+
+const MAX_CLAUSES: usize = 10;
+
+pub(super) fn get(book: Book<'_>, path: &str, params: Params) -> Outcome<Value> {
+    let (expand, mut params): (Params, Params) =
+        params.into_iter().partition(|(name, _)| name.starts_with("expand["));
+    let route = LISTS.iter().find_map(|(list, kind)| Some((*kind, path.strip_prefix(list)?)));
+    let (kind, rest) = route.ok_or_else(Answer::no_route)?;
+    let searching = rest == "/search" && matches!(kind, Kind::Customer | Kind::Charge);
+    if !rest.is_empty() && !searching {
+        if let Some(name) = params.keys().next() {
+            return Err(Answer::unknown_parameter(name));
+        }
+        let mut object =
+            book.get(kind, rest.strip_prefix('/').ok_or_else(Answer::no_route)?, 404)?;
+        for field in expand.values() {
+            expand_field(book, kind, &mut object, field)?;
+        }
+        return Ok(object);
+    }
+
+    let limit = params.remove("limit").map_or(Ok(10), |limit| number("limit", &limit))?;
+    let cursor = params.remove(if searching { "page" } else { "starting_after" });
+    let after = cursor.map(|id| book.get(kind, &id, 400)).transpose()?;
+    let mut filters = Vec::new();
+    if searching {
+        filters = search(kind, &params.remove("query").ok_or_else(|| Answer::invalid("query"))?)?;
+    }
+    for (name, value) in &params {
+        if searching {
+            return Err(Answer::unknown_parameter(name));
+        }
+        filters.extend(filter(book, kind, name, value)?);
+    }
+    let limit = u32::try_from(limit.clamp(1, 100)).unwrap_or(1);
+    let (mut data, has_more) = page(book, kind, filters, after.as_ref(), limit)?;
+    for field in expand.values() {
+        let field = field.strip_prefix("data.").ok_or_else(|| Answer::invalid("expand"))?;
+        for object in &mut data {
+            expand_field(book, kind, object, field)?;
+        }
+    }
+    let mut reply = json!({"object": "list", "url": path, "has_more": has_more});
+    if searching {
+        reply["object"] = "search_result".into();
+        reply["next_page"] = json!(data.last().filter(|_| has_more).map(|last| &last["id"]));
+    }
+    reply["data"] = data.into();
+    Ok(reply)
+}
+
+fn page(
+    book: Book<'_>,
+    kind: Kind,
+    filters: Vec<Filter>,
+    after: Option<&Value>,
+    limit: u32,
+) -> Outcome<(Vec<Value>, bool)> {
+    let mut data = book.newest(kind, filters, after, limit + 1)?;
+    let has_more = data.len() > limit as usize;
+    data.truncate(limit as usize);
+    Ok((data, has_more))
+}
+
+fn filter(book: Book<'_>, kind: Kind, name: &str, value: &str) -> Outcome<Vec<Filter>> {
+    use Kind::{Charge, Customer, Dispute, Intent, InvoicePayment, Refund, Session};
+    let time = |condition| Ok(vec![(condition, Sql::Integer(number(name, value)?))]);
+    let email = || equal("email = ?", &value.to_lowercase());
+    Ok(match (kind, name) {
+        (_, "created[gt]") => return time("created > ?"),
+        (_, "created[gte]") => return time("created >= ?"),
+        (_, "created[lt]") => return time("created < ?"),
+        (_, "created[lte]") => return time("created <= ?"),
+        // As at Stripe, this one is case-sensitive.
+        (Customer, "email") => vec![email(), equal("body ->> 'email' = ?", value)],
+        (Session, "customer_details[email]") => vec![email()],
+        (Session, "status") => vec![equal("body ->> 'status' = ?", value)],
+        (Charge | Intent | Session, "customer") => vec![equal("customer = ?", value)],
+        (Charge | Dispute | Refund | Session, "payment_intent")
+        | (InvoicePayment, "payment[payment_intent]") => vec![equal("payment_intent = ?", value)],
+        (InvoicePayment, "payment[type]") => vec![equal("body ->> '$.payment.type' = ?", value)],
+        (Dispute | Refund, "charge") if book.has(Charge, value)? => {
+            vec![equal("charge = ?", value)]
+        }
+        (Dispute | Refund, "charge") => return Err(Answer::missing(400, "charge", value)),
+        _ => return Err(Answer::unknown_parameter(name)),
+    })
+}
+
+/// Clauses such as `amount:4900` or `created>=1700000000`, joined by AND.
+fn search(kind: Kind, query: &str) -> Outcome<Vec<Filter>> {
+    let invalid = || Answer::invalid("query");
+    if query.split(" AND ").count() > MAX_CLAUSES {
+        return Err(invalid());
+    }
+    let clause = |clause: &str| {
+        let (field, rest) = clause.split_at(clause.find([':', '<', '>']).ok_or_else(invalid)?);
+        let (operator, value) = rest.split_at(if rest[1..].starts_with('=') { 2 } else { 1 });
+        // A quoted string is escaped as in JSON.
+        let text = || serde_json::from_str::<String>(value).map_err(|_| invalid());
+        let whole = |condition| Ok((condition, Sql::Integer(number("query", value)?)));
+        match (kind, field, operator) {
+            (Kind::Customer, "email", ":") => Ok(equal("email = ?", &text()?.to_lowercase())),
+            (Kind::Charge, "payment_method_details.card.last4", ":") => {
+                Ok(equal("last4 = ?", &text()?))
+            }
+            (Kind::Charge, "customer", ":") => Ok(equal("customer = ?", &text()?)),
+            (Kind::Charge, "currency", ":") => Ok(equal("body ->> 'currency' = ?", &text()?)),
+            (Kind::Charge, "amount", ":") => whole("body ->> 'amount' = ?"),
+            (_, "created", ">") => whole("created > ?"),
+            (_, "created", ">=") => whole("created >= ?"),
+            (_, "created", "<") => whole("created < ?"),
+            (_, "created", "<=") => whole("created <= ?"),
+            _ => Err(invalid()),
+        }
+    };
+    query.split(" AND ").map(clause).collect()
+}
+
+fn expand_field(book: Book<'_>, kind: Kind, object: &mut Value, field: &str) -> Outcome<()> {
+    let target = match (kind, field) {
+        (Kind::Charge, "refunds") => {
+            let own = vec![equal("charge = ?", word(&object["id"]))];
+            let (data, has_more) = page(book, Kind::Refund, own, None, EMBEDDED)?;
+            object[field] = json!({"object": "list", "data": data, "has_more": has_more});
+            return Ok(());
+        }
+        (Kind::Charge | Kind::Intent | Kind::Session, "customer") => Kind::Customer,
+        (Kind::Charge | Kind::Refund | Kind::Session, "payment_intent") => Kind::Intent,
+        (Kind::Refund | Kind::Dispute, "charge") | (Kind::Intent, "latest_charge") => Kind::Charge,
+        (Kind::InvoicePayment, "invoice") => Kind::Invoice,
+        _ => return Err(Answer::invalid("expand")),
+    };
+    if let Some(id) = object[field].as_str() {
+        object[field] = book.get(target, id, 500)?;
+    }
+    Ok(())
+}
+
+fn number(name: &str, value: &str) -> Outcome<i64> {
+    value.parse().map_err(|_| Answer::invalid(name))
+}

@@ -1,0 +1,179 @@
+//! From a payment to the Stripe objects that would describe it.
+
+use counterfoil_domain::evidence::{Caution, Payment, PaymentStatus, Refund, RefundStatus};
+use counterfoil_domain::{Time, text};
+use serde_json::{Value, json};
+
+use super::answer::Outcome;
+use super::book::{Book, Kind};
+
+pub(super) const WRITE_KEY: &str = "counterfoil_write";
+
+/// Describes the Refund by which, in the old shape, a hold without an intent is released.
+pub(super) const RELEASE: &str = "Release of a hold";
+
+pub(super) fn add(book: Book<'_>, payment: &Payment) -> Outcome<()> {
+    if book.has(Kind::Charge, payment.id.as_str())? {
+        return Ok(());
+    }
+    let created = payment.created.seconds();
+    let guest = payment.customer.is_none() && payment.email.is_some();
+    let billed = payment.invoice.is_some() || payment.subscription.is_some();
+    // Stripe can say none of these things of a charge that has no intent.
+    let needs_intent = guest || billed || payment.status == PaymentStatus::Authorized;
+    let intent = payment.intent.clone().or_else(|| needs_intent.then(|| own_id("pi", payment)));
+    let intent = intent.as_deref();
+
+    book.put(Kind::Charge, &mut charge(payment, intent))?;
+    if let Some(id) = &payment.customer
+        && !book.has(Kind::Customer, id.as_str())?
+    {
+        let mut record = json!({"id": id, "created": created, "email": payment.email});
+        book.put(Kind::Customer, &mut record)?;
+    }
+    // Failed tries share an intent with the charge that decides its state.
+    if let Some(id) = intent
+        && (payment.status != PaymentStatus::Failed || !book.has(Kind::Intent, id)?)
+    {
+        book.put(Kind::Intent, &mut self::intent(payment, id))?;
+    }
+    if guest {
+        let mut session = json!({
+            "id": own_id("cs", payment), "created": created, "mode": "payment",
+            "status": if payment.status == PaymentStatus::Failed { "open" } else { "complete" },
+            "customer": null, "customer_details": {"email": payment.email},
+            "payment_intent": intent,
+        });
+        book.put(Kind::Session, &mut session)?;
+    }
+    if billed {
+        let id = payment.invoice.clone().unwrap_or_else(|| own_id("in", payment));
+        let parent = payment.subscription.as_ref().map(|id| {
+            json!({"type": "subscription_details", "subscription_details": {"subscription": id}})
+        });
+        book.put(Kind::Invoice, &mut json!({"id": id, "created": created, "parent": parent}))?;
+        let mut link = json!({
+            "id": own_id("inpay", payment), "created": created, "invoice": id,
+            "payment": {"type": "payment_intent", "payment_intent": intent},
+        });
+        book.put(Kind::InvoicePayment, &mut link)?;
+    }
+    let mut refunds: Vec<Value> = payment.refunds.iter().map(refund).collect();
+    if released_by_refund(payment, intent) {
+        let expired = payment.status == PaymentStatus::Expired;
+        refunds.push(json!({
+            "id": own_id("re", payment), "created": created, "amount": payment.amount,
+            "status": "succeeded", "description": RELEASE,
+            "reason": expired.then_some("expired_uncaptured_charge"),
+        }));
+    }
+    let disputes = payment.disputes.iter().map(|dispute| {
+        let refundable = dispute.status.starts_with("warning_") || dispute.status == "won";
+        let dispute = json!({
+            "id": dispute.id, "created": created, "amount": dispute.amount,
+            "status": dispute.status, "is_charge_refundable": refundable,
+        });
+        (Kind::Dispute, dispute)
+    });
+    for (kind, mut child) in refunds.into_iter().map(|each| (Kind::Refund, each)).chain(disputes) {
+        child["charge"] = json!(payment.id);
+        child["payment_intent"] = json!(intent);
+        child["currency"] = json!(payment.currency);
+        book.put(kind, &mut child)?;
+    }
+    Ok(())
+}
+
+fn own_id(prefix: &str, payment: &Payment) -> String {
+    format!("{prefix}_{}", payment.id.as_str().replace('_', ""))
+}
+
+fn released_by_refund(payment: &Payment, intent: Option<&str>) -> bool {
+    intent.is_none() && matches!(payment.status, PaymentStatus::Voided | PaymentStatus::Expired)
+}
+
+fn charge(payment: &Payment, intent: Option<&str>) -> Value {
+    let status = match payment.status {
+        PaymentStatus::Failed => "failed",
+        PaymentStatus::Processing => "pending",
+        PaymentStatus::Unknown => "unrecognised",
+        _ => "succeeded",
+    };
+    let has = |caution| payment.cautions.contains(&caution);
+    let refunded = match payment.refunded() {
+        _ if released_by_refund(payment, intent) => payment.amount,
+        0 if has(Caution::FlagsDisagree) => payment.amount,
+        _ if has(Caution::FlagsDisagree) => 0,
+        refunded => refunded,
+    };
+    let network = match payment.status {
+        _ if has(Caution::ReversedAfterApproval) => "reversed_after_approval",
+        PaymentStatus::Failed => "declined_by_network",
+        _ => "approved_by_network",
+    };
+    let card = payment.card.as_ref();
+    json!({
+        "id": payment.id, "created": payment.created.seconds(), "livemode": payment.live,
+        "amount": payment.amount, "currency": payment.currency,
+        "status": status, "paid": status == "succeeded",
+        "captured": payment.status.took_money() || payment.captured > 0,
+        "amount_captured": payment.captured,
+        "refunded": refunded > 0 && refunded >= payment.amount, "amount_refunded": refunded,
+        "disputed": payment.status == PaymentStatus::Disputed,
+        "customer": payment.customer, "payment_intent": intent,
+        "billing_details": {"email": payment.email},
+        "metadata": payment.order.as_ref().map_or(json!({}), |order| json!({"order_id": order})),
+        "description": payment.description,
+        "calculated_statement_descriptor": payment.statement,
+        "failure_code": payment.failure_code, "outcome": {"network_status": network},
+        "transfer": payment.connect.then(|| own_id("tr", payment)),
+        "presentment_details": payment.presented.map(|seen| {
+            json!({"presentment_amount": seen.amount, "presentment_currency": seen.currency})
+        }),
+        "payment_method_details": {
+            "type": payment.method,
+            "card": (card.is_some() || payment.hold_expires.is_some()).then(|| json!({
+                "brand": card.map(|card| &card.brand), "last4": card.map(|card| &card.last4),
+                "fingerprint": card.and_then(|card| card.fingerprint.as_ref()),
+                "wallet": card.and_then(|card| card.wallet.as_ref()).map(|kind| json!({"type": kind})),
+                "capture_before": payment.hold_expires.map(Time::seconds),
+            })),
+        },
+    })
+}
+
+fn intent(payment: &Payment, id: &str) -> Value {
+    let (status, reason) = match payment.status {
+        PaymentStatus::Authorized => ("requires_capture", None),
+        PaymentStatus::Voided => ("canceled", Some("abandoned")),
+        PaymentStatus::Expired => ("canceled", Some("expired")),
+        PaymentStatus::Failed => ("requires_payment_method", None),
+        PaymentStatus::Processing | PaymentStatus::Unknown => ("processing", None),
+        _ => ("succeeded", None),
+    };
+    json!({
+        "id": id, "created": payment.created.seconds(), "livemode": payment.live,
+        "amount": payment.amount, "currency": payment.currency,
+        "amount_capturable": if status == "requires_capture" { payment.amount } else { 0 },
+        "amount_received": payment.captured,
+        "status": status, "cancellation_reason": reason,
+        "customer": payment.customer, "latest_charge": payment.id,
+        // Present as at Stripe, so that a leak of it would show.
+        "client_secret": format!("{id}_secret_practice"),
+    })
+}
+
+fn refund(refund: &Refund) -> Value {
+    let pending = refund.status == RefundStatus::Pending;
+    json!({
+        "id": refund.id, "created": refund.created.seconds(), "amount": refund.amount,
+        "status": text::name_of(&refund.status),
+        "metadata": refund.write.as_ref().map_or(json!({}), |write| json!({WRITE_KEY: write})),
+        "pending_reason": refund.reason_code.as_ref().filter(|_| pending),
+        "failure_reason": refund.reason_code.as_ref().filter(|_| !pending),
+        "destination_details": {"type": "card", "card": {
+            "type": if refund.reversal { "reversal" } else { "refund" },
+            "reference": refund.bank_reference,
+        }},
+    })
+}

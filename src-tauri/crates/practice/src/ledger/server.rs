@@ -1,0 +1,195 @@
+//! HTTP: keys, faults on the wire, and headers.
+
+use std::io;
+use std::net::Ipv4Addr;
+use std::time::Duration;
+
+use axum::Json;
+use axum::body::{Body, Bytes};
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri};
+use axum::response::{Html, IntoResponse, Response};
+use axum::serve::ListenerExt;
+use counterfoil_domain::{Code, Result, text};
+use jiff::fmt::rfc2822::DateTimePrinter;
+use tokio::sync::oneshot;
+use url::{Url, form_urlencoded};
+
+use super::answer::{Answer, Outcome, Params};
+use super::book::new_id;
+use super::keys::Post;
+use super::{Fault, Ledger, Served, lock, reads};
+
+const MAX_BODY: usize = 64 << 10;
+const LOG_LENGTH: usize = 4096;
+
+/// Serves until it is dropped.
+#[derive(Debug)]
+pub struct Server {
+    url: Url,
+    _running: oneshot::Sender<()>,
+}
+
+impl Server {
+    pub fn url(&self) -> &Url {
+        &self.url
+    }
+}
+
+impl Ledger {
+    /// Listens on 127.0.0.1. Port 0 takes any free one.
+    pub async fn serve(&self, port: u16) -> Result<Server> {
+        let failed = |cause: &dyn std::error::Error| {
+            Code::Io.because(format!("The practice ledger cannot listen on port {port}: {cause}."))
+        };
+        let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await;
+        let listener = listener.map_err(|error| failed(&error))?;
+        let address = listener.local_addr().map_err(|error| failed(&error))?;
+        let url = Url::parse(&format!("http://{address}")).map_err(|error| failed(&error))?;
+        let app = axum::Router::new().fallback(handle).layer(DefaultBodyLimit::max(MAX_BODY));
+        let (running, dropped) = oneshot::channel();
+        let listener = listener.tap_io(|socket| drop(socket.set_nodelay(true)));
+        let serving = axum::serve(listener, app.with_state(self.clone()))
+            .with_graceful_shutdown(async { dropped.await.unwrap_or(()) });
+        tokio::spawn(serving.into_future());
+        Ok(Server { url, _running: running })
+    }
+
+    async fn respond(&self, request: Served) -> Outcome<Response> {
+        let Served { method, path, params, idempotency_key: key } = request;
+        let write = match method.as_str() {
+            "GET" => false,
+            "POST" => true,
+            _ => return Err(Answer::no_route()),
+        };
+        let (params, route) = (parse(&params), path.clone());
+        let fault = self.blocking(move |ledger| ledger.take_fault(write, &route)).await?;
+        let bad_gateway = || (StatusCode::BAD_GATEWAY, Html("<h1>502 Bad Gateway</h1>"));
+        match fault {
+            Some(Fault::DropBeforeCommit) => return Ok(hang_up()),
+            Some(Fault::Html502BeforeCommit) => return Ok(bad_gateway().into_response()),
+            Some(Fault::KeyRefused) => return Err(key_refused()),
+            Some(Fault::RateLimited) => {
+                return Err(Answer::error(429, "Too many requests.").with("code", "rate_limit"));
+            }
+            Some(Fault::ReadsDown) => return Err(Answer::error(503, "Reads are down.")),
+            Some(Fault::SearchUnavailable) => {
+                return Err(Answer::error(400, "Search is not available to this account."));
+            }
+            _ => {}
+        }
+        if !write {
+            let get = move |ledger: &Self| ledger.look(|book| reads::get(book, &path, params));
+            return Ok(Answer::ok(self.blocking(get).await?).into_response());
+        }
+        let answer = self.post(Post { path, params, key }, fault).await;
+        match fault {
+            Some(Fault::LoseReply) => return Ok(hang_up()),
+            Some(Fault::Html502AfterCommit) => return Ok(bad_gateway().into_response()),
+            Some(Fault::StallAfterCommit { ms }) => {
+                tokio::time::sleep(Duration::from_millis(ms.into())).await;
+            }
+            _ => {}
+        }
+        answer.map(IntoResponse::into_response)
+    }
+
+    async fn post(&self, post: Post, fault: Option<Fault>) -> Outcome<Answer> {
+        let Some(Fault::StallBeforeCommit { ms }) = fault else {
+            let at_once = move |ledger: &Self| {
+                ledger.change(|book| {
+                    post.claim(book, Duration::ZERO).and_then(|()| post.run(book, fault))
+                })
+            };
+            return self.blocking(at_once).await;
+        };
+        let (stall, claim) = (Duration::from_millis(ms.into()), post.clone());
+        self.blocking(move |ledger| ledger.change(|book| claim.claim(book, stall))).await?;
+        tokio::time::sleep(stall).await;
+        self.blocking(move |ledger| ledger.change(|book| post.run(book, None))).await
+    }
+
+    async fn blocking<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Self) -> Outcome<T> + Send + 'static,
+    ) -> Outcome<T> {
+        let ledger = self.clone();
+        tokio::task::spawn_blocking(move || work(&ledger)).await.map_err(|_| stopping())?
+    }
+
+    fn note(&self, request: &Served) {
+        let mut log = lock(&self.log);
+        if log.len() == LOG_LENGTH {
+            log.pop_front();
+        }
+        log.push_back(Served { params: text::shorten(&request.params, 2000), ..request.clone() });
+    }
+}
+
+async fn handle(
+    State(ledger): State<Ledger>,
+    method: Method,
+    uri: Uri,
+    headers: HeaderMap,
+    body: Bytes,
+) -> Response {
+    let header = |name| headers.get(name).and_then(|value| value.to_str().ok());
+    let params = match method {
+        Method::POST => String::from_utf8_lossy(&body).into_owned(),
+        _ => uri.query().unwrap_or_default().to_owned(),
+    };
+    let request = Served {
+        method: method.to_string(),
+        path: uri.path().to_owned(),
+        params,
+        idempotency_key: header("idempotency-key").map(Into::into),
+    };
+    ledger.note(&request);
+    let key = header("authorization").and_then(|value| value.strip_prefix("Bearer "));
+    let answer =
+        if key.is_some_and(|key| key.starts_with("sk_test_") || key.starts_with("rk_test_")) {
+            // In a task of its own, a request runs to its end though the client hangs up.
+            let ledger = ledger.clone();
+            let task = tokio::spawn(async move { ledger.respond(request).await });
+            task.await.unwrap_or_else(|_| Err(stopping()))
+        } else {
+            Err(key_refused())
+        };
+    let mut response = answer.into_response();
+    let now = ledger.blocking(|ledger| ledger.look(|book| book.now())).await.ok();
+    let date = now
+        .and_then(|now| DateTimePrinter::new().timestamp_to_rfc9110_string(&now.timestamp()).ok());
+    for (name, value) in [("date", date), ("request-id", Some(new_id("req")))] {
+        if let Some(value) = value.and_then(|value| HeaderValue::try_from(value).ok()) {
+            response.headers_mut().insert(name, value);
+        }
+    }
+    response
+}
+
+/// `expand[]` may repeat, so each is given its place.
+fn parse(form: &str) -> Params {
+    let pairs = form_urlencoded::parse(form.as_bytes()).into_owned().enumerate();
+    pairs.map(|(place, (name, value))| (name.replace("[]", &format!("[{place}]")), value)).collect()
+}
+
+fn hang_up() -> Response {
+    let broken = async { Err::<Bytes, _>(io::Error::from(io::ErrorKind::ConnectionReset)) };
+    Body::from_stream(futures_util::stream::once(broken)).into_response()
+}
+
+fn key_refused() -> Answer {
+    Answer::error(401, "Invalid API key. The practice ledger takes test keys only.")
+}
+
+fn stopping() -> Answer {
+    Answer::error(500, "The practice ledger is stopping.")
+}
+
+impl IntoResponse for Answer {
+    fn into_response(self) -> Response {
+        let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+        let replayed = self.replayed.then_some([("idempotent-replayed", "true")]);
+        (status, replayed, Json(self.body)).into_response()
+    }
+}
