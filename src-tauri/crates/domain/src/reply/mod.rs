@@ -1,8 +1,30 @@
 //! The reply check: deterministic, offline, and the same whoever typed the reply.
 
+mod amounts;
+mod atoms;
+mod claims;
+mod clause;
+mod counts;
+mod day;
+mod details;
+mod figure;
+mod ids;
+mod judge;
+mod report;
+mod scope;
+mod sentences;
+mod status;
+mod subject;
+mod tokens;
+mod unread;
+mod vocabulary;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use self::atoms::Span;
+use self::judge::Judge;
+use self::report::Report;
 use crate::evidence::{Completeness, Payment};
 use crate::{PaymentId, Time};
 
@@ -77,6 +99,34 @@ pub struct VerifiedFact {
     pub payments: Vec<PaymentId>,
 }
 
-pub fn check(text: &str, _grounds: &Grounds<'_>) -> Reply {
-    Reply { text: text.to_owned(), verdict: Verdict::Review, problems: vec![], facts: vec![] }
+pub fn check(text: &str, grounds: &Grounds<'_>) -> Reply {
+    let chars: Vec<char> = text.chars().take(MAX_CHARS + 1).collect();
+    let mut report = Report::new(grounds);
+    if chars.len() > MAX_CHARS {
+        let why = format!("The reply is longer than the limit of {MAX_CHARS} characters.");
+        report.block(ProblemKind::TooLong, Span { start: MAX_CHARS, end: chars.len() }, why, None);
+        return report.finish(text, &chars, &[]);
+    }
+    if let Some(start) = chars.iter().position(|c| matches!(c, '\u{202d}' | '\u{202e}')) {
+        let why = "A hidden character here changes the order in which the text is shown.";
+        report.block(
+            ProblemKind::Unsettled,
+            Span { start, end: start + 1 },
+            why,
+            Some(String::new()),
+        );
+    }
+    let tokens = tokens::tokens(&chars, &atoms::atoms(&chars), grounds, &mut report);
+    let sentences = sentences::sentences(&tokens, &chars);
+    let mut judge = Judge::new(grounds, &tokens, &mut report);
+    for sentence in &sentences {
+        if sentence.is_foreign(&chars) {
+            let why = "The check reads only English. Confirm what this sentence says.";
+            judge.report.review(ProblemKind::OtherLanguage, sentence.span, why);
+        } else {
+            judge.sentence(sentence);
+        }
+    }
+    let spans: Vec<Span> = sentences.iter().map(|sentence| sentence.span).collect();
+    report.finish(text, &chars, &spans)
 }

@@ -1,0 +1,263 @@
+//! A clause, and how each of its words is meant: stated, denied, promised or only supposed.
+
+use super::tokens::{Token, Value};
+use super::vocabulary::Tag;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mode {
+    Stated,
+    Promised,
+    /// A condition, an offer, a question or a general remark.
+    Supposed,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stance {
+    pub mode: Mode,
+    pub negated: bool,
+}
+
+pub(super) struct Clause<'a> {
+    pub tokens: &'a [Token],
+    pub stances: Vec<Stance>,
+    /// It is a condition from some word to its end.
+    pub conditional: bool,
+    /// It reports or guesses, so being wrong is no certain fault.
+    pub hedged: bool,
+}
+
+impl<'a> Clause<'a> {
+    /// `supposed` is for a question, or the continuation of a condition.
+    pub(super) fn new(tokens: &'a [Token], supposed: bool) -> Self {
+        let mut clause = Self { tokens, stances: Vec::new(), conditional: supposed, hedged: false };
+        let (mut modal, mut negation, mut spent) = (None, None, false);
+        for (at, token) in tokens.iter().enumerate() {
+            let (before, next) = (clause.before(at), clause.after(at));
+            let governed = matches!(
+                before,
+                Some(Tag::Can | Tag::May | Tag::Will | Tag::To | Tag::Usually | Tag::Not)
+            );
+            match token.tag {
+                Tag::Condition => clause.conditional = true,
+                Tag::When | Tag::Once if clause.opens_a_condition(at) => clause.conditional = true,
+                Tag::Reported => clause.hedged = true,
+                Tag::May if next == Some(Tag::Have) => clause.hedged = true,
+                Tag::Can | Tag::May | Tag::Usually => modal = Some(token.tag),
+                Tag::Will => modal = modal.or(Some(Tag::Will)),
+                Tag::To
+                    if next.is_some_and(|next| {
+                        next.is_status()
+                            || matches!(next, Tag::Refund | Tag::Unknown | Tag::Payment | Tag::Have)
+                    }) =>
+                {
+                    modal = modal.filter(|modal| *modal != Tag::Can).or(Some(Tag::May));
+                }
+                // "I can see", "I can confirm": what follows is stated.
+                Tag::Find if modal == Some(Tag::Can) => modal = None,
+                Tag::We if next.is_some_and(|_| clause.has_past_after(at)) => modal = None,
+                tag if tag.is_finite_verb() && !governed => {
+                    modal = None;
+                    negation = negation.filter(|negation| *negation != Tag::Not || !spent);
+                }
+                Tag::Not => (negation, spent) = (Some(Tag::Not), false),
+                Tag::No | Tag::Neither => negation = Some(token.tag),
+                Tag::Comma | Tag::Colon | Tag::Cell | Tag::And
+                    if negation != Some(Tag::Neither) =>
+                {
+                    negation = None
+                }
+                _ => {}
+            }
+            let mode = match modal {
+                _ if clause.conditional => Mode::Supposed,
+                Some(Tag::Will) => Mode::Promised,
+                Some(_) => Mode::Supposed,
+                None => Mode::Stated,
+            };
+            clause.stances.push(Stance { mode, negated: negation.is_some() });
+            spent |= token.tag.is_status() || matches!(token.tag, Tag::Plain | Tag::Unknown);
+            if token.tag == Tag::Asked && negation.is_none() {
+                modal = Some(Tag::May);
+            }
+        }
+        clause.suppose_general_subject();
+        clause.apply_trailing_no();
+        clause
+    }
+
+    /// "Once it settles" does; "charged once" and "when we refunded it" do not.
+    fn opens_a_condition(&self, at: usize) -> bool {
+        let rest = &self.tokens[at + 1..];
+        let present = rest.iter().any(|token| matches!(token.tag, Tag::Be | Tag::Have));
+        let told = rest
+            .iter()
+            .skip(1)
+            .any(|token| token.tag == Tag::Auxiliary || (token.past && !present));
+        !told && (self.tag(at) == Some(Tag::When) || !self.is_adverb_once(at))
+    }
+
+    pub(super) fn is_adverb_once(&self, at: usize) -> bool {
+        use Tag::*;
+        self.tag(at) == Some(Once)
+            && (self.before(at) == Some(Only)
+                || self.after(at).is_none_or(|next| {
+                    matches!(
+                        next,
+                        Comma
+                            | Colon
+                            | Cell
+                            | And
+                            | Preposition
+                            | Total
+                            | Id
+                            | Not
+                            | Only
+                            | Date
+                            | Amount
+                    )
+                }))
+    }
+
+    fn has_past_after(&self, at: usize) -> bool {
+        self.tokens[at + 1..]
+            .iter()
+            .find(|token| token.tag != Tag::Filler)
+            .is_some_and(|token| token.past)
+    }
+
+    /// "Pending charges usually vanish" and "a refund can take days" speak of no payment here.
+    fn suppose_general_subject(&mut self) {
+        use Tag::*;
+        let verb =
+            self.tokens.iter().position(|token| matches!(token.tag, Can | May | Will | Usually));
+        let subject = &self.tokens[..verb.unwrap_or(0)];
+        let particular = |token: &Token| {
+            token.tag.is_finite_verb()
+                || matches!(token.tag, The | This | Id | Amount | Count | Both | It | We)
+        };
+        let head =
+            subject.iter().position(|token| token.tag == Preposition).unwrap_or(subject.len());
+        if !subject[..head].iter().any(particular)
+            && !subject
+                .iter()
+                .any(|token| matches!(token.tag, Id | Amount) || token.tag.is_finite_verb())
+        {
+            self.stances[..subject.len()]
+                .iter_mut()
+                .for_each(|stance| stance.mode = Mode::Supposed);
+        }
+    }
+
+    /// "Refunded: no", "Refunds: none".
+    fn apply_trailing_no(&mut self) {
+        for at in 2..self.tokens.len() {
+            let alone = self
+                .tag(at + 1)
+                .is_none_or(|next| matches!(next, Tag::Cell | Tag::Comma | Tag::Filler));
+            if matches!(self.tokens[at].tag, Tag::No | Tag::Not)
+                && alone
+                && self.tokens[at - 1].tag == Tag::Colon
+            {
+                self.stances[at.saturating_sub(3)..at]
+                    .iter_mut()
+                    .for_each(|stance| stance.negated = true);
+            }
+        }
+    }
+
+    pub(super) fn tag(&self, at: usize) -> Option<Tag> {
+        self.tokens.get(at).map(|token| token.tag)
+    }
+
+    /// The nearest tag before `at` that is no filler.
+    pub(super) fn before(&self, at: usize) -> Option<Tag> {
+        self.tags_before(at).next()
+    }
+
+    pub(super) fn after(&self, at: usize) -> Option<Tag> {
+        self.tags_after(at).next()
+    }
+
+    /// Nearest first, without fillers.
+    pub(super) fn tags_before(&self, at: usize) -> impl Iterator<Item = Tag> {
+        self.tokens[..at]
+            .iter()
+            .rev()
+            .map(|token| token.tag)
+            .filter(|tag| !matches!(tag, Tag::Filler | Tag::Line))
+    }
+
+    pub(super) fn tags_after(&self, at: usize) -> impl Iterator<Item = Tag> {
+        self.tokens[at + 1..]
+            .iter()
+            .map(|token| token.tag)
+            .filter(|tag| !matches!(tag, Tag::Filler | Tag::Line))
+    }
+
+    /// The noun that the word at `at` describes, as in "second $49 card payment".
+    pub(super) fn noun_after(&self, at: usize) -> Option<Tag> {
+        use Tag::*;
+        let describes = |tag: &Tag| {
+            tag.is_selector()
+                || matches!(
+                    tag,
+                    Amount
+                        | Date
+                        | Brand
+                        | Card
+                        | Separate
+                        | InFull
+                        | InPart
+                        | Settled
+                        | Done
+                        | Pending
+                        | Failed
+                        | Voided
+                        | Open
+                        | New
+                        | Plain
+                        | Subscription
+                )
+        };
+        self.tags_after(at).take(5).find(|tag| !describes(tag))
+    }
+
+    /// Whether the amount at `at` describes a payment: "the $49 charge", "ch_1 ($49) was refunded".
+    pub(super) fn prices_payment(&self, at: usize) -> bool {
+        use Tag::*;
+        let noun = self
+            .tags_before(at)
+            .find(|tag| !matches!(tag, Comma | Colon | Cell | Preposition | Of | Date));
+        let early = !self.tokens[..at].iter().any(|token| {
+            matches!(token.tag, Refund | Refunded | Issued | Back)
+                || matches!(token.value, Value::Named(named) if named.refund.is_some())
+        });
+        early
+            && noun.is_some_and(|noun| noun == Id || noun.is_payment_noun())
+            && !self.after(at).is_some_and(|next| next.is_status() || next == Refund)
+    }
+
+    pub(super) fn has(&self, tags: &[Tag]) -> bool {
+        self.tokens.iter().any(|token| tags.contains(&token.tag))
+    }
+
+    pub(super) fn positions(&self, tag: Tag) -> impl Iterator<Item = usize> {
+        (0..self.tokens.len()).filter(move |&at| self.tokens[at].tag == tag)
+    }
+
+    pub(super) fn states(&self, at: usize) -> bool {
+        self.stances[at].mode == Mode::Stated && !self.stances[at].negated
+    }
+
+    /// Whether the word at `at` is only held up for comparison: "a duplicate of the first".
+    pub(super) fn is_aside(&self, at: usize) -> bool {
+        let mut before = self.tags_before(at).filter(|tag| {
+            !matches!(tag, Tag::The | Tag::Payment | Tag::Original | Tag::First | Tag::Count)
+        });
+        match before.next() {
+            Some(Tag::Compare) => true,
+            Some(Tag::Not) => !before.next().is_some_and(Tag::is_finite_verb),
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,420 @@
+//! How many: "charged twice", "only one payment", "no duplicate", "two separate orders".
+
+use super::ProblemKind;
+use super::clause::Mode;
+use super::judge::{Judge, Statement};
+use super::status::{Status, Truth};
+use super::subject::{self, Reach};
+use super::tokens::Value;
+use super::vocabulary::Tag;
+use crate::evidence::{Payment, PaymentStatus};
+
+impl Judge<'_, '_> {
+    /// True if a count took up the clause's negation: "not charged twice" denies no charge.
+    pub(super) fn counts(&mut self, statement: &Statement<'_>) -> bool {
+        use Tag::*;
+        let clause = &statement.clause;
+        let mut negation_spent = false;
+        let only_taking = statement.claims.iter().all(|claim| claim.status.is_taking());
+        for (at, token) in clause.tokens.iter().enumerate() {
+            let stance = clause.stances[at];
+            if stance.mode != Mode::Stated {
+                continue;
+            }
+            let noun = clause.noun_after(at);
+            let of_payments = noun.is_some_and(|noun| {
+                noun.is_payment_noun() || matches!(noun, Hold | Refund | Refunds)
+            });
+            let only = clause.tags_before(at).take(4).any(|tag| tag == Only)
+                || clause.after(at) == Some(Only);
+            let times = match (token.tag, token.value) {
+                (Twice, _) if clause.after(at) == Some(Plain) && statement.claims.is_empty() => {
+                    None
+                }
+                (Twice, _) => Some(2),
+                (Thrice, _) => Some(3),
+                (OneTime, _) if !of_payments => Some(1),
+                (Once, _) if clause.is_adverb_once(at) => Some(1),
+                _ => None,
+            };
+            let indefinite = !matches!(clause.before(at), Some(The | This | Of));
+            match (token.tag, token.value, times) {
+                (_, _, Some(_))
+                    if statement.claims.is_empty()
+                        && clause.has(&[Unknown, OtherThing, UnknownPast]) => {}
+                (_, _, Some(count)) if stance.negated => {
+                    negation_spent |= statement.claims.iter().any(|claim| claim.negated);
+                    self.fewer_than(count, at, statement);
+                }
+                (_, _, Some(count)) => self.exactly(count, true, at, statement),
+                (Count, Value::Count(count), _)
+                    if clause.tags_after(at).take(3).any(|tag| tag == Subscription)
+                        && !of_payments =>
+                {
+                    self.subscriptions(count, at, statement)
+                }
+                (Count, Value::Count(1), _)
+                    if only && !stance.negated && (of_payments || !statement.claims.is_empty()) =>
+                {
+                    self.exactly(1, true, at, statement)
+                }
+                (Count, Value::Count(count @ 2..), _)
+                    if of_payments && stance.negated && indefinite =>
+                {
+                    negation_spent = true;
+                    self.fewer_than(count, at, statement);
+                }
+                (Count, Value::Count(count @ 2..), _) if !indefinite && of_payments => {
+                    self.at_least(count, at, statement)
+                }
+                (Count, Value::Count(count @ 2..), _)
+                    if indefinite
+                        && (of_payments
+                            || noun == Some(Of)
+                            || clause
+                                .after(at)
+                                .is_some_and(|next| next.is_status() || next.is_finite_verb())) =>
+                {
+                    self.exactly(count, only, at, statement)
+                }
+                (Both, ..) if of_payments || !statement.claims.is_empty() => {
+                    self.at_least(2, at, statement)
+                }
+                (Only, ..) if !stance.negated && self.singles_out(at, statement) => {
+                    let count = if statement.subject.reach == Reach::Each {
+                        statement.subject.payments.len()
+                    } else {
+                        1
+                    };
+                    self.exactly(count.max(1), true, at, statement);
+                }
+                (Second | Duplicate | Other | New, ..)
+                    if stance.negated
+                        && indefinite
+                        && only_taking
+                        && (token.tag == Duplicate
+                            || of_payments
+                            || noun == Some(Count)
+                            || !statement.claims.is_empty())
+                        && !matches!(noun, Some(Refund | Refunds)) =>
+                {
+                    negation_spent = true;
+                    self.no_duplicate(at, statement);
+                }
+                (Second | Duplicate, ..)
+                    if clause.before(at) == Some(A)
+                        && !stance.negated
+                        && (of_payments || token.tag == Duplicate)
+                        && noun != Some(Refund) =>
+                {
+                    self.duplicate(at, statement)
+                }
+                (Separate, ..)
+                    if !stance.negated
+                        && (of_payments || clause.has(&[OtherThing]) || noun.is_none())
+                        && !clause.has(&[Refund, Card, Subscription]) =>
+                {
+                    let truth = self.are_separate(&self.compared(statement));
+                    self.rule(
+                        truth.max(Truth::Maybe),
+                        ProblemKind::WrongStatus,
+                        token.span,
+                        &statement.pool.payments,
+                        None,
+                    );
+                }
+                (Payment | Payments | Entry | Entries, ..)
+                    if statement.claims.is_empty() && !negation_spent =>
+                {
+                    self.existence(at, statement)
+                }
+                _ => {}
+            }
+        }
+        negation_spent
+    }
+
+    /// "Only ch_1 settled" and "the only payment", but not "it is only a hold".
+    fn singles_out(&self, at: usize, statement: &Statement<'_>) -> bool {
+        let clause = &statement.clause;
+        let picked = clause.after(at) == Some(Tag::Id)
+            || (clause.after(at) == Some(Tag::The)
+                && subject::selectors(clause).any(|word| word == at + 2));
+        let sole = clause.noun_after(at) == Some(Tag::Payment)
+            && !clause.before(at).is_some_and(Tag::is_finite_verb);
+        sole || (picked && statement.claims.iter().any(|claim| claim.affirms()))
+    }
+
+    /// The payments of the pool that the clause's claims hold for, or that took money if it has none.
+    fn matching(&self, statement: &Statement<'_>) -> Vec<usize> {
+        let stated = || statement.claims.iter().filter(|claim| claim.mode == Mode::Stated);
+        let fits = |index: &usize| match stated().next() {
+            None => self.ledger.payments[*index].status.took_money(),
+            Some(_) => stated().all(|claim| {
+                let refunds = super::status::Context {
+                    refunds: &[],
+                    current: false,
+                    ..self.context(*claim, statement)
+                };
+                claim.status.holds(*index, &self.ledger.payments[*index], &refunds) > Truth::No
+            }),
+        };
+        statement.pool.payments.iter().copied().filter(fits).collect()
+    }
+
+    /// How many of `payments` the customer is still out of pocket for.
+    fn unreturned(&self, payments: &[usize]) -> usize {
+        payments
+            .iter()
+            .filter(|&&index| self.ledger.payments[index].status != PaymentStatus::Refunded)
+            .count()
+    }
+
+    fn exactly(&mut self, count: usize, only: bool, at: usize, statement: &Statement<'_>) {
+        let (clause, pool) = (&statement.clause, &statement.pool);
+        let matching = self.matching(statement);
+        let of_refunds = statement.claims.iter().any(|claim| claim.status.is_of_refund());
+        let refunds = || {
+            matching.iter().map(|&index| self.ledger.payments[index].refunds.len()).sum::<usize>()
+        };
+        let listed = statement.claims.is_empty() && pool.payments.len() == count;
+        let named = count > 1
+            && !only
+            && statement.subject.reach == Reach::Each
+            && statement.subject.payments.len() == count;
+        let net = clause.has(&[Tag::Paid, Tag::Rest, Tag::Stands]);
+        let mut truth = match matching.len() {
+            _ if statement.claims.iter().any(|claim| claim.negated) => Truth::Maybe,
+            found if found == count || listed || named || (of_refunds && refunds() == count) => {
+                Truth::Yes
+            }
+            found
+                if found < count && statement.claims.is_empty() && pool.payments.len() > count =>
+            {
+                Truth::Maybe
+            }
+            found if found < count => Truth::No,
+            _ if self.unreturned(&matching) == count && !of_refunds => {
+                if net {
+                    Truth::Yes
+                } else {
+                    Truth::Maybe
+                }
+            }
+            _ if only && count == 1 && self.ledger.has_repeat(&matching) && pool.sure => Truth::No,
+            _ => Truth::Maybe,
+        };
+        // Two renewals a month apart are two payments, but nobody was "charged twice".
+        let repeated = matches!(clause.tokens[at].tag, Tag::Twice | Tag::Thrice);
+        let short = matching.len() < count && truth == Truth::No && !clause.hedged;
+        if (!pool.sure && !short && !named && (count == 1 || repeated || matching.len() != count))
+            || (truth == Truth::No && clause.hedged)
+        {
+            truth = Truth::Maybe;
+        }
+        let (span, shown) = (
+            clause.tokens[at].span,
+            if truth == Truth::Yes && !listed { &matching } else { &pool.payments },
+        );
+        if count == 1 {
+            self.rule_on_denial(truth, span, shown);
+        } else {
+            self.rule(truth, ProblemKind::WrongStatus, span, shown, None);
+        }
+    }
+
+    fn at_least(&mut self, count: usize, at: usize, statement: &Statement<'_>) {
+        if statement
+            .pool
+            .payments
+            .len()
+            .max(self.scope.payments.len())
+            .max(statement.subject.payments.len())
+            < count
+        {
+            let truth = if self.ledger.payments.len() < count
+                && statement.claims.iter().any(|claim| claim.affirms())
+            {
+                Truth::No
+            } else {
+                Truth::Maybe
+            };
+            self.rule(
+                truth,
+                ProblemKind::WrongStatus,
+                statement.clause.tokens[at].span,
+                &statement.pool.payments,
+                None,
+            );
+        }
+    }
+
+    fn fewer_than(&mut self, count: usize, at: usize, statement: &Statement<'_>) {
+        let (clause, pool) = (&statement.clause, &statement.pool);
+        let matching = self.matching(statement);
+        let truth = match matching.len() {
+            found if found < count => Truth::Yes,
+            _ if !pool.sure || clause.hedged => Truth::Maybe,
+            _ if self.unreturned(&matching) < count => {
+                if clause.has(&[Tag::Paid]) {
+                    Truth::Yes
+                } else {
+                    Truth::Maybe
+                }
+            }
+            _ => self.are_separate(&matching).min(Truth::Maybe),
+        };
+        self.rule_on_denial(truth, clause.tokens[at].span, &pool.payments);
+    }
+
+    fn no_duplicate(&mut self, at: usize, statement: &Statement<'_>) {
+        let (clause, pool) = (&statement.clause, &statement.pool);
+        let pool = if pool.payments.len() < 2 { &self.scope } else { pool };
+        let taken: Vec<usize> = pool
+            .payments
+            .iter()
+            .copied()
+            .filter(|&index| self.ledger.payments[index].status.took_money())
+            .collect();
+        let tag = clause.tokens[at].tag;
+        let truth = match tag {
+            // "No other charges" speaks of all that the reply has not mentioned.
+            Tag::Other | Tag::New if self.ledger.payments.len() > self.scope.payments.len() => {
+                Truth::Maybe
+            }
+            _ if taken.len() < 2 => Truth::Yes,
+            Tag::Duplicate if !self.ledger.has_repeat(&taken) => Truth::Yes,
+            Tag::Duplicate if pool.sure && !clause.hedged && self.unreturned(&taken) > 1 => {
+                self.are_separate(&taken)
+            }
+            Tag::Second if pool.sure && self.ledger.are_repeats(&taken) && !clause.hedged => {
+                Truth::No
+            }
+            _ => Truth::Maybe,
+        };
+        let shown = pool.payments.clone();
+        self.rule_on_denial(truth, clause.tokens[at].span, &shown);
+    }
+
+    /// "It was a duplicate", "there is a second charge".
+    fn duplicate(&mut self, at: usize, statement: &Statement<'_>) {
+        let payments = self.compared(statement);
+        let apart = statement.clause.tokens[at].tag == Tag::Duplicate
+            && self.are_separate(&payments) == Truth::Yes;
+        if (payments.len() < 2 || apart) && !(statement.clause.hedged && apart) {
+            self.rule(
+                Truth::Maybe,
+                ProblemKind::WrongStatus,
+                statement.clause.tokens[at].span,
+                &payments,
+                None,
+            );
+        }
+    }
+
+    fn compared(&self, statement: &Statement<'_>) -> Vec<usize> {
+        let named = Some(&statement.subject)
+            .filter(|subject| subject.reach == Reach::Each && subject.payments.len() > 1);
+        named.map_or(&self.scope.payments, |subject| &subject.payments).clone()
+    }
+
+    /// Whether the payments are for different things.
+    fn are_separate(&self, indices: &[usize]) -> Truth {
+        if indices.len() < 2 || indices.len() > 24 {
+            return Truth::Maybe;
+        }
+        let differ = |a: &Option<String>, b: &Option<String>| a.is_some() && b.is_some() && a != b;
+        let for_different_things = |a: &Payment, b: &Payment| {
+            differ(&a.order, &b.order)
+                || differ(&a.subscription, &b.subscription)
+                || (a.order.is_none() && differ(&a.invoice, &b.invoice))
+        };
+        let pairs = indices
+            .iter()
+            .enumerate()
+            .flat_map(|(at, a)| indices[..at].iter().map(move |b| [*b, *a]));
+        let truths = pairs.map(|pair| {
+            let [a, b] = pair.map(|index| &self.ledger.payments[index]);
+            let same_order = a.order.is_some() && a.order == b.order;
+            match () {
+                () if for_different_things(a, b)
+                    || (!same_order && !self.ledger.are_repeats(&pair)) =>
+                {
+                    Truth::Yes
+                }
+                () if a.description != b.description && !same_order => Truth::Maybe,
+                () => Truth::No,
+            }
+        });
+        truths.min().unwrap_or(Truth::Maybe)
+    }
+
+    fn subscriptions(&mut self, count: usize, at: usize, statement: &Statement<'_>) {
+        if statement.clause.stances[at].negated || count == 1 && !statement.clause.has(&[Tag::Only])
+        {
+            return;
+        }
+        let distinct = |payments: &[usize]| {
+            let ids = payments
+                .iter()
+                .filter_map(|&index| self.ledger.payments[index].subscription.as_deref());
+            ids.collect::<std::collections::BTreeSet<_>>().len()
+        };
+        let truth = Truth::of(
+            distinct(&self.scope.payments) == count || distinct(&self.ledger.all()) == count,
+        );
+        self.rule(
+            truth.max(Truth::Maybe),
+            ProblemKind::WrongStatus,
+            statement.clause.tokens[at].span,
+            &statement.pool.payments,
+            None,
+        );
+    }
+
+    /// "I found your payment", "I could not find any payments".
+    fn existence(&mut self, at: usize, statement: &Statement<'_>) {
+        use Tag::*;
+        let (clause, span) = (&statement.clause, statement.clause.tokens[at].span);
+        let mut before = clause.tags_before(at).filter(|tag| {
+            !matches!(tag, A | The | Amount | Date | Plain | Card | Other | Of | OtherThing | Brand)
+        });
+        let governor = before.next();
+        if !clause.stances[at].negated {
+            if self.ledger.payments.is_empty() && governor == Some(Find) {
+                self.rule(Truth::No, ProblemKind::WrongStatus, span, &[], None);
+            }
+            return;
+        }
+        if !matches!(governor, Some(No | Not | Find | Have)) {
+            return;
+        }
+        let described = |index: &usize| {
+            clause.tokens.iter().all(|token| self.agrees(token, *index) != Some(false))
+        };
+        let is_a = governor == Some(Not) && statement.subject.reach == Reach::Each;
+        let among = if is_a { statement.subject.payments.clone() } else { self.ledger.all() };
+        let found: Vec<usize> = among.into_iter().filter(described).collect();
+        let taken = found.iter().any(|&index| {
+            Status::Taken.holds(index, &self.ledger.payments[index], &Default::default())
+                == Truth::Yes
+        });
+        let qualified = clause.hedged
+            || clause.has(&[Unknown, It, Relative, Id, Other, This])
+            || (governor == Some(Not) && !is_a)
+            || !clause.has(&[Find, Have, AtAll]);
+        let truth = match () {
+            () if found.is_empty() || (is_a && !taken) => Truth::Yes,
+            () if taken && !qualified => Truth::No,
+            () => Truth::Maybe,
+        };
+        if !(truth == Truth::Maybe
+            && governor == Some(Not)
+            && !is_a
+            && statement.subject.reach != Reach::Each
+            && !taken)
+        {
+            self.rule_on_denial(truth, span, &found);
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! Which payments a clause speaks of.
+
+use super::clause::Clause;
+use super::scope::{Ledger, Scope};
+use super::tokens::Value;
+use super::vocabulary::Tag;
+use crate::evidence::PaymentStatus;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reach {
+    /// Every one of the payments: an id, "both", "the second".
+    Each,
+    /// At least one: "one of them".
+    Some,
+    /// The clause does not say: "we have refunded you".
+    Unstated,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Subject {
+    pub payments: Vec<usize>,
+    /// Refunds named by id, as positions of payment and refund.
+    pub refunds: Vec<(usize, usize)>,
+    pub reach: Reach,
+    /// No other reading is likely.
+    pub sure: bool,
+    /// It comes from an earlier clause.
+    pub inherited: bool,
+}
+
+/// What the last clause about a payment spoke of, for "it" and "the other".
+#[derive(Clone, Debug)]
+pub(super) struct Topic {
+    pub subject: Subject,
+    pub of_refund: bool,
+}
+
+impl Subject {
+    fn new(payments: Vec<usize>, reach: Reach, sure: bool) -> Self {
+        Self { payments, refunds: Vec::new(), reach, sure, inherited: false }
+    }
+
+    pub(super) fn is_one(&self) -> bool {
+        self.reach == Reach::Each && self.payments.len() == 1
+    }
+}
+
+/// `pool` is what the clause's own amounts and dates leave of the reply's scope.
+pub(super) fn read(
+    clause: &Clause<'_>,
+    ledger: &Ledger<'_>,
+    pool: &Scope,
+    topic: Option<&Topic>,
+) -> Subject {
+    use Tag::*;
+    let whole = |reach| Subject::new(pool.payments.clone(), reach, pool.sure);
+    let previous = topic.map(|topic| &topic.subject);
+    if let Some(subject) = named(clause).or_else(|| selected(clause, ledger, pool, previous)) {
+        return subject;
+    }
+    let counted = |at: usize| matches!(clause.before(at), Some(The | Both));
+    let is_one = |at: usize| clause.tokens[at].value == Value::Count(1);
+    if clause
+        .positions(Count)
+        .any(|at| !counted(at) && (is_one(at) || clause.noun_after(at) != Some(Unknown)))
+    {
+        return whole(Reach::Some);
+    }
+    let definite_plural = clause.positions(The).any(|at| {
+        let noun = if clause.after(at) == Some(Count) && !is_one(at + 1) {
+            Some(Payments)
+        } else {
+            clause.noun_after(at)
+        };
+        matches!(noun, Some(Payments | Entries))
+            && !matches!(clause.before(at), Some(Preposition | Of))
+            && !clause.after(at).is_some_and(Tag::is_status)
+    });
+    let has_noun = clause.tokens.iter().any(|token| token.tag.is_payment_noun());
+    let pair =
+        previous.filter(|previous| previous.reach == Reach::Each && previous.payments.len() > 1);
+    if clause.has(&[Both, Neither])
+        || definite_plural
+        || (clause.has(&[They]) && !has_noun && !topic.is_some_and(|topic| topic.of_refund))
+    {
+        let described = clause.has(&[Amount, Date])
+            && pair.is_some_and(|pair| {
+                !pair.payments.iter().all(|index| pool.payments.contains(index))
+            });
+        return pair.filter(|_| !described).cloned().unwrap_or_else(|| whole(Reach::Each));
+    }
+    let pointed = (0..clause.tokens.len()).any(|at| {
+        matches!(clause.tokens[at].tag, This | Relative)
+            && matches!(clause.noun_after(at), Some(Payment | Entry))
+            && clause.before(at) != Some(Find)
+    });
+    let own_subject = has_noun
+        || clause.has(&[Refund, Refunds, AtAll])
+        || clause.positions(Hold).any(|at| matches!(clause.before(at), Some(The | No)));
+    let verb = clause
+        .tokens
+        .iter()
+        .position(|token| token.tag.is_status() || token.tag.is_finite_verb())
+        .unwrap_or(0);
+    let bare = !clause.tokens[..verb].iter().any(|token| {
+        matches!(token.tag, We | You | Money | Amount | No | Find | Unknown | OtherThing)
+    });
+    match previous.filter(|_| pointed || (!own_subject && (clause.has(&[It]) || bare))) {
+        Some(previous) => {
+            let several = previous.payments.len() > 1
+                && (clause.has(&[It]) || (clause.has(&[Amount]) && clause.tag(0) != Some(And)));
+            Subject {
+                inherited: true,
+                reach: if several { Reach::Some } else { previous.reach },
+                ..previous.clone()
+            }
+        }
+        None => whole(Reach::Unstated),
+    }
+}
+
+fn named(clause: &Clause<'_>) -> Option<Subject> {
+    let mut subject = Subject::new(Vec::new(), Reach::Each, true);
+    for at in clause.positions(Tag::Id).filter(|&at| !clause.is_aside(at)) {
+        let Value::Named(named) = clause.tokens[at].value else { continue };
+        let Some(payment) = named.payment else { continue };
+        subject.refunds.extend(named.refund.map(|refund| (payment, refund)));
+        if !subject.payments.contains(&payment) {
+            subject.payments.push(payment);
+        }
+    }
+    (!subject.payments.is_empty()).then_some(subject)
+}
+
+/// The words of a clause that pick out a payment: "the second", but not "a second" or "the first refund".
+pub(super) fn selectors<'a>(clause: &'a Clause<'a>) -> impl Iterator<Item = usize> {
+    use Tag::*;
+    (0..clause.tokens.len()).filter(|&at| {
+        let tag = clause.tokens[at].tag;
+        tag.is_selector() && {
+            let determiner = clause
+                .tags_before(at)
+                .find(|tag| !tag.is_selector() && !matches!(tag, Amount | Only));
+            let indefinite = matches!(determiner, Some(A | No | Or | Count))
+                || (clause.stances[at].negated && determiner != Some(The));
+            let elsewhere = matches!(clause.noun_after(at), Some(Refund | Refunds | OtherThing))
+                || (clause.after(at) == Some(Unknown) && tag != Duplicate);
+            let adverb = matches!(tag, First | Last)
+                && determiner != Some(The)
+                && !clause.noun_after(at).is_some_and(|noun| {
+                    noun.is_payment_noun() || matches!(noun, Count | Hold | Colon)
+                });
+            !indefinite && !elsewhere && !adverb && !clause.is_aside(at)
+        }
+    })
+}
+
+fn selected(
+    clause: &Clause<'_>,
+    ledger: &Ledger<'_>,
+    pool: &Scope,
+    previous: Option<&Subject>,
+) -> Option<Subject> {
+    let mut words = selectors(clause);
+    let first = words.next()?;
+    let mut subject = select(clause.tokens[first].tag, ledger, pool, previous);
+    for at in words.filter(|&at| {
+        clause
+            .tags_before(at)
+            .find(|tag| *tag != Tag::The)
+            .is_some_and(|tag| matches!(tag, Tag::And | Tag::Neither))
+    }) {
+        subject.payments.extend(select(clause.tokens[at].tag, ledger, pool, previous).payments);
+    }
+    subject.payments.sort_unstable();
+    subject.payments.dedup();
+    Some(subject)
+}
+
+pub(super) fn select(
+    word: Tag,
+    ledger: &Ledger<'_>,
+    pool: &Scope,
+    previous: Option<&Subject>,
+) -> Subject {
+    let all = &pool.payments;
+    let one = |index: Option<&usize>| {
+        Subject::new(index.copied().into_iter().collect(), Reach::Each, pool.sure)
+    };
+    let those = |payments: Vec<usize>| {
+        let reach = if payments.len() == 1 { Reach::Each } else { Reach::Unstated };
+        Subject::new(payments, reach, pool.sure)
+    };
+    let untouched = |index: &usize| {
+        let payment = &ledger.payments[*index];
+        payment.status == PaymentStatus::Settled && payment.refunds.is_empty()
+    };
+    let (kept, odd): (Vec<usize>, Vec<usize>) = all.iter().copied().partition(untouched);
+    match word {
+        // A figure or a date has already picked it.
+        _ if all.len() == 1 && ledger.payments.len() > 1 => one(all.first()),
+        Tag::First => one(all.first()),
+        Tag::Second => one(all.get(1)),
+        Tag::Third => one(all.get(2)),
+        Tag::Last => one(all.last()),
+        Tag::Duplicate if kept.is_empty() || odd.is_empty() => {
+            those(all.iter().skip(1).copied().collect())
+        }
+        Tag::Duplicate => those(odd),
+        // The original is the earliest or the one that is kept, and people use it for both.
+        Tag::Original => {
+            let mut either: Vec<usize> =
+                all.first().into_iter().chain(kept.first()).copied().collect();
+            either.dedup();
+            those(either)
+        }
+        _ => {
+            let known = previous.map_or(&[][..], |previous| &previous.payments);
+            let rest: Vec<usize> = all
+                .iter()
+                .copied()
+                .filter(|index| known.len() > 8 || !known.contains(index))
+                .collect();
+            let unknown = rest.is_empty() || rest.len() == all.len();
+            match rest.len() {
+                _ if all.len() < 2 => one(None),
+                _ if unknown => Subject::new(all.clone(), Reach::Some, pool.sure),
+                _ => Subject::new(rest, Reach::Each, pool.sure),
+            }
+        }
+    }
+}
