@@ -14,7 +14,9 @@ use crate::fault::Fault;
 use crate::payment::{address, paid_through, session_address};
 use crate::read::{Assembled, belongs};
 use crate::reader::{Listing, Query, Reader, created, quoted};
-use crate::wire::{Charge, Customer, EmbeddedRefunds, InvoicePayment, Session, expanded, id_of};
+use crate::wire::{
+    Charge, Customer, EmbeddedRefunds, Expandable, InvoicePayment, Session, expanded, id_of,
+};
 
 /// The most payments whose invoice is asked for, at one request each.
 const MAX_INVOICES: usize = 48;
@@ -170,9 +172,12 @@ impl Reader<'_> {
             return Err(fault);
         }
         let mut charges = BTreeMap::new();
-        for Listing { items, stopped } in listings {
+        for ((filter, id), Listing { items, stopped }) in filters.into_iter().zip(listings) {
             gaps.note(GapKind::Unread, "Some payments were not listed", stopped.as_ref());
-            for charge in items {
+            for mut charge in items {
+                if filter == "customer" && matches!(charge.customer, Some(Expandable::Unstated)) {
+                    charge.customer = Some(Expandable::Id(id.clone()));
+                }
                 // Whatever was asked for, a charge on a record belongs to that record's owner.
                 let theirs = match (id_of(&charge.customer), id_of(&charge.payment_intent)) {
                     (Some(customer), _) => payer.records.contains_key(customer),

@@ -25,13 +25,21 @@ objects!(Bare, Charge, Customer, Dispute, Intent, Invoice, InvoicePayment, Refun
 pub(crate) enum Expandable<T = Bare> {
     Id(String),
     Object(Box<T>),
+    /// Left out of the reply, which says less than null does.
+    #[serde(skip)]
+    Unstated,
+}
+
+fn unstated<T>() -> Option<Expandable<T>> {
+    Some(Expandable::Unstated)
 }
 
 pub(crate) fn id_of<T: Object>(field: &Option<Expandable<T>>) -> Option<&str> {
-    field.as_ref().map(|field| match field {
-        Expandable::Id(id) => id,
-        Expandable::Object(object) => object.id(),
-    })
+    match field.as_ref()? {
+        Expandable::Id(id) => Some(id),
+        Expandable::Object(object) => Some(object.id()),
+        Expandable::Unstated => None,
+    }
 }
 
 pub(crate) fn expanded<T>(field: &Option<Expandable<T>>) -> Option<&T> {
@@ -73,6 +81,7 @@ pub(crate) struct Charge {
     pub livemode: Option<bool>,
     pub amount_captured: Option<i64>,
     pub amount_refunded: Option<i64>,
+    #[serde(default = "unstated")]
     pub customer: Option<Expandable<Customer>>,
     pub payment_intent: Option<Expandable<Intent>>,
     pub refunds: Option<EmbeddedRefunds>,

@@ -1,0 +1,121 @@
+//! What each kind of reply to a write is taken to prove.
+
+use counterfoil_domain::writes::Request;
+use serde_json::json;
+
+use crate::rig::{client, refund_request, verdict, void_request};
+use crate::stub::{Stub, error, ok, raw, refund};
+
+const REPLAYED: &str = "idempotent-replayed: true\r\n";
+
+async fn outcome_of(request: &Request, reply: String) -> &'static str {
+    let stub = Stub::new(move |_, _| reply.clone()).await;
+    let sent = stub.stripe.send(request, &"wr_1".into()).await;
+    assert_eq!(stub.heads().len(), 1);
+    verdict(&sent.outcome)
+}
+
+#[tokio::test]
+async fn only_stripes_own_refusal_is_a_refusal() {
+    let coded = |status, code: &str| error(status, "", json!({"code": code}));
+    let retry = |word| format!("stripe-should-retry: {word}\r\n");
+    let mut cut = ok(&refund(json!({})));
+    cut.truncate(cut.len() - 5);
+    for (reply, expected) in [
+        (ok(&refund(json!({}))), "refunded"),
+        (ok(&refund(json!({"status": "failed", "charge": {"id": "ch_1"}}))), "refunded"),
+        (ok(&refund(json!({"amount": 999}))), "unknown"),
+        (ok(&refund(json!({"charge": "ch_2"}))), "unknown"),
+        (ok(&json!({})), "unknown"),
+        (cut, "unknown"),
+        (String::new(), "unknown"),
+        (raw(200, "", "<html>"), "unknown"),
+        (raw(403, "", "<html>"), "unknown"),
+        (raw(429, "", json!({"error": "slow down"})), "unknown"),
+        (raw(307, "location: /v1/refunds\r\n", ""), "unknown"),
+        (error(400, "", json!({"param": "amount"})), "refused"),
+        (coded(400, "charge_already_refunded"), "refused"),
+        (coded(402, "balance_insufficient"), "refused"),
+        (coded(404, "resource_missing"), "refused"),
+        (error(403, "", json!({})), "refused"),
+        (error(400, REPLAYED, json!({})), "refused, replayed"),
+        (coded(429, "lock_timeout"), "refused for now"),
+        (error(429, &retry(false), json!({})), "refused"),
+        (error(400, &retry(true), json!({})), "refused for now"),
+        (coded(403, "approval_required"), "awaiting"),
+        (error(400, "", json!({"type": "idempotency_error"})), "unknown, stuck"),
+        (error(409, "", json!({"type": "idempotency_error"})), "unknown"),
+        (error(408, "", json!({})), "unknown"),
+        (error(424, "", json!({})), "unknown"),
+        (error(400, "", json!({"type": "api_error"})), "unknown"),
+        (error(500, &retry(true), json!({})), "unknown"),
+        (error(500, &retry(false), json!({})), "unknown, stuck"),
+        (error(500, REPLAYED, json!({})), "unknown, stuck"),
+    ] {
+        let outcome = outcome_of(&refund_request(1000, "wr_1"), reply.clone()).await;
+        assert_eq!(outcome, expected, "{reply}");
+    }
+}
+
+#[tokio::test]
+async fn a_void_is_done_only_when_that_intent_is_canceled() {
+    for (id, status, expected) in [
+        ("pi_1", "canceled", "voided"),
+        ("pi_1", "requires_capture", "unknown"),
+        ("pi_2", "canceled", "unknown"),
+    ] {
+        let reply = ok(&json!({"id": id, "status": status}));
+        assert_eq!(outcome_of(&void_request("pi_1"), reply).await, expected);
+    }
+}
+
+#[tokio::test]
+async fn a_replayed_refund_stands_when_it_cannot_be_read_again() {
+    let stub = Stub::new(|path, _| match path {
+        "/v1/refunds" => raw(200, REPLAYED, refund(json!({}))),
+        _ => error(403, "", json!({})),
+    })
+    .await;
+    let sent = stub.stripe.send(&refund_request(1000, "wr_1"), &"wr_1".into()).await;
+    assert_eq!((verdict(&sent.outcome), stub.heads().len()), ("refunded", 2));
+}
+
+#[tokio::test]
+async fn without_a_connection_nothing_was_sent() {
+    // Bound, so that nobody else has the port, but not listening.
+    let socket = tokio::net::TcpSocket::new_v4().unwrap();
+    socket.bind("127.0.0.1:0".parse().unwrap()).unwrap();
+    let stripe = client(&format!("http://{}", socket.local_addr().unwrap()));
+    let sent = stripe.send(&refund_request(1000, "wr_1"), &"wr_1".into()).await;
+    assert_eq!(verdict(&sent.outcome), "not sent");
+}
+
+#[tokio::test]
+async fn nothing_but_a_refund_or_a_void_leaves() {
+    let stub = Stub::new(|_, _| ok(&json!({}))).await;
+    let payout = Request { path: "/v1/payouts".into(), body: String::new() };
+    for (request, key) in [
+        (payout, "wr_1"),
+        (void_request(".."), "wr_1"),
+        (void_request(""), "wr_1"),
+        (refund_request(1000, "wr_1"), ""),
+    ] {
+        assert_eq!(verdict(&stub.stripe.send(&request, &key.into()).await.outcome), "refused");
+    }
+    assert_eq!(stub.heads(), [""; 0]);
+}
+
+#[tokio::test]
+async fn no_key_or_client_secret_reaches_a_message() {
+    let fields = json!({
+        "message": "The key 'rk_live_****Zq9' lacks rak_charge_write for pi_1_secret_Zq9.",
+        "payment_intent": {"id": "pi_1", "client_secret": "pi_1_secret_Zq9"},
+    });
+    let stub = Stub::new(move |_, _| error(403, "request-id: req_7\r\n", fields.clone())).await;
+    let sent = stub.stripe.send(&void_request("pi_1"), &"wr_1".into()).await;
+    let failure = stub.stripe.read(&["ch_1".into()]).await.unwrap_err();
+    for shown in [format!("{sent:?}"), format!("{failure:?}")] {
+        assert!(shown.contains("The key '[removed]' lacks rak_charge_write for [removed]."));
+        assert!(shown.contains("req_7") && !shown.contains("Zq9"), "{shown}");
+    }
+}

@@ -1,0 +1,126 @@
+//! A served ledger with a client, and payments to put in it.
+
+use std::time::Duration;
+
+use counterfoil_domain::evidence::{
+    GapKind, Payment, PaymentStatus, Period, Reading, Refund, RefundStatus, Scope,
+};
+use counterfoil_domain::money::{Currency, Money};
+use counterfoil_domain::writes::{Action, RefundReason, Request, SendOutcome};
+use counterfoil_domain::{Email, Time};
+use counterfoil_practice::ledger::{KEY, Ledger, Server};
+use counterfoil_stripe::{Stripe, request};
+
+pub const NOON: i64 = 1_790_000_000;
+pub const KIM: &str = "kim+shop@example.com";
+
+pub struct Rig {
+    pub ledger: Ledger,
+    pub server: Server,
+    pub stripe: Stripe,
+    pub folder: tempfile::TempDir,
+}
+
+impl Rig {
+    pub async fn with(payments: &[Payment]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let ledger = Ledger::open(&folder.path().join("ledger.db")).unwrap();
+        ledger.add(payments).unwrap();
+        let server = ledger.serve(0).await.unwrap();
+        Self { stripe: client(server.url().as_str()), ledger, server, folder }
+    }
+
+    pub async fn lookup(&self, address: &str) -> Reading {
+        self.stripe.lookup(&scope(address), always()).await.unwrap()
+    }
+
+    pub async fn read(&self, id: &str) -> Payment {
+        self.stripe.read(&[id.into()]).await.unwrap().payments.remove(0)
+    }
+
+    /// Refunds part of `ch_1`, since a full refund would hide a repeat.
+    pub async fn refund(&self, amount: i64, key: &str) -> SendOutcome {
+        self.stripe.send(&refund_request(amount, key), &key.into()).await.outcome
+    }
+
+    pub fn refund_count(&self) -> usize {
+        self.ledger.refunds().unwrap().len()
+    }
+}
+
+pub fn client(url: &str) -> Stripe {
+    client_within(url, Duration::from_secs(60))
+}
+
+pub fn client_within(url: &str, timeout: Duration) -> Stripe {
+    Stripe::new(&url.parse().unwrap(), KEY.into(), timeout).unwrap()
+}
+
+pub fn at(offset: i64) -> Time {
+    Time::from_seconds(NOON + offset)
+}
+
+pub fn always() -> Period {
+    Period { since: Time::default(), until: None }
+}
+
+pub fn email(address: &str) -> Option<Email> {
+    Some(Email::parse(address).unwrap())
+}
+
+pub fn scope(address: &str) -> Scope {
+    Scope { addresses: email(address).into_iter().collect(), ..Scope::default() }
+}
+
+/// Kim's `ch_N`, for $49.00, made N seconds after noon.
+pub fn payment(number: i64, status: PaymentStatus) -> Payment {
+    let money = Money::new(4900, Currency::USD);
+    Payment {
+        intent: Some(format!("pi_{number}")),
+        customer: Some("cus_kim".into()),
+        email: email(KIM),
+        ..Payment::new(format!("ch_{number}").into(), status, money, at(number))
+    }
+}
+
+pub fn settled(number: i64) -> Payment {
+    payment(number, PaymentStatus::Settled)
+}
+
+pub fn refund(number: i64, status: RefundStatus, amount: i64) -> Refund {
+    Refund::new(format!("re_{number}").into(), status, amount, at(1000 + number))
+}
+
+pub fn refund_request(amount: i64, key: &str) -> Request {
+    let reason = RefundReason::Duplicate;
+    let action = Action::Refund { payment: "ch_1".into(), amount, reason, payer: None };
+    request(&action, &key.into(), &"case_1".into())
+}
+
+pub fn void_request(intent: &str) -> Request {
+    let action = Action::Void { payment: "ch_1".into(), intent: intent.into(), duplicate: true };
+    request(&action, &"wr_1".into(), &"case_1".into())
+}
+
+pub fn ids(payments: &[Payment]) -> Vec<&str> {
+    payments.iter().map(|payment| payment.id.as_str()).collect()
+}
+
+pub fn gaps(reading: &Reading) -> Vec<GapKind> {
+    reading.coverage.as_ref().unwrap().gaps.iter().map(|gap| gap.kind).collect()
+}
+
+/// An outcome without its wording.
+pub fn verdict(outcome: &SendOutcome) -> &'static str {
+    match outcome {
+        SendOutcome::Refunded { .. } => "refunded",
+        SendOutcome::Voided => "voided",
+        SendOutcome::NotSent { .. } => "not sent",
+        SendOutcome::Refused { replayed: true, .. } => "refused, replayed",
+        SendOutcome::Refused { transient: true, .. } => "refused for now",
+        SendOutcome::Refused { .. } => "refused",
+        SendOutcome::AwaitingProvider { .. } => "awaiting",
+        SendOutcome::Unknown { resend_useless: true, .. } => "unknown, stuck",
+        SendOutcome::Unknown { .. } => "unknown",
+    }
+}
