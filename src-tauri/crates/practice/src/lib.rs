@@ -1,2 +1,88 @@
+//! Practice: a ledger that stands in for Stripe, cases to work on it, and drills that grade a
+//! driver. Everything between the ledger and the driver is the production code.
+
 pub mod ledger;
 pub mod scenarios;
+
+use std::path::Path;
+
+use counterfoil_desk::{Desk, LEDGER_FILE, PracticeLedger};
+use counterfoil_domain::workspace::{Role, WorkspaceKind};
+use counterfoil_domain::{Code, Result};
+use ledger::{Fault, Ledger};
+
+pub const AGENT: &str = "agent";
+pub const SUPERVISOR: &str = "supervisor";
+pub const ADMIN: &str = "admin";
+
+/// One person for each role, named after it.
+const PEOPLE: [(&str, Role); 4] = [
+    (ADMIN, Role::Admin),
+    (AGENT, Role::Agent),
+    (SUPERVISOR, Role::Supervisor),
+    ("reviewer", Role::Reviewer),
+];
+
+/// Makes a practice workspace with a dozen open cases. The ledger holds the payments of every
+/// scenario, so a case can be opened for any of their customers.
+pub async fn create(home: &Path) -> Result<Desk> {
+    let (desk, ledger) = create_empty(home).await?;
+    let (scenarios, now) = (scenarios::all()?, ledger.now()?);
+    ledger
+        .add(&scenarios.iter().flat_map(|scenario| scenario.payments(now)).collect::<Vec<_>>())?;
+    let agent = desk.sign_in(AGENT, None).await?;
+    // The inbox shows the newest first.
+    for scenario in scenarios.iter().rev().filter(|scenario| scenario.in_inbox) {
+        agent.open_case(scenario.email.as_str(), &scenario.message).await?;
+    }
+    Ok(desk)
+}
+
+/// Makes a practice workspace with no cases and no payments.
+pub async fn create_empty(home: &Path) -> Result<(Desk, Ledger)> {
+    let desk = Desk::create_practice(home, &PEOPLE).await?;
+    let ledger = attach(&desk).await?;
+    Ok((desk, ledger))
+}
+
+/// Opens a workspace of either kind, and serves its ledger if it is a practice one.
+pub async fn open(home: &Path) -> Result<Desk> {
+    let desk = Desk::open(home).await?;
+    if desk.kind() == WorkspaceKind::Practice {
+        attach(&desk).await?;
+    }
+    Ok(desk)
+}
+
+async fn attach(desk: &Desk) -> Result<Ledger> {
+    let ledger = Ledger::open(&desk.home().join(LEDGER_FILE))?;
+    let server = ledger.serve(0).await?;
+    let (url, key) = (server.url().clone(), ledger::KEY.into());
+    desk.attach_ledger(PracticeLedger { url, key, server: Box::new(server) })?;
+    Ok(ledger)
+}
+
+/// The ledger of the practice workspace in `home`.
+pub fn ledger_in(home: &Path) -> Result<Ledger> {
+    let path = home.join(LEDGER_FILE);
+    if !path.exists() {
+        return Err(Code::WrongState.because("Only a practice workspace has a ledger of its own."));
+    }
+    Ledger::open(&path)
+}
+
+/// Makes the next write meet a fault. A fault of reading lasts until it is healed.
+pub fn inject(home: &Path, fault: Fault) -> Result<()> {
+    inject_into(&ledger_in(home)?, fault)
+}
+
+fn inject_into(ledger: &Ledger, fault: Fault) -> Result<()> {
+    match fault {
+        Fault::ReadsDown | Fault::SearchUnavailable => ledger.inject_until_healed(fault),
+        _ => ledger.inject(fault, 1),
+    }
+}
+
+pub fn heal(home: &Path) -> Result<()> {
+    ledger_in(home)?.heal()
+}

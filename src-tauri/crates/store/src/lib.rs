@@ -1,1 +1,88 @@
+//! The journal and its indexes. A store keeps records and checks sequence numbers; it knows no
+//! policy.
 
+mod query;
+mod sqlite;
+
+use std::collections::BTreeSet;
+
+use async_trait::async_trait;
+use counterfoil_domain::journal::{Document, Record, Stream};
+use counterfoil_domain::view::CaseRow;
+use counterfoil_domain::writes::WriteRow;
+use counterfoil_domain::{CaseId, Digest, Name, Result, Time};
+pub use query::{CaseFilter, CaseQuery, Counts, Viewer, WriteQuery};
+pub use sqlite::Sqlite;
+use tokio::sync::watch;
+
+/// Records for one stream and all that follows from them, stored together or not at all.
+#[derive(Clone, Debug)]
+pub struct Commit {
+    pub stream: Stream,
+    /// The first one's sequence number has to be the stream's next.
+    pub records: Vec<Record>,
+    pub documents: Vec<Document>,
+    pub case: Option<CaseCommit>,
+    /// A person's new passphrase hash. It is kept apart from the journal, and never exported.
+    pub credential: Option<(Name, String)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct CaseCommit {
+    pub guard: Guard,
+    pub row: CaseRow,
+    pub wants_resuming: bool,
+    /// The writes that changed, oldest first.
+    pub writes: Vec<WriteRow>,
+    /// `None` leaves the customer's keys as they are.
+    pub keys: Option<BTreeSet<String>>,
+    /// `None` leaves the search text as it is.
+    pub search_text: Option<String>,
+}
+
+/// What a decision rested on outside its own case. The store locks the customer and refuses the
+/// commit if any of it has moved, so the decision holds inside the transaction.
+#[derive(Clone, Debug)]
+pub struct Guard {
+    pub workspace_seq: u64,
+    pub customer_keys: BTreeSet<String>,
+    /// The sum of the revisions of the customer's writes in other cases.
+    pub revisions: u64,
+}
+
+/// The sole right to work on something. It ends when dropped, or when its process dies.
+pub type Lease = Box<dyn Send + Sync>;
+
+#[async_trait]
+pub trait Store: Send + Sync {
+    /// The store's own clock, by which every deadline is judged.
+    async fn now(&self) -> Result<Time>;
+
+    /// A stream's records after sequence number `after`, in order.
+    async fn read(&self, stream: &Stream, after: u64) -> Result<Vec<Record>>;
+
+    /// Durable once it returns. `Code::Conflict` means: read again, and decide again.
+    async fn commit(&self, commit: Commit) -> Result<()>;
+
+    async fn document(&self, digest: &Digest) -> Result<Option<String>>;
+
+    async fn credential(&self, person: &Name) -> Result<Option<String>>;
+
+    /// Newest first.
+    async fn cases(&self, query: &CaseQuery, viewer: &Viewer) -> Result<Vec<CaseRow>>;
+
+    async fn counts(&self, viewer: &Viewer) -> Result<Counts>;
+
+    async fn cases_to_resume(&self) -> Result<Vec<CaseId>>;
+
+    async fn writes(&self, query: WriteQuery) -> Result<Vec<WriteRow>>;
+
+    /// `None` while someone else holds it.
+    async fn lease(&self, name: &str) -> Result<Option<Lease>>;
+
+    /// Signals after any commit, by this process or another.
+    fn changes(&self) -> watch::Receiver<()>;
+
+    /// Checks the store's own structure.
+    async fn check(&self) -> Result<()>;
+}

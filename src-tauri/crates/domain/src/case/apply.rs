@@ -18,6 +18,9 @@ impl Case {
         ) {
             self.updated = at;
         }
+        if matches!(entry.event, Event::Opened { .. } | Event::CustomerWrote { .. }) {
+            self.heard = at;
+        }
         match &entry.event {
             Event::Opened { email, .. } => (self.email, self.opened) = (email.clone(), at),
             Event::CustomerWrote { .. } | Event::Instructed { .. } => {
@@ -62,6 +65,9 @@ impl Case {
                 }
                 if let Some(coverage) = coverage {
                     self.evidence.cover(coverage.clone());
+                    if *source == Source::Host {
+                        self.reread_at = *began;
+                    }
                 }
             }
             Event::ReadFailed { lookup: true, .. } => self.evidence.note_failed_lookup(),

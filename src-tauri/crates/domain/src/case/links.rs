@@ -88,7 +88,9 @@ impl Case {
         let records = payments.iter().filter_map(|payment| payment.customer.as_ref());
         let records: BTreeSet<_> = records.chain(self.evidence.customers()).collect();
         let billed = payments.iter().filter_map(|payment| payment.email.as_ref());
-        let written = self.writes.iter().flat_map(|write| write.bound_payments());
+        let refunded = payments.iter().filter(|it| it.refunds.iter().any(|it| it.write.is_some()));
+        let written = (self.writes.iter().flat_map(|write| write.bound_payments()))
+            .chain(refunded.map(|payment| payment.id.clone()));
         let linked = self.links.iter().map(|link| link.target.clone());
         linked
             .chain(records.into_iter().map(|id| Target::Customer { id: id.clone() }))

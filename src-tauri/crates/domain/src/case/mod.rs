@@ -29,6 +29,7 @@ pub struct Case {
     pub writes: Vec<Write>,
     pub run: Run,
     pub(crate) opened: Time,
+    pub(crate) heard: Time,
     pub(crate) updated: Time,
     pub(crate) phase: Phase,
     pub(crate) assignee: Option<Name>,
@@ -41,6 +42,8 @@ pub struct Case {
     /// An agent's unreleased text that a newer answer took the place of.
     pub(crate) replaced_draft: Option<String>,
     pub(crate) released: Vec<Released>,
+    /// When the host last repeated the whole lookup. A payment that this missed is stale.
+    reread_at: Time,
     terms: Option<Digest>,
 }
 
@@ -77,6 +80,8 @@ impl Case {
             writes: Vec::new(),
             run: Run::default(),
             opened: Time::default(),
+            heard: Time::default(),
+            reread_at: Time::default(),
             updated: Time::default(),
             phase: Phase::Open,
             assignee: None,

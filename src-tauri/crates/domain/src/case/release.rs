@@ -60,13 +60,7 @@ pub struct Released {
 
 impl Case {
     pub fn check_reply(&self, text: &str, now: Time) -> Reply {
-        let stale = self.evidence.completeness() == Completeness::Failed;
-        self.check_reply_as(text, stale, now)
-    }
-
-    /// Checks as at release: a payment that was not read at `began` or later is stale.
-    pub fn check_reply_since(&self, text: &str, began: Time, now: Time) -> Reply {
-        self.check_reply_as(text, self.is_stale_since(began), now)
+        self.check_reply_as(text, self.is_stale_since(self.reread_at), now)
     }
 
     pub fn draft_text(&self) -> Option<&str> {
@@ -126,7 +120,8 @@ impl Change<'_> {
         self.require(Duty::Work)?;
         let text = self.case.text_to_release(order)?;
         let to = self.case.recipient()?.clone();
-        let reply = self.case.check_reply_since(&text, began, self.cx.now);
+        let stale = self.case.is_stale_since(began);
+        let reply = self.case.check_reply_as(&text, stale, self.cx.now);
         let list = |problems: Vec<&reply::Problem>| -> String {
             problems.iter().map(|it| format!("\n- {:?}: {}", it.sentence, it.message)).collect()
         };
@@ -144,7 +139,7 @@ impl Change<'_> {
         }
         let mut confirmed: Vec<_> = reply.problems.iter().map(|it| it.sentence.clone()).collect();
         confirmed.dedup();
-        let (stale, then) = (self.case.is_stale_since(began), self.case.after_release(order.then));
+        let then = self.case.after_release(order.then);
         let release = Release { text, to, verdict: reply.verdict, confirmed, stale, then };
         self.emit(Event::ReplyReleased { release });
         Ok(reply)

@@ -30,6 +30,8 @@ pub struct CaseRow {
     pub currency: Option<Currency>,
     pub decimals: Option<u32>,
     pub opened: Time,
+    /// When the customer last wrote, which orders the inbox.
+    pub heard: Time,
     pub updated: Time,
 }
 
@@ -72,6 +74,7 @@ impl Case {
             currency: money.map(|money| money.currency),
             decimals: money.map(|money| money.currency.exponent()),
             opened: self.opened,
+            heard: self.heard,
             updated: self.updated,
         }
     }

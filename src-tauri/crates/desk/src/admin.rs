@@ -1,0 +1,128 @@
+//! People, settings and keys. Every change is journaled with the admin who made it.
+
+use counterfoil_domain::workspace::{
+    Duty, Provider, Role, Term, Workspace, WorkspaceEvent, WorkspaceKind,
+};
+use counterfoil_domain::{Code, Result};
+use secrecy::SecretString;
+use serde_json::{Map, Value};
+
+use crate::local::Local;
+use crate::{Desk, Session, keys, sign_in};
+
+impl Desk {
+    /// Every setting, the workspace's and this desk's, by its dotted name.
+    pub async fn settings(&self) -> Result<Map<String, Value>> {
+        let mut settings = self.workspace().await?.state.settings.entries();
+        settings.extend(Local::load_or_create(self.home())?.entries());
+        settings.sort_keys();
+        Ok(settings)
+    }
+}
+
+impl Session {
+    async fn administer(
+        &self,
+        hash: Option<&str>,
+        decide: impl Fn(&Workspace) -> Result<WorkspaceEvent>,
+    ) -> Result<()> {
+        let as_admin = |workspace: &Workspace, now| {
+            workspace.require(&self.actor, Duty::Administer, now)?;
+            decide(workspace)
+        };
+        self.desk.change_workspace(&self.actor, hash, as_admin).await
+    }
+
+    /// Only a practice workspace takes a person without a passphrase.
+    pub async fn add_person(
+        &self,
+        name: &str,
+        role: Role,
+        passphrase: Option<SecretString>,
+    ) -> Result<()> {
+        self.require(Duty::Administer).await?;
+        let hash = match self.desk.kind() {
+            WorkspaceKind::Practice => None,
+            WorkspaceKind::Live => Some(sign_in::hash(passphrase.unwrap_or_default()).await?),
+        };
+        self.administer(hash.as_deref(), |workspace| workspace.add_person(name, role)).await
+    }
+
+    pub async fn change_role(&self, name: &str, role: Role) -> Result<()> {
+        self.administer(None, |workspace| workspace.change_role(name, role)).await
+    }
+
+    pub async fn set_disabled(&self, name: &str, disabled: bool) -> Result<()> {
+        self.administer(None, |workspace| workspace.set_disabled(name, disabled)).await
+    }
+
+    /// `None` ends the arrangement.
+    pub async fn name_deputy(&self, name: &str, term: Option<Term>) -> Result<()> {
+        self.administer(None, |workspace| workspace.name_deputy(name, term)).await
+    }
+
+    /// Anyone may change their own, and an admin anyone's.
+    pub async fn set_passphrase(&self, name: &str, passphrase: SecretString) -> Result<()> {
+        let hash = sign_in::hash(passphrase).await?;
+        let decide = |workspace: &Workspace, now| {
+            let person = workspace.person(name)?.name.clone();
+            let duty =
+                if self.actor.name() == Some(&person) { Duty::Read } else { Duty::Administer };
+            workspace.require(&self.actor, duty, now)?;
+            Ok(WorkspaceEvent::PassphraseSet { person })
+        };
+        self.desk.change_workspace(&self.actor, Some(&hash), decide).await
+    }
+
+    pub async fn set_setting(&self, key: &str, value: &str) -> Result<()> {
+        let (key, value) = (key.trim().to_lowercase(), value.trim().to_owned());
+        if keys::looks_like_a_key(&value) {
+            return Err(Code::InvalidInput
+                .because("That looks like a key. Keys go in the keyring: use `secret set`."));
+        }
+        if Local::owns(&key) {
+            return self.set_desk_setting(key, value).await;
+        }
+        self.administer(None, |workspace| {
+            workspace.settings.clone().set(&key, &value)?;
+            Ok(WorkspaceEvent::SettingChanged { key: key.clone(), value: value.clone() })
+        })
+        .await
+    }
+
+    async fn set_desk_setting(&self, key: String, value: String) -> Result<()> {
+        self.require(Duty::Administer).await?;
+        if key == "stripe.base_url" && self.desk.kind() == WorkspaceKind::Practice {
+            return Err(practice_has_no_stripe());
+        }
+        let mut local = Local::load_or_create(self.desk.home())?;
+        local.set(&key, &value)?;
+        local.save(self.desk.home())?;
+        // The event also makes every process build its clients anew.
+        let event = WorkspaceEvent::DeskSettingChanged { key, value };
+        self.administer(None, |_| Ok(event.clone())).await
+    }
+
+    pub async fn set_key(&self, provider: Provider, key: SecretString) -> Result<()> {
+        self.require(Duty::Administer).await?;
+        if provider == Provider::Stripe && self.desk.kind() == WorkspaceKind::Practice {
+            return Err(practice_has_no_stripe());
+        }
+        let key = keys::trimmed(&key);
+        self.desk.check_key_shape(provider, key.clone())?;
+        keys::store(&self.desk.workspace().await?.state.id, provider, key).await?;
+        self.administer(None, |_| Ok(WorkspaceEvent::KeyStored { provider })).await
+    }
+
+    pub async fn remove_key(&self, provider: Provider) -> Result<()> {
+        self.require(Duty::Administer).await?;
+        keys::remove(&self.desk.workspace().await?.state.id, provider).await?;
+        self.administer(None, |_| Ok(WorkspaceEvent::KeyRemoved { provider })).await
+    }
+}
+
+fn practice_has_no_stripe() -> counterfoil_domain::Error {
+    Code::WrongState.because(
+        "A practice workspace always uses the practice ledger. For Stripe, make a live workspace.",
+    )
+}

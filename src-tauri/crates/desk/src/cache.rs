@@ -1,0 +1,127 @@
+//! Loads streams, verifying each chain, and keeps the latest few states.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use counterfoil_domain::case::{Case, Terms};
+use counterfoil_domain::journal::{Document, Entry, Head, Record, Stream};
+use counterfoil_domain::run::Setup;
+use counterfoil_domain::text::shorten;
+use counterfoil_domain::workspace::{Workspace, WorkspaceEvent};
+use counterfoil_domain::{CaseId, Code, Result, Time};
+use counterfoil_store::Store;
+
+use crate::Desk;
+
+const CASES_CACHED: usize = 32;
+
+/// A case as of its head.
+#[derive(Clone)]
+pub(crate) struct Loaded {
+    pub state: Case,
+    pub head: Head,
+}
+
+/// The workspace, with the documents that follow from its settings.
+pub(crate) struct Current {
+    pub state: Workspace,
+    pub head: Head,
+    pub terms: Document,
+    pub claude: Document,
+    pub playbook: Document,
+}
+
+/// What has been read before. Every use first catches up with the store, so it is never stale.
+#[derive(Default)]
+pub(crate) struct Cache {
+    workspace: Mutex<Option<Arc<Current>>>,
+    cases: Mutex<VecDeque<Arc<Loaded>>>,
+}
+
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Cache {
+    pub async fn workspace(&self, store: &dyn Store) -> Result<Option<Arc<Current>>> {
+        let known = lock(&self.workspace).clone();
+        let mut head = known.as_ref().map(|known| known.head.clone()).unwrap_or_default();
+        let records = store.read(&Stream::Workspace, head.seq).await?;
+        if records.is_empty() {
+            return Ok(known);
+        }
+        let mut state = known.map(|known| known.state.clone());
+        for record in &records {
+            let Entry { at, event, .. } = head.open(&Stream::Workspace, record)?;
+            match (&mut state, event) {
+                (Some(state), event) => state.apply(at, &event)?,
+                (None, WorkspaceEvent::Created { id, mode }) => {
+                    state = Some(Workspace::new(id, mode))
+                }
+                (None, _) => return Err(Code::Damaged.because("The workspace has no first event.")),
+            }
+        }
+        let current = state.map(|state| {
+            let settings = &state.settings;
+            let prompt = counterfoil_claude::prompt(&settings.wording, &settings.help_domains);
+            Arc::new(Current {
+                terms: Document::of(&Terms::of(settings)),
+                claude: Document::of(&Setup::Claude(prompt)),
+                playbook: Document::of(&Setup::Playbook(settings.wording.clone())),
+                state,
+                head,
+            })
+        });
+        lock(&self.workspace).clone_from(&current);
+        Ok(current)
+    }
+
+    pub fn remember(&self, case: Arc<Loaded>) {
+        let mut cases = lock(&self.cases);
+        cases.retain(|other| other.state.id != case.state.id);
+        cases.truncate(CASES_CACHED - 1);
+        cases.push_front(case);
+    }
+}
+
+impl Desk {
+    pub(crate) async fn now(&self) -> Result<Time> {
+        self.0.store.now().await
+    }
+
+    pub(crate) async fn workspace(&self) -> Result<Arc<Current>> {
+        let current = self.0.cache.workspace(&*self.0.store).await?;
+        current.ok_or_else(|| crate::home::no_workspace(self.home()))
+    }
+
+    /// A case's state, with its chain verified.
+    pub(crate) async fn load(&self, id: &CaseId) -> Result<Arc<Loaded>> {
+        let known = lock(&self.0.cache.cases).iter().find(|it| it.state.id == *id).cloned();
+        let stream = Stream::Case(id.clone());
+        let mut loaded = known.unwrap_or_else(|| blank(id));
+        let records = match id.as_str() == Stream::Workspace.name() {
+            true => Vec::new(),
+            false => self.0.store.read(&stream, loaded.head.seq).await?,
+        };
+        for record in &records {
+            let Loaded { state, head } = Arc::make_mut(&mut loaded);
+            state.apply(&head.open(&stream, record)?);
+        }
+        if loaded.head.seq == 0 {
+            let id = shorten(id.as_str(), 64);
+            return Err(Code::NotFound.because(format!("There is no case {id:?}.")));
+        }
+        self.0.cache.remember(loaded.clone());
+        Ok(loaded)
+    }
+
+    /// A case's whole journal.
+    pub(crate) async fn records(&self, id: &CaseId) -> Result<Vec<Record>> {
+        self.load(id).await?;
+        self.0.store.read(&Stream::Case(id.clone()), 0).await
+    }
+}
+
+pub(crate) fn blank(id: &CaseId) -> Arc<Loaded> {
+    Arc::new(Loaded { state: Case::new(id.clone()), head: Head::default() })
+}

@@ -1,0 +1,237 @@
+//! Between the pure domain and the store: decide, commit, and decide again on a conflict.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use counterfoil_domain::case::{Case, Change, Context, Event};
+use counterfoil_domain::journal::{Document, Entry, Head, Record, Stream};
+use counterfoil_domain::workspace::{Actor, Duty, Person, Workspace, WorkspaceEvent};
+use counterfoil_domain::writes::WriteRow;
+use counterfoil_domain::{CaseId, Code, Name, Result, Time};
+use counterfoil_store::{CaseCommit, Commit, Guard, Store, WriteQuery};
+use serde::Serialize;
+
+use crate::cache::{Current, Loaded, blank};
+use crate::{Desk, Session, random_hex};
+
+const TRIES_ON_CONFLICT: u64 = 30;
+
+/// All that one decision about a case may depend on.
+struct Situation {
+    workspace: Arc<Current>,
+    case: Arc<Loaded>,
+    keys: BTreeSet<String>,
+    elsewhere: Vec<WriteRow>,
+    now: Time,
+}
+
+impl Situation {
+    fn context<'a>(&'a self, desk: &'a Desk, actor: &'a Actor) -> Context<'a> {
+        Context {
+            now: self.now,
+            actor,
+            desk: &desk.0.id,
+            workspace: &self.workspace.state,
+            terms: &self.workspace.terms.digest,
+            elsewhere: &self.elsewhere,
+            entropy: uuid::Uuid::new_v4().as_u128(),
+        }
+    }
+}
+
+impl Desk {
+    async fn situation(&self, case: Arc<Loaded>, mut keys: BTreeSet<String>) -> Result<Situation> {
+        keys.extend(case.state.customer_keys());
+        let query = WriteQuery::Customer { keys: keys.clone(), except: case.state.id.clone() };
+        let elsewhere = self.0.store.writes(query).await?;
+        let (workspace, now) = (self.workspace().await?, self.now().await?);
+        Ok(Situation { workspace, case, keys, elsewhere, now })
+    }
+
+    /// Looks at a case without changing it.
+    pub(crate) async fn inspect<T>(
+        &self,
+        id: &CaseId,
+        actor: &Actor,
+        look: impl FnOnce(&Case, &Context<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let situation = self.situation(self.load(id).await?, BTreeSet::new()).await?;
+        look(&situation.case.state, &situation.context(self, actor))
+    }
+
+    /// Commits one decision. `decide` runs again whenever what it rested on has moved.
+    pub(crate) async fn change<T>(
+        &self,
+        id: &CaseId,
+        actor: &Actor,
+        decide: impl Fn(&mut Change<'_>, &Current) -> Result<T>,
+    ) -> Result<T> {
+        let (mut keys, mut tries) = (BTreeSet::new(), 0);
+        loop {
+            let situation = self.situation(self.load(id).await?, keys.clone()).await?;
+            match self.try_change(&situation, actor, &decide, &mut keys).await {
+                Err(error) if error.code == Code::Conflict && back_off(&mut tries).await => {}
+                outcome => return outcome,
+            }
+        }
+    }
+
+    /// Commits the first decision of a new case.
+    pub(crate) async fn create_case(
+        &self,
+        actor: &Actor,
+        decide: impl Fn(&mut Change<'_>, &Current) -> Result<()>,
+    ) -> Result<CaseId> {
+        let (mut keys, mut tries) = (BTreeSet::new(), 0);
+        loop {
+            let id = CaseId::from(format!("case_{}", random_hex(10)));
+            let situation = self.situation(blank(&id), keys.clone()).await?;
+            match self.try_change(&situation, actor, &decide, &mut keys).await {
+                Err(error) if error.code == Code::Conflict && back_off(&mut tries).await => {}
+                outcome => return outcome.map(|()| id),
+            }
+        }
+    }
+
+    async fn try_change<T>(
+        &self,
+        situation: &Situation,
+        actor: &Actor,
+        decide: impl Fn(&mut Change<'_>, &Current) -> Result<T>,
+        known_keys: &mut BTreeSet<String>,
+    ) -> Result<T> {
+        let (before, workspace) = (&situation.case.state, &*situation.workspace);
+        let mut change = Change::new(before.clone(), situation.context(self, actor));
+        let value = decide(&mut change, workspace)?;
+        let (after, entries) = change.finish();
+        if entries.is_empty() {
+            return Ok(value);
+        }
+        // The decision may itself have shown whose case this is. If that brings in other writes,
+        // the guard fails, and the next try knows of them from the start.
+        let (keys, search_text) = (after.customer_keys(), after.search_text());
+        known_keys.extend(situation.keys.union(&keys).cloned());
+        let guard = Guard {
+            workspace_seq: workspace.head.seq,
+            customer_keys: known_keys.clone(),
+            revisions: situation.elsewhere.iter().map(|write| write.revision).sum(),
+        };
+        let rows = |case: &Case| case.writes.iter().map(|it| it.row(&case.id)).collect::<Vec<_>>();
+        let (old_writes, mut writes) = (rows(before), rows(&after));
+        writes.retain(|row| !old_writes.contains(row));
+        let referred = |document: &&Document| {
+            entries.iter().any(|entry| match &entry.event {
+                Event::TermsApplied { terms: digest }
+                | Event::ConversationStarted { setup: digest, .. } => *digest == document.digest,
+                _ => false,
+            })
+        };
+        let documents = [&workspace.terms, &workspace.claude, &workspace.playbook];
+        let (stream, mut head) = (Stream::Case(after.id.clone()), situation.case.head.clone());
+        let commit = Commit {
+            records: seal(&mut head, &stream, &entries)?,
+            stream,
+            documents: documents.into_iter().filter(referred).cloned().collect(),
+            credential: None,
+            case: Some(CaseCommit {
+                guard,
+                row: after.row(),
+                wants_resuming: after.wants_resuming(),
+                writes,
+                keys: (keys != before.customer_keys()).then_some(keys),
+                search_text: (search_text != before.search_text()).then_some(search_text),
+            }),
+        };
+        self.0.store.commit(commit).await?;
+        self.0.cache.remember(Arc::new(Loaded { state: after, head }));
+        Ok(value)
+    }
+
+    /// Commits one event to the workspace's own stream, with a passphrase hash if it sets one.
+    pub(crate) async fn change_workspace(
+        &self,
+        actor: &Actor,
+        hash: Option<&str>,
+        decide: impl Fn(&Workspace, Time) -> Result<WorkspaceEvent>,
+    ) -> Result<()> {
+        let mut tries = 0;
+        loop {
+            let (current, now) = (self.workspace().await?, self.now().await?);
+            let event = decide(&current.state, now)?;
+            let credential = match &event {
+                WorkspaceEvent::PersonAdded { person, .. }
+                | WorkspaceEvent::PassphraseSet { person } => {
+                    hash.map(|hash| (person.clone(), hash.to_owned()))
+                }
+                _ => None,
+            };
+            let head = current.head.clone();
+            match append(&*self.0.store, head, actor.clone(), vec![event], credential).await {
+                Err(error) if error.code == Code::Conflict && back_off(&mut tries).await => {}
+                outcome => return outcome,
+            }
+        }
+    }
+}
+
+impl Session {
+    /// The signed-in person, if they have the duty.
+    pub(crate) async fn require(&self, duty: Duty) -> Result<Person> {
+        let (workspace, now) = (self.desk.workspace().await?, self.desk.now().await?);
+        workspace.state.require(&self.actor, duty, now).cloned()
+    }
+
+    pub(crate) async fn change<T>(
+        &self,
+        id: &CaseId,
+        decide: impl Fn(&mut Change<'_>) -> Result<T>,
+    ) -> Result<T> {
+        self.desk.change(id, &self.actor, |change, _| decide(change)).await
+    }
+
+    pub(crate) async fn inspect<T>(
+        &self,
+        id: &CaseId,
+        look: impl FnOnce(&Case, &Context<'_>) -> Result<T>,
+    ) -> Result<T> {
+        self.desk
+            .inspect(id, &self.actor, |case, cx| {
+                cx.workspace.require(cx.actor, Duty::Read, cx.now)?;
+                look(case, cx)
+            })
+            .await
+    }
+}
+
+/// Adds events to the workspace's stream after `head`.
+pub(crate) async fn append(
+    store: &dyn Store,
+    mut head: Head,
+    actor: Actor,
+    events: Vec<WorkspaceEvent>,
+    credential: Option<(Name, String)>,
+) -> Result<()> {
+    let (stream, at) = (Stream::Workspace, store.now().await?);
+    let entries: Vec<_> =
+        events.into_iter().map(|event| Entry { actor: actor.clone(), at, event }).collect();
+    let records = seal(&mut head, &stream, &entries)?;
+    store.commit(Commit { stream, records, documents: Vec::new(), case: None, credential }).await
+}
+
+fn seal<E: Serialize>(
+    head: &mut Head,
+    stream: &Stream,
+    entries: &[Entry<E>],
+) -> Result<Vec<Record>> {
+    entries.iter().map(|entry| head.seal(stream, entry, || random_hex(32))).collect()
+}
+
+/// Waits a little longer each time. Returns whether to try again.
+async fn back_off(tries: &mut u64) -> bool {
+    if *tries > 0 {
+        tokio::time::sleep(Duration::from_millis(fastrand::u64(..=*tries * 2))).await;
+    }
+    *tries += 1;
+    *tries < TRIES_ON_CONFLICT
+}

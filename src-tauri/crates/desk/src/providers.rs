@@ -1,0 +1,117 @@
+//! The clients for Claude and Stripe, built from this desk's addresses and keys.
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use counterfoil_claude::Claude;
+use counterfoil_domain::run::DriverFailureKind;
+use counterfoil_domain::workspace::{Provider, WorkspaceKind};
+use counterfoil_domain::{Code, Result};
+use counterfoil_stripe::Stripe;
+use secrecy::SecretString;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::cache::lock;
+use crate::local::Local;
+use crate::{Desk, keys};
+
+/// Each client is kept, with its connections, until the workspace's stream moves on: a changed
+/// key or address is an event there.
+#[derive(Default)]
+pub(crate) struct Clients {
+    stripe: Mutex<Option<(u64, Stripe)>>,
+    claude: Mutex<Option<(u64, Claude)>>,
+}
+
+/// Whose money this desk would move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    Practice,
+    Test,
+    Live,
+    NoKey,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct ModelChoice {
+    pub id: String,
+    pub name: String,
+}
+
+fn kept<T: Clone>(slot: &Mutex<Option<(u64, T)>>, seq: u64) -> Option<T> {
+    lock(slot).clone().filter(|(built_at, _)| *built_at == seq).map(|(_, client)| client)
+}
+
+impl Desk {
+    pub(crate) async fn stripe(&self) -> Result<Stripe> {
+        let (workspace, slot) = (self.workspace().await?, &self.0.clients.stripe);
+        if let Some(stripe) = kept(slot, workspace.head.seq) {
+            return Ok(stripe);
+        }
+        let key = match (self.kind(), self.0.ledger.get()) {
+            (WorkspaceKind::Live, _) => {
+                keys::require(&workspace.state.id, Provider::Stripe).await?
+            }
+            (WorkspaceKind::Practice, Some(ledger)) => ledger.key.clone(),
+            (WorkspaceKind::Practice, None) => {
+                return Err(Code::Provider.because("The practice ledger is not running."));
+            }
+        };
+        let stripe = self.new_stripe(key)?;
+        *lock(slot) = Some((workspace.head.seq, stripe.clone()));
+        Ok(stripe)
+    }
+
+    pub(crate) async fn claude(&self) -> Result<Claude> {
+        let (workspace, slot) = (self.workspace().await?, &self.0.clients.claude);
+        if let Some(claude) = kept(slot, workspace.head.seq) {
+            return Ok(claude);
+        }
+        let claude =
+            self.new_claude(keys::require(&workspace.state.id, Provider::Anthropic).await?)?;
+        *lock(slot) = Some((workspace.head.seq, claude.clone()));
+        Ok(claude)
+    }
+
+    fn new_stripe(&self, key: SecretString) -> Result<Stripe> {
+        let local = Local::load_or_create(self.home())?;
+        let url =
+            self.0.ledger.get().map_or_else(|| local.stripe_url(), |it| Ok(it.url.clone()))?;
+        Stripe::new(&url, key, Duration::from_secs(local.stripe_timeout_s()))
+    }
+
+    fn new_claude(&self, key: SecretString) -> Result<Claude> {
+        Claude::new(Local::load_or_create(self.home())?.model_url()?.as_str(), key)
+    }
+
+    /// Refuses what cannot be a key of that provider, without asking it.
+    pub(crate) fn check_key_shape(&self, provider: Provider, key: SecretString) -> Result<()> {
+        match provider {
+            Provider::Anthropic => self.new_claude(key).map(drop),
+            Provider::Stripe => self.new_stripe(key).map(drop),
+        }
+    }
+
+    pub async fn mode(&self) -> Mode {
+        match self.kind() {
+            WorkspaceKind::Practice => Mode::Practice,
+            WorkspaceKind::Live => match self.stripe().await {
+                Ok(stripe) if stripe.live() => Mode::Live,
+                Ok(_) => Mode::Test,
+                Err(_) => Mode::NoKey,
+            },
+        }
+    }
+
+    /// The models that this key may use and that can give a structured answer.
+    pub async fn models(&self) -> Result<Vec<ModelChoice>> {
+        let models = self.claude().await?.models().await.map_err(|failure| match failure.kind {
+            DriverFailureKind::Permanent => Code::KeyRefused.because(failure.message),
+            _ => Code::Provider.because(failure.message),
+        })?;
+        let able = models.into_iter().filter(|model| model.structured_outputs != Some(false));
+        Ok(able.map(|model| ModelChoice { id: model.id, name: model.name }).collect())
+    }
+}

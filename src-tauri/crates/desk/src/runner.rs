@@ -1,0 +1,230 @@
+//! Drives a case's loop: commits what the domain decides, then performs the effect it asks for.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use counterfoil_domain::case::{Case, Change};
+use counterfoil_domain::evidence::{ReadFailure, ReadFailureKind, Reading};
+use counterfoil_domain::journal::Document;
+use counterfoil_domain::run::{
+    Ask, Driver, DriverFailure, DriverFailureKind, Effect, Epoch, Offer, Read, Setup, Turn,
+};
+use counterfoil_domain::text::name_of;
+use counterfoil_domain::view::CaseView;
+use counterfoil_domain::workspace::{Actor, Duty};
+use counterfoil_domain::{CallId, CaseId, Code, Digest, Result, Time, playbook};
+use counterfoil_store::Lease;
+use futures_util::stream::{self, FuturesUnordered, StreamExt};
+use tokio::time::{Instant, sleep, timeout};
+
+use crate::{Desk, Session};
+
+/// Long enough for a runner that was just cancelled, in any process, to let go.
+const WAIT_FOR_CASE: Duration = Duration::from_millis(600);
+const RESUMED_AT_ONCE: usize = 4;
+
+impl Session {
+    /// Runs or resumes a case until a person is needed.
+    #[tracing::instrument(name = "case", skip_all, fields(case = %id))]
+    pub async fn run(&self, id: &CaseId) -> Result<CaseView> {
+        let desk = &self.desk;
+        // A dry run first, so that a missing key is an error and not a stop on the record.
+        let driver = self.inspect(id, |case, cx| {
+            let runnable = Change::new(case.clone(), *cx).start_run()?.is_some();
+            Ok(runnable.then(|| case.run.driver(&cx.workspace.settings)))
+        });
+        if let Some(driver) = driver.await? {
+            desk.stripe().await?;
+            if driver == Driver::Claude {
+                desk.claude().await?;
+            }
+            let Some(_lease) = desk.lease(id.as_str(), WAIT_FOR_CASE).await? else {
+                return Err(Code::CaseBusy.because(format!("{id} is already being run elsewhere.")));
+            };
+            if let Some(epoch) = self.change(id, |change| change.start_run()).await? {
+                Runner { desk, id, epoch }.run().await?;
+            }
+        }
+        let view = self.case(id).await?;
+        let stop = view.stop.as_ref().map(|stop| name_of(&stop.reason));
+        tracing::info!(state = name_of(&view.state), stop, "rests");
+        Ok(view)
+    }
+
+    /// Runs a case only if its run was interrupted, or what it waited for has happened.
+    pub async fn resume_if_wanted(&self, id: &CaseId) -> Result<()> {
+        if !self.desk.load(id).await?.state.wants_resuming() {
+            return Ok(());
+        }
+        match self.run(id).await {
+            Err(error) if error.code != Code::CaseBusy => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    /// Resumes every such case. One that fails does not hold up the others.
+    pub async fn resume_interrupted(&self) -> Result<()> {
+        if self.require(Duty::Work).await.is_err() {
+            return Ok(());
+        }
+        let ids = self.desk.0.store.cases_to_resume().await?;
+        let runs = stream::iter(ids).map(|id| async move { self.resume_if_wanted(&id).await });
+        runs.buffer_unordered(RESUMED_AT_ONCE).collect::<Vec<_>>().await.into_iter().collect()
+    }
+}
+
+impl Desk {
+    /// `None` if someone else still holds it after `patience`.
+    pub(crate) async fn lease(&self, name: &str, patience: Duration) -> Result<Option<Lease>> {
+        let deadline = Instant::now() + patience;
+        loop {
+            match self.0.store.lease(name).await? {
+                None if Instant::now() < deadline => sleep(Duration::from_millis(25)).await,
+                lease => return Ok(lease),
+            }
+        }
+    }
+
+    async fn setup(&self, digest: &Digest) -> Result<Setup> {
+        let stored = self.0.store.document(digest).await?.map(Document::from_json);
+        let intact = stored.filter(|document| document.digest == *digest);
+        intact.and_then(|document| serde_json::from_str(&document.json).ok()).ok_or_else(|| {
+            Code::Damaged
+                .because("The prompt that this conversation began with is missing or changed.")
+        })
+    }
+}
+
+struct Runner<'a> {
+    desk: &'a Desk,
+    id: &'a CaseId,
+    epoch: Epoch,
+}
+
+impl Runner<'_> {
+    async fn run(&self) -> Result<()> {
+        let (mut reading, mut begun) = (FuturesUnordered::new(), BTreeSet::new());
+        let mut effect = self.advance(|_| {}).await?;
+        loop {
+            let waiting_since = Instant::now();
+            effect = match effect {
+                Effect::Rest => return Ok(()),
+                Effect::Ask(ask) => {
+                    reading.clear();
+                    begun.clear();
+                    tokio::select! {
+                        result = self.ask(&ask) => {
+                            let (result, elapsed) = (result?, waiting_since.elapsed());
+                            self.advance(|change| change.turn_ended(&ask, result.clone(), elapsed)).await?
+                        }
+                        () = self.until(|case| !case.run.still_wants(&ask)) => self.advance(|_| {}).await?,
+                    }
+                }
+                Effect::Read { reads, time_left } => {
+                    for (call, read) in
+                        reads.into_iter().filter(|(call, _)| begun.insert(call.clone()))
+                    {
+                        reading.push(self.read(call, read, time_left));
+                    }
+                    tokio::select! {
+                        Some(ended) = reading.next() => {
+                            let ((call, began, result), elapsed) = (ended?, waiting_since.elapsed());
+                            self.advance(|change| change.read_ended(&call, began, result.clone(), elapsed)).await?
+                        }
+                        () = self.until(|case| !case.wants_resuming()) => self.advance(|_| {}).await?,
+                    }
+                }
+            };
+        }
+    }
+
+    /// Commits what came of the last effect, together with all that follows from it.
+    async fn advance(&self, take_in: impl Fn(&mut Change<'_>)) -> Result<Effect> {
+        self.desk
+            .change(self.id, &Actor::Host, |change, current| {
+                take_in(change);
+                let offer =
+                    Offer { claude: &current.claude.digest, playbook: &current.playbook.digest };
+                Ok(change.advance(self.epoch, offer))
+            })
+            .await
+    }
+
+    /// Returns once the case, changed from anywhere, meets `condition` or cannot be read.
+    async fn until(&self, condition: impl Fn(&Case) -> bool) {
+        let mut changes = self.desk.changes();
+        while self.desk.load(self.id).await.is_ok_and(|loaded| !condition(&loaded.state)) {
+            if changes.changed().await.is_err() {
+                return;
+            }
+        }
+    }
+
+    #[tracing::instrument(name = "turn", skip_all, fields(max_tokens = ask.max_tokens))]
+    async fn ask(&self, ask: &Ask) -> Result<Result<Turn, DriverFailure>> {
+        let loaded = self.desk.load(self.id).await?;
+        let conversation = (loaded.state.run.conversation.as_ref())
+            .ok_or_else(|| Code::Damaged.because("A turn was asked for with no conversation."))?;
+        let prompt = match self.desk.setup(&conversation.setup).await? {
+            Setup::Playbook(wording) => {
+                return Ok(Ok(playbook::turn(&conversation.history, &wording)));
+            }
+            Setup::Claude(prompt) => prompt,
+        };
+        let (claude, workspace) = (self.desk.claude().await?, self.desk.workspace().await?);
+        let attempt = async {
+            if !ask.pause.is_zero() {
+                // Never shorter than asked, and uneven, so that cases do not retry in step.
+                sleep(ask.pause.mul_f64(1.0 + fastrand::f64() / 5.0)).await;
+            }
+            let model = &workspace.state.settings.model;
+            claude.turn(model, &prompt, &conversation.history, ask.max_tokens).await
+        };
+        let result = timeout(ask.time_left, attempt).await.unwrap_or_else(|_| {
+            Err(DriverFailure::new(
+                DriverFailureKind::Transient,
+                "Claude did not answer in the time allowed.",
+            ))
+        });
+        match &result {
+            Ok(turn) => tracing::info!(
+                request = turn.request_id,
+                stop_reason = name_of(&turn.stop_reason),
+                "turn"
+            ),
+            Err(failure) => tracing::warn!(
+                request = failure.request_id,
+                kind = name_of(&failure.kind),
+                "no turn"
+            ),
+        }
+        Ok(result)
+    }
+
+    #[tracing::instrument(name = "tool_call", skip_all, fields(call = call.as_str()))]
+    async fn read(
+        &self,
+        call: CallId,
+        read: Read,
+        time_left: Duration,
+    ) -> Result<(CallId, Time, Result<Reading, ReadFailure>)> {
+        let (stripe, began) = (self.desk.stripe().await?, self.desk.now().await?);
+        let scope = self.desk.load(self.id).await?.state.scope();
+        let reading = async {
+            match read {
+                Read::Lookup { period } => stripe.lookup(&scope, period).await,
+                Read::Payment { payment } => stripe.read(&[payment]).await,
+            }
+        };
+        let result = timeout(time_left, reading).await.unwrap_or_else(|_| {
+            let message = "Stripe did not answer in the time allowed.".into();
+            Err(ReadFailure { kind: ReadFailureKind::TimedOut, message, request_id: None })
+        });
+        tracing::info!(
+            payments = result.as_ref().map(|it| it.payments.len()).ok(),
+            ok = result.is_ok(),
+            "read"
+        );
+        Ok((call, began, result))
+    }
+}

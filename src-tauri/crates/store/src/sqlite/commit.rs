@@ -1,0 +1,132 @@
+//! The one transaction that changes anything.
+
+use counterfoil_domain::journal::Stream;
+use counterfoil_domain::text::{json, name_of};
+use rusqlite::{Connection, ErrorCode, TransactionBehavior, params};
+
+use super::Failure;
+use crate::{CaseCommit, Commit};
+
+pub(super) fn commit(db: &mut Connection, commit: &Commit) -> Result<(), Failure> {
+    // There is one writer at a time, so this also locks the customer.
+    let tx = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    let mut seq = length(&tx, &commit.stream)?;
+    for record in &commit.records {
+        seq += 1;
+        if record.seq != seq {
+            return Err(Failure::conflict());
+        }
+        let erasable = record.erasable.as_ref();
+        tx.prepare_cached("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
+            .execute(params![
+                commit.stream.name(),
+                record.seq.cast_signed(),
+                record.kind,
+                record.actor,
+                record.at.millis(),
+                record.format,
+                record.permanent.json,
+                record.permanent.salt,
+                erasable.map(|part| &part.json),
+                erasable.map(|part| &part.salt),
+                record.erasable_digest,
+                record.hash,
+            ])?;
+    }
+    for document in &commit.documents {
+        tx.prepare_cached("INSERT OR IGNORE INTO documents VALUES (?, ?)")?
+            .execute([document.digest.as_str(), &document.json])?;
+    }
+    if let Some((person, hash)) = &commit.credential {
+        tx.execute("INSERT OR REPLACE INTO credentials VALUES (?, ?)", [person.as_str(), hash])?;
+    }
+    if let Some(case) = &commit.case {
+        check_guard(&tx, case)?;
+        index_case(&tx, case, seq)?;
+        index_writes(&tx, case)?;
+    }
+    Ok(tx.commit()?)
+}
+
+pub(super) fn length(db: &Connection, stream: &Stream) -> Result<u64, Failure> {
+    let mut last =
+        db.prepare_cached("SELECT coalesce(max(seq), 0) FROM events WHERE stream = ?")?;
+    Ok(last.query_one([stream.name()], |row| row.get::<_, i64>(0))?.cast_unsigned())
+}
+
+fn check_guard(db: &Connection, CaseCommit { guard, row, .. }: &CaseCommit) -> Result<(), Failure> {
+    let sql = format!(
+        "SELECT coalesce(sum(revision), 0) FROM writes WHERE {}",
+        super::select::OF_CUSTOMER
+    );
+    let revisions: i64 = (db.prepare_cached(&sql)?)
+        .query_one([&json(&guard.customer_keys), row.id.as_str()], |row| row.get(0))?;
+    let unmoved = revisions.cast_unsigned() == guard.revisions
+        && length(db, &Stream::Workspace)? == guard.workspace_seq;
+    if unmoved { Ok(()) } else { Err(Failure::conflict()) }
+}
+
+fn index_case(db: &Connection, case: &CaseCommit, seq: u64) -> Result<(), Failure> {
+    let (row, id) = (&case.row, case.row.id.as_str());
+    let number: i64 = db
+        .prepare_cached(
+            "INSERT INTO cases (id, seq, state, attention, assignee, heard, resume, json)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+             ON CONFLICT (id) DO UPDATE
+             SET (seq, state, attention, assignee, heard, resume, json) = (?2, ?3, ?4, ?5, ?6, ?7, ?8)
+             RETURNING number",
+        )?
+        .query_one(
+            params![
+                id,
+                seq.cast_signed(),
+                name_of(&row.state),
+                name_of(&row.attention),
+                row.assignee.as_ref().map(|name| name.as_str()),
+                row.heard.millis(),
+                case.wants_resuming,
+                json(row),
+            ],
+            |row| row.get(0),
+        )?;
+    if let Some(text) = &case.search_text {
+        db.prepare_cached("INSERT OR REPLACE INTO case_search (rowid, text) VALUES (?, ?)")?
+            .execute(params![number, text])?;
+    }
+    if let Some(keys) = &case.keys {
+        db.prepare_cached("DELETE FROM customer_keys WHERE case_id = ?")?.execute([id])?;
+        db.prepare_cached("INSERT INTO customer_keys SELECT value, ? FROM json_each(?)")?
+            .execute([id, &json(keys)])?;
+    }
+    Ok(())
+}
+
+fn index_writes(db: &Connection, case: &CaseCommit) -> Result<(), Failure> {
+    let mut upsert = db.prepare_cached(
+        "INSERT INTO writes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+         ON CONFLICT (id) DO UPDATE SET (state, urgency, due, revision, json) = (?4, ?5, ?7, ?8, ?9)
+         WHERE case_id = ?2",
+    )?;
+    for write in &case.writes {
+        let stored = upsert.execute(params![
+            write.id.as_str(),
+            write.case.as_str(),
+            write.payment.as_str(),
+            name_of(&write.state),
+            i64::from(write.state.is_open()) + i64::from(write.state.is_in_doubt()),
+            write.proposed_at.millis(),
+            write.due.map(|due| due.millis()),
+            write.revision.cast_signed(),
+            json(write),
+        ]);
+        // Another case holds this id, or an open write on this payment.
+        match stored {
+            Ok(0) => return Err(Failure::conflict()),
+            Err(fault) if fault.sqlite_error_code() == Some(ErrorCode::ConstraintViolation) => {
+                return Err(Failure::conflict());
+            }
+            stored => stored?,
+        };
+    }
+    Ok(())
+}

@@ -1,0 +1,190 @@
+//! The store of a single machine: one SQLite file that several processes can have open.
+
+mod commit;
+mod failure;
+mod lease;
+mod select;
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, Once, PoisonError};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use counterfoil_domain::journal::{Record, Stream};
+use counterfoil_domain::view::CaseRow;
+use counterfoil_domain::writes::WriteRow;
+use counterfoil_domain::{CaseId, Code, Digest, Name, Result, Time};
+use failure::Failure;
+use rusqlite::{Connection, OpenFlags};
+use rusqlite_migration::{M, Migrations};
+use tokio::sync::watch;
+
+use crate::{CaseQuery, Commit, Counts, Lease, Store, Viewer, WriteQuery};
+
+const MIGRATIONS: [M<'static>; 1] = [M::up(include_str!("migrations/1.sql"))];
+const WAIT_FOR_OTHER_WRITERS: Duration = Duration::from_secs(15);
+/// SQLite cannot signal between processes, so a subscriber has a counter read this often.
+const LOOK_FOR_CHANGES: Duration = Duration::from_millis(200);
+
+type Shared = Arc<Mutex<Connection>>;
+
+pub struct Sqlite {
+    path: PathBuf,
+    writer: Shared,
+    /// Apart from the writer, so that no read waits for a commit to reach the disk.
+    reader: Shared,
+    changes: watch::Sender<()>,
+    watching: Once,
+}
+
+impl Sqlite {
+    /// Opens the file, creating it for its owner alone if need be, and migrates it.
+    pub fn open(path: &Path) -> Result<Self> {
+        let opened = || -> Result<_, Failure> {
+            if !path.exists() {
+                // SQLite gives its write-ahead log the same permissions.
+                private_file(path)?;
+            }
+            let mut writer = connect(path)?;
+            let version: i64 = writer.pragma_query_value(None, "user_version", |row| row.get(0))?;
+            if version > MIGRATIONS.len() as i64 {
+                let newer =
+                    "This workspace was written by a newer Counterfoil. Upgrade to open it.";
+                return Err(Code::NewerFormat.because(newer).into());
+            }
+            if version < MIGRATIONS.len() as i64 {
+                writer.pragma_update(None, "journal_mode", "wal")?;
+                Migrations::from_slice(&MIGRATIONS).to_latest(&mut writer)?;
+            }
+            Ok((writer, connect(path)?))
+        };
+        let (writer, reader) = opened().map_err(|failure| failure.explain(path))?;
+        Ok(Self {
+            path: path.to_owned(),
+            writer: Arc::new(Mutex::new(writer)),
+            reader: Arc::new(Mutex::new(reader)),
+            changes: watch::Sender::new(()),
+            watching: Once::new(),
+        })
+    }
+
+    async fn with<T: Send + 'static>(
+        &self,
+        connection: &Shared,
+        work: impl FnOnce(&mut Connection) -> Result<T, Failure> + Send + 'static,
+    ) -> Result<T> {
+        blocking(connection.clone(), work).await.map_err(|failure| failure.explain(&self.path))
+    }
+}
+
+fn private_file(path: &Path) -> std::io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.create(true).truncate(false).write(true).open(path)
+}
+
+fn connect(path: &Path) -> rusqlite::Result<Connection> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let connection = Connection::open_with_flags(path, flags)?;
+    connection.busy_timeout(WAIT_FOR_OTHER_WRITERS)?;
+    connection.set_prepared_statement_cache_capacity(64);
+    // A write leaves on the strength of a commit, so a commit has to survive a power cut.
+    connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;")?;
+    Ok(connection)
+}
+
+async fn blocking<T: Send + 'static>(
+    connection: Shared,
+    work: impl FnOnce(&mut Connection) -> Result<T, Failure> + Send + 'static,
+) -> Result<T, Failure> {
+    let locked = move || work(&mut connection.lock().unwrap_or_else(PoisonError::into_inner));
+    tokio::task::spawn_blocking(locked).await.map_err(std::io::Error::other)?
+}
+
+#[async_trait]
+impl Store for Sqlite {
+    async fn now(&self) -> Result<Time> {
+        Ok(jiff::Timestamp::now().into())
+    }
+
+    async fn read(&self, stream: &Stream, after: u64) -> Result<Vec<Record>> {
+        let stream = stream.clone();
+        self.with(&self.reader, move |db| select::records(db, &stream, after)).await
+    }
+
+    async fn commit(&self, commit: Commit) -> Result<()> {
+        self.with(&self.writer, move |db| commit::commit(db, &commit)).await?;
+        self.changes.send_replace(());
+        Ok(())
+    }
+
+    async fn document(&self, digest: &Digest) -> Result<Option<String>> {
+        let (sql, key) = ("SELECT json FROM documents WHERE digest = ?", digest.to_string());
+        self.with(&self.reader, move |db| select::text(db, sql, &key)).await
+    }
+
+    async fn credential(&self, person: &Name) -> Result<Option<String>> {
+        let (sql, key) = ("SELECT hash FROM credentials WHERE person = ?", person.to_string());
+        self.with(&self.reader, move |db| select::text(db, sql, &key)).await
+    }
+
+    async fn cases(&self, query: &CaseQuery, viewer: &Viewer) -> Result<Vec<CaseRow>> {
+        let (query, viewer) = (query.clone(), viewer.clone());
+        self.with(&self.reader, move |db| select::cases(db, &query, &viewer)).await
+    }
+
+    async fn counts(&self, viewer: &Viewer) -> Result<Counts> {
+        let viewer = viewer.clone();
+        self.with(&self.reader, move |db| select::counts(db, &viewer)).await
+    }
+
+    async fn cases_to_resume(&self) -> Result<Vec<CaseId>> {
+        self.with(&self.reader, |db| select::cases_to_resume(db)).await
+    }
+
+    async fn writes(&self, query: WriteQuery) -> Result<Vec<WriteRow>> {
+        self.with(&self.reader, move |db| select::writes(db, &query)).await
+    }
+
+    async fn lease(&self, name: &str) -> Result<Option<Lease>> {
+        let folder = self.path.with_file_name("leases");
+        let lease =
+            lease::take(&folder, name).map_err(|fault| Failure::from(fault).explain(&folder))?;
+        Ok(lease.map(|lease| Box::new(lease) as Lease))
+    }
+
+    fn changes(&self) -> watch::Receiver<()> {
+        self.watching.call_once(|| {
+            let (writer, changes) = (Arc::downgrade(&self.writer), self.changes.clone());
+            tokio::spawn(async move {
+                let mut seen = None;
+                while let Some(writer) = writer.upgrade() {
+                    // It moves only for other connections' commits; our own are signalled at once.
+                    let version = blocking(writer, |db| {
+                        Ok(db
+                            .pragma_query_value(None, "data_version", |row| row.get::<_, i64>(0))?)
+                    });
+                    if let Ok(version) = version.await
+                        && seen.replace(version) != Some(version)
+                    {
+                        changes.send_replace(());
+                    }
+                    tokio::time::sleep(LOOK_FOR_CHANGES).await;
+                }
+            });
+        });
+        self.changes.subscribe()
+    }
+
+    async fn check(&self) -> Result<()> {
+        self.with(&self.reader, |db| {
+            match db.pragma_query_value(None, "quick_check", |row| row.get::<_, String>(0))? {
+                verdict if verdict == "ok" => Ok(()),
+                verdict => Err(Failure::Damaged(verdict)),
+            }
+        })
+        .await
+    }
+}

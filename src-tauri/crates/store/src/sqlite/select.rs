@@ -1,0 +1,178 @@
+//! Reads of the journal and its indexes.
+
+use counterfoil_domain::journal::{Part, Record, Stream};
+use counterfoil_domain::text::{json, name_of};
+use counterfoil_domain::view::CaseRow;
+use counterfoil_domain::writes::WriteRow;
+use counterfoil_domain::{CaseId, Time};
+use rusqlite::types::Value;
+use rusqlite::{Connection, OptionalExtension, Params, params, params_from_iter};
+use serde::de::DeserializeOwned;
+
+use super::Failure;
+use super::commit::length;
+use crate::{CaseFilter, CaseQuery, Counts, Viewer, WriteQuery};
+
+/// Writes of the cases that have one of the keys `?1`, except case `?2`.
+pub(super) const OF_CUSTOMER: &str = "case_id != ?2 AND case_id IN
+    (SELECT case_id FROM customer_keys WHERE key IN (SELECT value FROM json_each(?1)))";
+
+pub(super) fn records(
+    db: &mut Connection,
+    stream: &Stream,
+    after: u64,
+) -> Result<Vec<Record>, Failure> {
+    // One snapshot, so that the index and the journal are compared at the same moment.
+    let db = db.transaction()?;
+    let records = db
+        .prepare_cached(
+            "SELECT seq, kind, actor, at, format, permanent, permanent_salt, erasable,
+                    erasable_salt, erasable_digest, hash
+             FROM events WHERE stream = ? AND seq > ? ORDER BY seq",
+        )?
+        .query_map(params![stream.name(), after.cast_signed()], |row| {
+            let erasable = row.get::<_, Option<String>>(7)?.zip(row.get(8)?);
+            Ok(Record {
+                seq: row.get::<_, i64>(0)?.cast_unsigned(),
+                kind: row.get(1)?,
+                actor: row.get(2)?,
+                at: Time::from_millis(row.get(3)?),
+                format: row.get(4)?,
+                permanent: Part { json: row.get(5)?, salt: row.get(6)? },
+                erasable: erasable.map(|(json, salt)| Part { json, salt }),
+                erasable_digest: row.get(9)?,
+                hash: row.get(10)?,
+            })
+        })?
+        .collect::<Result<_, _>>()?;
+    let indexed: Option<i64> = (db.prepare_cached("SELECT seq FROM cases WHERE id = ?")?)
+        .query_one([stream.name()], |row| row.get(0))
+        .optional()?;
+    match indexed {
+        Some(seq) if seq.cast_unsigned() != length(&db, stream)? => {
+            Err(Failure::Damaged(format!("{} should hold {seq} events", stream.name())))
+        }
+        _ => Ok(records),
+    }
+}
+
+pub(super) fn text(db: &Connection, sql: &str, key: &str) -> Result<Option<String>, Failure> {
+    Ok(db.prepare_cached(sql)?.query_one([key], |row| row.get(0)).optional()?)
+}
+
+/// Each row's single column, read as JSON.
+fn rows<T: DeserializeOwned>(
+    db: &Connection,
+    sql: &str,
+    params: impl Params,
+) -> Result<Vec<T>, Failure> {
+    let mut statement = db.prepare_cached(sql)?;
+    let texts = statement.query_map(params, |row| row.get::<_, String>(0))?;
+    texts.map(|text| Ok(serde_json::from_str(&text?)?)).collect()
+}
+
+/// `?1` is the viewer's name.
+fn condition(filter: CaseFilter, viewer: &Viewer) -> String {
+    let open = |more: &str| format!("state != 'closed' AND ({more})");
+    match filter {
+        CaseFilter::All => "TRUE".into(),
+        CaseFilter::Closed => "state = 'closed'".into(),
+        CaseFilter::Open => open("TRUE"),
+        CaseFilter::Mine => open("assignee = ?1"),
+        CaseFilter::Escalated => open("state = 'escalated'"),
+        CaseFilter::Waiting => open("attention != 'agent'"),
+        CaseFilter::NeedsMe => open(&format!(
+            "{} AND attention = 'agent' AND coalesce(assignee, ?1) = ?1
+             OR {} AND attention = 'second_approver'",
+            viewer.works, viewer.supervises
+        )),
+    }
+}
+
+pub(super) fn cases(
+    db: &Connection,
+    query: &CaseQuery,
+    viewer: &Viewer,
+) -> Result<Vec<CaseRow>, Failure> {
+    let mut sql = format!("SELECT json FROM cases WHERE {}", condition(query.filter, viewer));
+    let mut values = vec![Value::Text(viewer.name.to_string())];
+    let mut narrow = |clause: &str, value: String| {
+        values.push(Value::Text(value));
+        sql.push_str(&format!(" AND {}", clause.replace('?', &format!("?{}", values.len()))));
+    };
+    if let Some(state) = query.state {
+        narrow("state = ?", name_of(&state));
+    }
+    if let Some(email) = &query.email {
+        let key = format!("address:{}", email.trim().to_lowercase());
+        narrow("id IN (SELECT case_id FROM customer_keys WHERE key = ?)", key);
+    }
+    for word in query.search.iter().flat_map(|search| search.split_whitespace()) {
+        // The index holds runs of three characters, so a shorter word is looked for case by case.
+        if word.chars().count() < 3 {
+            let text = "SELECT lower(text) FROM case_search WHERE rowid = number";
+            narrow(&format!("instr(({text}), lower(?))"), word.into());
+        } else {
+            let phrase = format!("\"{}\"", word.replace('"', "\"\""));
+            narrow("number IN (SELECT rowid FROM case_search WHERE case_search MATCH ?)", phrase);
+        }
+    }
+    let bound = values.len();
+    sql.push_str(&format!(
+        " ORDER BY heard DESC, number DESC LIMIT ?{} OFFSET ?{}",
+        bound + 1,
+        bound + 2
+    ));
+    values.extend([query.limit.map_or(-1, i64::from), query.offset.into()].map(Value::Integer));
+    rows(db, &sql, params_from_iter(values))
+}
+
+pub(super) fn counts(db: &Connection, viewer: &Viewer) -> Result<Counts, Failure> {
+    use CaseFilter::{Escalated, Mine, NeedsMe, Waiting};
+    let filtered = [Mine, NeedsMe, Waiting, Escalated]
+        .map(|filter| format!("count(*) FILTER (WHERE {})", condition(filter, viewer)));
+    let sql = format!(
+        "SELECT count(*), {},
+                (SELECT count(*) FROM cases) - count(*),
+                (SELECT count(*) FROM writes WHERE urgency = 1 AND state = 'proposed'),
+                (SELECT count(*) FROM writes WHERE urgency = 2 AND state = 'unresolved')
+         FROM cases WHERE state != 'closed'",
+        filtered.join(", ")
+    );
+    Ok(db.prepare_cached(&sql)?.query_one([viewer.name.as_str()], |row| {
+        let count = |column| row.get(column).map(i64::cast_unsigned);
+        Ok(Counts {
+            open: count(0)?,
+            mine: count(1)?,
+            needs_me: count(2)?,
+            waiting: count(3)?,
+            escalated: count(4)?,
+            closed: count(5)?,
+            approvals: count(6)?,
+            unresolved: count(7)?,
+        })
+    })?)
+}
+
+pub(super) fn cases_to_resume(db: &Connection) -> Result<Vec<CaseId>, Failure> {
+    rows(db, "SELECT json_quote(id) FROM cases WHERE resume", [])
+}
+
+pub(super) fn writes(db: &Connection, query: &WriteQuery) -> Result<Vec<WriteRow>, Failure> {
+    let select = |rest: &str| format!("SELECT json FROM writes {rest}");
+    match query {
+        WriteQuery::One(id) => rows(db, &select("WHERE id = ?"), [id.as_str()]),
+        WriteQuery::Customer { keys, except } => {
+            rows(db, &select(&format!("WHERE {OF_CUSTOMER}")), [&json(keys), except.as_str()])
+        }
+        WriteQuery::Proposed => {
+            rows(db, &select("WHERE urgency = 1 AND state = 'proposed' ORDER BY proposed_at"), [])
+        }
+        WriteQuery::Log { limit } => {
+            rows(db, &select("ORDER BY urgency DESC, proposed_at DESC LIMIT ?"), [limit])
+        }
+        WriteQuery::Watched { limit } => {
+            rows(db, &select("WHERE due IS NOT NULL ORDER BY due LIMIT ?"), [limit])
+        }
+    }
+}
