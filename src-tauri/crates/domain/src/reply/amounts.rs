@@ -2,13 +2,15 @@
 
 use super::clause::Mode;
 use super::judge::{Judge, Statement};
-use super::status::{Status, Truth};
+use super::status::{Context, Stage, Status, Truth};
 use super::subject::Reach;
 use super::tokens::Value;
 use super::vocabulary::Tag;
 use super::{ProblemKind, Verdict};
-use crate::evidence::Payment;
+use crate::evidence::{Payment, Refund};
 use crate::money::Money;
+
+const MOST_IN_A_CLAUSE: usize = 12;
 
 /// What an amount is said to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +28,15 @@ enum Role {
 impl Judge<'_, '_> {
     pub(super) fn amounts(&mut self, statement: &mut Statement<'_>) {
         let places: Vec<usize> = statement.clause.positions(Tag::Amount).collect();
+        if let Some(&at) = places.get(MOST_IN_A_CLAUSE) {
+            let why =
+                "There are too many amounts here to tie each to its payment. Give each a line.";
+            return self.report.review(
+                ProblemKind::Unsettled,
+                statement.clause.tokens[at].span,
+                why,
+            );
+        }
         for (order, &at) in places.iter().enumerate() {
             let (clause, subject) = (&statement.clause, &statement.subject);
             let (token, stance) = (clause.tokens[at], clause.stances[at]);
@@ -68,6 +79,7 @@ impl Judge<'_, '_> {
                 if !fitting.is_empty() && role != Role::Any {
                     self.rule(Truth::Maybe, ProblemKind::WrongAmount, token.span, &fitting, None);
                 }
+            } else if figure.is_zero() && statement.claims.iter().any(|claim| claim.negated) { // The denial that it makes has been judged.
             } else if !fitting.is_empty() {
                 self.report.verified(token.span, &fitting);
                 if subject.reach != Reach::Each && places.len() == 1 {
@@ -100,6 +112,21 @@ impl Judge<'_, '_> {
                 let firm = firm
                     && (figure.has_currency() || !statement.claims.is_empty())
                     && !((!subject.sure || subject.inherited) && elsewhere());
+                // Where several figures or a denial share a clause, which is which is a guess.
+                let tangled =
+                    places.len() > 2 || statement.claims.iter().any(|claim| claim.negated);
+                let known = || {
+                    self.sums(Role::Any, statement)
+                        .into_iter()
+                        .chain(
+                            self.scope
+                                .payments
+                                .iter()
+                                .flat_map(|&index| self.figures(Role::Any, index, statement)),
+                        )
+                        .any(|money| figure.is(money))
+                };
+                let firm = firm && !(tangled && known());
                 let why = match right {
                     Some(right) => {
                         format!("The evidence does not show this amount here. It shows {right}.")
@@ -161,10 +188,9 @@ impl Judge<'_, '_> {
         &'s self,
         index: usize,
         statement: &'s Statement<'_>,
-    ) -> impl Iterator<Item = &'s crate::evidence::Refund> {
+    ) -> impl Iterator<Item = &'s Refund> {
         let payment = &self.ledger.payments[index];
-        let named =
-            super::status::Context { refunds: &statement.subject.refunds, ..Default::default() };
+        let named = Context { refunds: &statement.subject.refunds, ..Default::default() };
         let refunds: Vec<_> = named.refunds_of(index, payment).collect();
         refunds.into_iter().filter(move |refund| {
             statement.claims.iter().filter(|claim| claim.affirms()).all(|claim| {
@@ -189,6 +215,9 @@ impl Judge<'_, '_> {
         let measures: &[fn(&Payment) -> i64] = match role {
             Role::Payment => &[],
             Role::Refund => &[Payment::refunded],
+            Role::Total if affirmed(|status| status == Status::Refund(Stage::Done)) => {
+                &[Payment::refunded]
+            }
             Role::Total if affirmed(Status::is_of_refund) => &[Payment::refunded, returning],
             Role::Rest => &[net, Payment::refundable],
             Role::Total | Role::Taken
@@ -213,7 +242,12 @@ impl Judge<'_, '_> {
             ],
         };
         let all = self.ledger.all();
-        let named = subject.reach == Reach::Each && !subject.inherited && role != Role::Any;
+        // "The disputed amount" adds up only what is disputed.
+        let narrowed = affirmed(|status| {
+            !status.is_taking() && !status.is_of_refund() && status != Status::Stands
+        });
+        let named =
+            (narrowed || subject.reach == Reach::Each && !subject.inherited) && role != Role::Any;
         let groups = [&subject.payments, &self.scope.payments, &all];
         let mut sums = Vec::new();
         for group in &groups[usize::from(
@@ -264,7 +298,7 @@ fn role(at: usize, statement: &Statement<'_>, topic_is_refund: bool) -> Role {
     let share_of =
         previous == Some(The) && earlier == Some(Of) && clause.positions(Amount).count() > 1;
     let each = clause.after(at) == Some(Both)
-        || clause.has(&[Twice, Thrice])
+        || clause.has(&[Twice, Times])
         || clause.tags_before(at).any(|tag| tag == Both);
     match () {
         () if names_payment => Role::Payment,
@@ -275,7 +309,9 @@ fn role(at: usize, statement: &Statement<'_>, topic_is_refund: bool) -> Role {
             Role::Any
         }
         () if nearest(Total) => Role::Total,
-        () if clause.after(at) == Some(Rest) => Role::Rest,
+        () if clause.after(at) == Some(Rest) || (statement.claims.is_empty() && nearest(Rest)) => {
+            Role::Rest
+        }
         () if of_refund && clause.prices_payment(at) => Role::Any,
         () if of_refund => Role::Refund,
         () if statement.claims.iter().any(|claim| claim.status.is_of_refund() && claim.negated)

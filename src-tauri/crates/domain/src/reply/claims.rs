@@ -78,14 +78,35 @@ impl Reader<'_> {
         let unsure = clause.hedged
             || token.value == Value::Guessed
             || mere_mention
-            || matches!(status, Status::Mended);
+            || matches!(token.tag, Tag::Waiting | Tag::Attempted)
+                && status != Status::Refund(Stage::Exists)
+            || status == Status::Mended;
         // In "I can't see the refund on the disputed charge", neither noun is denied.
         let given = (describes || matches!(token.tag, Tag::Hold | Tag::Disputed | Tag::Refund))
             && clause.before(at) == Some(Tag::The);
         let negated =
             (stance.negated && !given) != matches!(token.tag, Tag::Unrefunded | Tag::Undisputed);
         let base_form = token.tag == Tag::Refund && clause.before(at) == Some(Tag::We);
-        let mode = if base_form { Mode::Supposed } else { stance.mode };
+        let mode = match stance.mode {
+            _ if base_form => Mode::Supposed,
+            Mode::Stated if token.value == Value::Habitual => Mode::Promised,
+            mode => mode,
+        };
+        // "It cost you nothing".
+        let negated = negated
+            || (token.tag != Tag::Payment
+                && clause.after(at) == Some(Tag::No)
+                && clause.tags_after(at).count() == 1);
+        // "Refunded: $0.00".
+        let is_zero = |at: usize| matches!(clause.tokens[at].value, Value::Figure(figure) if figure.is_zero());
+        let negated = negated
+            || clause.positions(Tag::Amount).last().is_some_and(is_zero)
+                && clause.positions(Tag::Amount).count() == 1;
+        // What the customer cannot see may be there all the same.
+        let unsure = unsure
+            || (negated
+                && clause.tags_before(at).any(|tag| tag == Tag::You)
+                && clause.has(&[Tag::Find]));
         Some(Claim { status, span: token.span, mode, negated, unsure, current })
     }
 
@@ -110,10 +131,41 @@ impl Reader<'_> {
             {
                 return None;
             }
+            // "A refund is not possible" says nothing of one that exists.
+            Refund
+                if before == Some(A)
+                    && clause.has(&[Not])
+                    && !clause.stances[at].negated
+                    && !clause.has(&[Amount]) =>
+            {
+                return None;
+            }
+            // A bank that "returned it as failed" did not return it to the customer.
+            Refunded
+                if clause.has(&[It])
+                    && self.of_refund
+                    && clause.tags_after(at).any(|tag| tag == Failed) =>
+            {
+                return None;
+            }
+            Issued if clause.has(&[Unsettled]) && !names_refund => return None,
+            Attempted if clause.has(&[We]) && clause.after(at) == Some(New) => {
+                return refund(Stage::Reissued);
+            }
             Refund if verb => return refund(Stage::Done),
             Refund | Refunds => return refund(Stage::Exists),
             Refunded | Unrefunded => return refund(Stage::Done),
             Payment => return (verb && clause.after(at) != Some(Id)).then_some(Status::Taken),
+            Take => {
+                return (verb && clause.has(&[We]) && !clause.has(&[Number]))
+                    .then_some(Status::Taken);
+            }
+            Paid if self.is_of_refund(at)
+                && !clause.tags_before(at).any(|tag| tag == You)
+                && (names_refund || clause.has(&[It])) =>
+            {
+                return refund(Stage::Done);
+            }
             Charged | Paid => return (!clause.has(&[Back])).then_some(Status::Taken),
             Disputed | Undisputed => return Some(Status::Disputed),
             Hold => return Some(Status::Hold),
@@ -135,6 +187,11 @@ impl Reader<'_> {
             Settled | Done if of_refund => refund(Stage::Done),
             Processed if of_refund => refund(Stage::Processed),
             Settled | Done | Processed => Some(Status::Settled),
+            Stands if clause.has(&[Hold]) && !clause.has(&[Payment]) => Some(Status::Held),
+            Waiting if names_refund && clause.has(&[We]) && !clause.has(&[Asked, Approved]) => {
+                refund(Stage::Pending)
+            }
+            Stands if clause.has(&[You]) && clause.stances[at].negated => Some(Status::Stands),
             Stands
                 if !of_refund
                     && (clause
@@ -189,6 +246,13 @@ impl Reader<'_> {
                 refund(again)
             }
             Issued if to_the_customer && !self.describes_payment(at) => refund(again),
+            Issued if self.of_refund && clause.has(&[New]) => refund(again),
+            Issued
+                if clause.has(&[We])
+                    && clause.after(at).is_some_and(|next| matches!(next, It | New | Count)) =>
+            {
+                Some(Status::Unknowable)
+            }
             Reissued if names_refund || of_refund || moves_money || pronoun => {
                 refund(Stage::Reissued)
             }
@@ -202,14 +266,26 @@ impl Reader<'_> {
             {
                 refund(Stage::Requested)
             }
-            Attempted if names_refund || clause.has(&[Back]) => refund(Stage::Exists),
+            Attempted
+                if names_refund
+                    || clause.has(&[Back])
+                    || (moves_money && matches!(clause.after(at), Some(Issued | Unknown))) =>
+            {
+                refund(Stage::Exists)
+            }
             OnItsWay => refund(Stage::OnItsWay),
-            Arrived if clause.stances[at].negated && !names_refund => None,
-            Arrived if clause.has(&[Reversed, Back]) => None,
-            Arrived if of_refund || names_refund && clause.has(&[You]) => refund(Stage::Done),
-            Arrived if moves_money && clause.has(&[We]) && !clause.has(&[You]) => {
+            Arrived
+                if before != Some(You)
+                    && !names_refund
+                    && clause.tags_before(at).take(3).any(|tag| tag == We)
+                    && (moves_money || clause.has(&[Payment, Payments])) =>
+            {
                 Some(Status::Taken)
             }
+            Arrived if clause.stances[at].negated => None,
+            Arrived if clause.has(&[Reversed, Back]) => None,
+            Arrived if of_refund || names_refund && clause.has(&[You]) => refund(Stage::Done),
+
             Arrived if moves_money && !clause.has(&[Twice, Once]) => refund(Stage::Done),
             Outcome if clause.has(&[Disputed]) => Some(Status::Unknowable),
             Fixed if of_refund => refund(Stage::Done),
@@ -272,7 +348,15 @@ impl Reader<'_> {
     fn is_of_refund(&self, at: usize) -> bool {
         use Tag::*;
         let clause = self.clause;
+        // In "ch_1 settled (refund pending)" the refund has a status of its own.
+        let mut next = clause.tags_after(at);
+        let has_its_own = next.next() == Some(Refund)
+            && next.take(3).any(Tag::is_status)
+            && clause.before(at).is_some_and(|tag| {
+                tag.is_finite_verb() || matches!(tag, Id | Colon | Cell | Comma | Payment | Amount)
+            });
         match clause.noun_after(at) {
+            Some(Refund) if has_its_own => return false,
             Some(Refund | Refunds) => return true,
             Some(tag) if tag.is_payment_noun() && clause.after(at) != Some(The) => return false,
             _ => {}

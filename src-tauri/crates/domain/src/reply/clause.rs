@@ -1,5 +1,6 @@
 //! A clause, and how each of its words is meant: stated, denied, promised or only supposed.
 
+use super::sentences::continues_a_list;
 use super::tokens::{Token, Value};
 use super::vocabulary::Tag;
 
@@ -54,13 +55,25 @@ impl<'a> Clause<'a> {
                 }
                 // "I can see", "I can confirm": what follows is stated.
                 Tag::Find if modal == Some(Tag::Can) => modal = None,
-                Tag::We if next.is_some_and(|_| clause.has_past_after(at)) => modal = None,
+                // "If you check you will see", "after a review we have refunded": the condition is over.
+                Tag::We | Tag::You
+                    if !supposed
+                        && clause.conditional
+                        && at > 3
+                        && before != Some(Tag::Relative)
+                        && (matches!(next, Some(Tag::Will | Tag::Have))
+                            || clause.has_past_after(at)) =>
+                {
+                    (clause.conditional, modal, negation) = (false, None, None);
+                }
+                Tag::We if clause.has_past_after(at) => modal = None,
                 tag if tag.is_finite_verb() && !governed => {
                     modal = None;
                     negation = negation.filter(|negation| *negation != Tag::Not || !spent);
                 }
                 Tag::Not => (negation, spent) = (Some(Tag::Not), false),
                 Tag::No | Tag::Neither => negation = Some(token.tag),
+                Tag::Comma if continues_a_list(tokens, at) => {}
                 Tag::Comma | Tag::Colon | Tag::Cell | Tag::And
                     if negation != Some(Tag::Neither) =>
                 {
@@ -93,7 +106,8 @@ impl<'a> Clause<'a> {
             .iter()
             .skip(1)
             .any(|token| token.tag == Tag::Auxiliary || (token.past && !present));
-        !told && (self.tag(at) == Some(Tag::When) || !self.is_adverb_once(at))
+        let gerund = matches!(self.after(at), Some(Tag::Plain | Tag::Unknown));
+        !told && !gerund && (self.tag(at) == Some(Tag::When) || !self.is_adverb_once(at))
     }
 
     pub(super) fn is_adverb_once(&self, at: usize) -> bool {
@@ -232,7 +246,10 @@ impl<'a> Clause<'a> {
             matches!(token.tag, Refund | Refunded | Issued | Back)
                 || matches!(token.value, Value::Named(named) if named.refund.is_some())
         });
+        let opens =
+            self.before(at) == Some(Comma) && self.after(at).is_some_and(Tag::is_finite_verb);
         early
+            && !opens
             && noun.is_some_and(|noun| noun == Id || noun.is_payment_noun())
             && !self.after(at).is_some_and(|next| next.is_status() || next == Refund)
     }
@@ -252,7 +269,10 @@ impl<'a> Clause<'a> {
     /// Whether the word at `at` is only held up for comparison: "a duplicate of the first".
     pub(super) fn is_aside(&self, at: usize) -> bool {
         let mut before = self.tags_before(at).filter(|tag| {
-            !matches!(tag, Tag::The | Tag::Payment | Tag::Original | Tag::First | Tag::Count)
+            !matches!(
+                tag,
+                Tag::The | Tag::InFull | Tag::Payment | Tag::Original | Tag::First | Tag::Count
+            )
         });
         match before.next() {
             Some(Tag::Compare) => true,

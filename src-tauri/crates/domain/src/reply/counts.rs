@@ -1,13 +1,14 @@
-//! How many: "charged twice", "only one payment", "no duplicate", "two separate orders".
+//! How many: "charged twice", "only one payment", "no payments".
 
 use super::ProblemKind;
+use super::claims::Claim;
 use super::clause::Mode;
 use super::judge::{Judge, Statement};
-use super::status::{Status, Truth};
+use super::status::{Context, Stage, Status, Truth};
 use super::subject::{self, Reach};
 use super::tokens::Value;
 use super::vocabulary::Tag;
-use crate::evidence::{Payment, PaymentStatus};
+use crate::evidence::PaymentStatus;
 
 impl Judge<'_, '_> {
     /// True if a count took up the clause's negation: "not charged twice" denies no charge.
@@ -32,7 +33,7 @@ impl Judge<'_, '_> {
                     None
                 }
                 (Twice, _) => Some(2),
-                (Thrice, _) => Some(3),
+                (Times, Value::Count(count)) => Some(count),
                 (OneTime, _) if !of_payments => Some(1),
                 (Once, _) if clause.is_adverb_once(at) => Some(1),
                 _ => None,
@@ -147,15 +148,18 @@ impl Judge<'_, '_> {
 
     /// The payments of the pool that the clause's claims hold for, or that took money if it has none.
     fn matching(&self, statement: &Statement<'_>) -> Vec<usize> {
-        let stated = || statement.claims.iter().filter(|claim| claim.mode == Mode::Stated);
+        // In "two payments and one refund", the refund is not said of both.
+        let aside = |claim: &Claim| {
+            claim.status == Status::Refund(Stage::Exists)
+                && statement.clause.positions(Tag::Count).count() > 1
+        };
+        let stated =
+            || statement.claims.iter().filter(|claim| claim.mode == Mode::Stated && !aside(claim));
         let fits = |index: &usize| match stated().next() {
             None => self.ledger.payments[*index].status.took_money(),
             Some(_) => stated().all(|claim| {
-                let refunds = super::status::Context {
-                    refunds: &[],
-                    current: false,
-                    ..self.context(*claim, statement)
-                };
+                let refunds =
+                    Context { refunds: &[], current: false, ..self.context(*claim, statement) };
                 claim.status.holds(*index, &self.ledger.payments[*index], &refunds) > Truth::No
             }),
         };
@@ -163,7 +167,7 @@ impl Judge<'_, '_> {
     }
 
     /// How many of `payments` the customer is still out of pocket for.
-    fn unreturned(&self, payments: &[usize]) -> usize {
+    pub(super) fn unreturned(&self, payments: &[usize]) -> usize {
         payments
             .iter()
             .filter(|&&index| self.ledger.payments[index].status != PaymentStatus::Refunded)
@@ -172,6 +176,9 @@ impl Judge<'_, '_> {
 
     fn exactly(&mut self, count: usize, only: bool, at: usize, statement: &Statement<'_>) {
         let (clause, pool) = (&statement.clause, &statement.pool);
+        if clause.noun_after(at) == Some(Tag::Refund) && !only {
+            return;
+        }
         let matching = self.matching(statement);
         let of_refunds = statement.claims.iter().any(|claim| claim.status.is_of_refund());
         let refunds = || {
@@ -183,7 +190,17 @@ impl Judge<'_, '_> {
             && statement.subject.reach == Reach::Each
             && statement.subject.payments.len() == count;
         let net = clause.has(&[Tag::Paid, Tag::Rest, Tag::Stands]);
+        let repeated = matches!(clause.tokens[at].tag, Tag::Twice | Tag::Times);
+        let in_all = self.ledger.payments.len();
         let mut truth = match matching.len() {
+            _ if !repeated && count > 2 && in_all == count && statement.claims.is_empty() => {
+                Truth::Yes
+            }
+            found
+                if !repeated && found < count && count > pool.payments.len() && in_all >= count =>
+            {
+                Truth::Maybe
+            }
             _ if statement.claims.iter().any(|claim| claim.negated) => Truth::Maybe,
             found if found == count || listed || named || (of_refunds && refunds() == count) => {
                 Truth::Yes
@@ -205,7 +222,6 @@ impl Judge<'_, '_> {
             _ => Truth::Maybe,
         };
         // Two renewals a month apart are two payments, but nobody was "charged twice".
-        let repeated = matches!(clause.tokens[at].tag, Tag::Twice | Tag::Thrice);
         let short = matching.len() < count && truth == Truth::No && !clause.hedged;
         if (!pool.sure && !short && !named && (count == 1 || repeated || matching.len() != count))
             || (truth == Truth::No && clause.hedged)
@@ -265,111 +281,6 @@ impl Judge<'_, '_> {
             _ => self.are_separate(&matching).min(Truth::Maybe),
         };
         self.rule_on_denial(truth, clause.tokens[at].span, &pool.payments);
-    }
-
-    fn no_duplicate(&mut self, at: usize, statement: &Statement<'_>) {
-        let (clause, pool) = (&statement.clause, &statement.pool);
-        let pool = if pool.payments.len() < 2 { &self.scope } else { pool };
-        let taken: Vec<usize> = pool
-            .payments
-            .iter()
-            .copied()
-            .filter(|&index| self.ledger.payments[index].status.took_money())
-            .collect();
-        let tag = clause.tokens[at].tag;
-        let truth = match tag {
-            // "No other charges" speaks of all that the reply has not mentioned.
-            Tag::Other | Tag::New if self.ledger.payments.len() > self.scope.payments.len() => {
-                Truth::Maybe
-            }
-            _ if taken.len() < 2 => Truth::Yes,
-            Tag::Duplicate if !self.ledger.has_repeat(&taken) => Truth::Yes,
-            Tag::Duplicate if pool.sure && !clause.hedged && self.unreturned(&taken) > 1 => {
-                self.are_separate(&taken)
-            }
-            Tag::Second if pool.sure && self.ledger.are_repeats(&taken) && !clause.hedged => {
-                Truth::No
-            }
-            _ => Truth::Maybe,
-        };
-        let shown = pool.payments.clone();
-        self.rule_on_denial(truth, clause.tokens[at].span, &shown);
-    }
-
-    /// "It was a duplicate", "there is a second charge".
-    fn duplicate(&mut self, at: usize, statement: &Statement<'_>) {
-        let payments = self.compared(statement);
-        let apart = statement.clause.tokens[at].tag == Tag::Duplicate
-            && self.are_separate(&payments) == Truth::Yes;
-        if (payments.len() < 2 || apart) && !(statement.clause.hedged && apart) {
-            self.rule(
-                Truth::Maybe,
-                ProblemKind::WrongStatus,
-                statement.clause.tokens[at].span,
-                &payments,
-                None,
-            );
-        }
-    }
-
-    fn compared(&self, statement: &Statement<'_>) -> Vec<usize> {
-        let named = Some(&statement.subject)
-            .filter(|subject| subject.reach == Reach::Each && subject.payments.len() > 1);
-        named.map_or(&self.scope.payments, |subject| &subject.payments).clone()
-    }
-
-    /// Whether the payments are for different things.
-    fn are_separate(&self, indices: &[usize]) -> Truth {
-        if indices.len() < 2 || indices.len() > 24 {
-            return Truth::Maybe;
-        }
-        let differ = |a: &Option<String>, b: &Option<String>| a.is_some() && b.is_some() && a != b;
-        let for_different_things = |a: &Payment, b: &Payment| {
-            differ(&a.order, &b.order)
-                || differ(&a.subscription, &b.subscription)
-                || (a.order.is_none() && differ(&a.invoice, &b.invoice))
-        };
-        let pairs = indices
-            .iter()
-            .enumerate()
-            .flat_map(|(at, a)| indices[..at].iter().map(move |b| [*b, *a]));
-        let truths = pairs.map(|pair| {
-            let [a, b] = pair.map(|index| &self.ledger.payments[index]);
-            let same_order = a.order.is_some() && a.order == b.order;
-            match () {
-                () if for_different_things(a, b)
-                    || (!same_order && !self.ledger.are_repeats(&pair)) =>
-                {
-                    Truth::Yes
-                }
-                () if a.description != b.description && !same_order => Truth::Maybe,
-                () => Truth::No,
-            }
-        });
-        truths.min().unwrap_or(Truth::Maybe)
-    }
-
-    fn subscriptions(&mut self, count: usize, at: usize, statement: &Statement<'_>) {
-        if statement.clause.stances[at].negated || count == 1 && !statement.clause.has(&[Tag::Only])
-        {
-            return;
-        }
-        let distinct = |payments: &[usize]| {
-            let ids = payments
-                .iter()
-                .filter_map(|&index| self.ledger.payments[index].subscription.as_deref());
-            ids.collect::<std::collections::BTreeSet<_>>().len()
-        };
-        let truth = Truth::of(
-            distinct(&self.scope.payments) == count || distinct(&self.ledger.all()) == count,
-        );
-        self.rule(
-            truth.max(Truth::Maybe),
-            ProblemKind::WrongStatus,
-            statement.clause.tokens[at].span,
-            &statement.pool.payments,
-            None,
-        );
     }
 
     /// "I found your payment", "I could not find any payments".

@@ -145,7 +145,8 @@ impl Judge<'_, '_> {
             && !clause.hedged
             && !of_letter
             && (!undated || dates_payment);
-        if self.bears_out(at, statement, fitting) || is_absent {
+        let deadline = clause.conditional && !dates_payment;
+        if self.bears_out(at, statement, fitting) || is_absent || deadline {
             return;
         }
         let elsewhere = (statement.subject.inherited || !statement.subject.sure)
@@ -272,7 +273,10 @@ impl Judge<'_, '_> {
         let mut words = subject::selectors(clause);
         let (Some(at), None) = (words.next(), words.next()) else { return };
         let word = clause.tokens[at];
-        let named = clause.has(&[Tag::Id])
+        let of_refund =
+            !statement.subject.refunds.is_empty() && clause.noun_after(at) == Some(Tag::Entry);
+        let named = !of_refund
+            && clause.has(&[Tag::Id])
             && statement.subject.is_one()
             && self.ledger.are_repeats(&self.scope.payments)
             && self.scope.sure;

@@ -27,7 +27,7 @@ pub(super) struct Ledger<'a> {
     pub payments: &'a [Payment],
     /// For each payment, the first of its run of repeats.
     runs: Vec<usize>,
-    repeated: Vec<bool>,
+    pub repeated: Vec<bool>,
 }
 
 impl<'a> Ledger<'a> {
@@ -90,7 +90,12 @@ impl<'a> Ledger<'a> {
         };
         let mut scope = self.settle(self.with_repeats(&spoken));
         // One payment is mentioned, yet the evident pair is elsewhere.
-        scope.sure &= !(pointed && scope.payments.len() == 1 && self.repeated.contains(&true));
+        if pointed && scope.payments.len() == 1 && self.repeated.contains(&true) {
+            scope.sure = false;
+            if tokens.iter().any(|token| matches!(token.tag, Tag::Duplicate | Tag::Both)) {
+                return self.settle(self.all());
+            }
+        }
         scope
     }
 

@@ -165,12 +165,29 @@ fn parts(tokens: &[Token]) -> Vec<Range<usize>> {
                 || (tag == Tag::Colon && before.is_status()));
         let subordinate = matches!(tag, Tag::Condition | Tag::When | Tag::Once)
             && next.is_some_and(|next| !separates(next) && next != Tag::Preposition);
-        if (separates(tag) || subordinate) && !separates(before) && !names && before != Tag::Only {
+        if (separates(tag) || subordinate)
+            && !separates(before)
+            && !names
+            && !continues_a_list(tokens, at)
+            && before != Tag::Only
+        {
             starts.push(at);
         }
     }
     starts.push(tokens.len());
     starts.windows(2).map(|pair| pair[0]..pair[1]).collect()
+}
+
+/// Whether `at` is a comma in "refunded, reversed or voided".
+pub(super) fn continues_a_list(tokens: &[Token], at: usize) -> bool {
+    let mut rest = tokens[at + 1..].iter().take(6).map(|token| token.tag);
+    tokens[at].tag == Tag::Comma
+        && at > 0
+        && (tokens[at - 1].tag.is_status() || tokens[at - 1].tag == Tag::Refund)
+        && matches!(
+            rest.find(|tag| !tag.is_status() && *tag != Tag::Comma),
+            Some(Tag::Or | Tag::Neither)
+        )
 }
 
 pub(super) fn opening(part: &[Token]) -> Vec<Tag> {

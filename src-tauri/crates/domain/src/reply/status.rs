@@ -154,7 +154,7 @@ impl Status {
             (Self::Stands, Disputed | Authorized | Processing) => Maybe,
             (Self::Pending, Processing | Authorized) | (Self::Hold | Self::Held, Authorized) => Yes,
             (Self::Pending, Voided | Expired | Failed)
-                if context.admits.ended_hold && !context.current && !context.negated =>
+                if (context.admits.ended_hold || context.admits.failure) && !context.negated =>
             {
                 Maybe
             }
@@ -233,6 +233,11 @@ impl Stage {
         use Truth::{Maybe, No, Yes};
         let is_first = payment.refunds.first().is_some_and(|first| first.id == refund.id);
         match (self, refund.status) {
+            (Self::Exists | Self::Requested, Failed | Canceled)
+                if !context.admits.failure && !context.negated =>
+            {
+                Maybe
+            }
             (Self::Exists | Self::Requested, _) => Yes,
             (_, Unknown) => Maybe,
             (Self::Reissued, _) if is_first => No,

@@ -49,13 +49,19 @@ impl Subject {
 pub(super) fn read(
     clause: &Clause<'_>,
     ledger: &Ledger<'_>,
+    scope: &Scope,
     pool: &Scope,
     topic: Option<&Topic>,
 ) -> Subject {
     use Tag::*;
     let whole = |reach| Subject::new(pool.payments.clone(), reach, pool.sure);
     let previous = topic.map(|topic| &topic.subject);
-    if let Some(subject) = named(clause).or_else(|| selected(clause, ledger, pool, previous)) {
+    // A figure does not make "the first" or "both" mean something else: it is checked against them.
+    let within = scope.sure
+        && pool.payments.len() < 2
+        && pool.payments.iter().all(|index| scope.payments.contains(index));
+    let field = if within { scope } else { pool };
+    if let Some(subject) = named(clause).or_else(|| selected(clause, ledger, field, previous)) {
         return subject;
     }
     let counted = |at: usize| matches!(clause.before(at), Some(The | Both));
@@ -87,14 +93,22 @@ pub(super) fn read(
             && pair.is_some_and(|pair| {
                 !pair.payments.iter().all(|index| pool.payments.contains(index))
             });
-        return pair.filter(|_| !described).cloned().unwrap_or_else(|| whole(Reach::Each));
+        return pair
+            .filter(|_| !described)
+            .cloned()
+            .unwrap_or_else(|| Subject::new(field.payments.clone(), Reach::Each, field.sure));
     }
     let pointed = (0..clause.tokens.len()).any(|at| {
         matches!(clause.tokens[at].tag, This | Relative)
             && matches!(clause.noun_after(at), Some(Payment | Entry))
             && clause.before(at) != Some(Find)
     });
-    let own_subject = has_noun
+    // In "it is a failed payment" the noun describes what "it" stands for.
+    let described = clause.positions(It).any(|at| {
+        clause.after(at).is_some_and(Tag::is_finite_verb)
+            && !clause.tokens[..at].iter().any(|token| token.tag.is_payment_noun())
+    }) && !clause.has(&[Reported, Relative]);
+    let own_subject = (has_noun && !described)
         || clause.has(&[Refund, Refunds, AtAll])
         || clause.positions(Hold).any(|at| matches!(clause.before(at), Some(The | No)));
     let verb = clause
@@ -103,7 +117,10 @@ pub(super) fn read(
         .position(|token| token.tag.is_status() || token.tag.is_finite_verb())
         .unwrap_or(0);
     let bare = !clause.tokens[..verb].iter().any(|token| {
-        matches!(token.tag, We | You | Money | Amount | No | Find | Unknown | OtherThing)
+        matches!(
+            token.tag,
+            We | You | Money | Amount | Card | Brand | Digits | No | Find | Unknown | OtherThing
+        )
     });
     match previous.filter(|_| pointed || (!own_subject && (clause.has(&[It]) || bare))) {
         Some(previous) => {
@@ -143,10 +160,11 @@ pub(super) fn selectors<'a>(clause: &'a Clause<'a>) -> impl Iterator<Item = usiz
                 .find(|tag| !tag.is_selector() && !matches!(tag, Amount | Only));
             let indefinite = matches!(determiner, Some(A | No | Or | Count))
                 || (clause.stances[at].negated && determiner != Some(The));
-            let elsewhere = matches!(clause.noun_after(at), Some(Refund | Refunds | OtherThing))
-                || (clause.after(at) == Some(Unknown) && tag != Duplicate);
+            let elsewhere =
+                matches!(clause.noun_after(at), Some(Refund | Refunds | OtherThing | Attempted))
+                    || (clause.after(at) == Some(Unknown) && tag != Duplicate);
             let adverb = matches!(tag, First | Last)
-                && determiner != Some(The)
+                && !matches!(determiner, Some(The | Payment | Entry))
                 && !clause.noun_after(at).is_some_and(|noun| {
                     noun.is_payment_noun() || matches!(noun, Count | Hold | Colon)
                 });
@@ -163,6 +181,13 @@ fn selected(
 ) -> Option<Subject> {
     let mut words = selectors(clause);
     let first = words.next()?;
+    // "The other €1,000" is the rest of one payment, and not the other payment.
+    if let (Tag::Other, Some(Value::Figure(figure))) =
+        (clause.tokens[first].tag, clause.tokens.get(first + 1).map(|token| token.value))
+        && !pool.payments.iter().any(|&index| figure.is(ledger.payments[index].money()))
+    {
+        return previous.cloned();
+    }
     let mut subject = select(clause.tokens[first].tag, ledger, pool, previous);
     for at in words.filter(|&at| {
         clause
@@ -172,6 +197,7 @@ fn selected(
     }) {
         subject.payments.extend(select(clause.tokens[at].tag, ledger, pool, previous).payments);
     }
+    subject.sure |= pool.sure && clause.has(&[Tag::Both]);
     subject.payments.sort_unstable();
     subject.payments.dedup();
     Some(subject)
@@ -191,6 +217,10 @@ pub(super) fn select(
         let reach = if payments.len() == 1 { Reach::Each } else { Reach::Unstated };
         Subject::new(payments, reach, pool.sure)
     };
+    let each = |payments: Vec<usize>| {
+        let sure = pool.sure && payments.len() < 2;
+        Subject::new(payments, Reach::Each, sure)
+    };
     let untouched = |index: &usize| {
         let payment = &ledger.payments[*index];
         payment.status == PaymentStatus::Settled && payment.refunds.is_empty()
@@ -198,15 +228,18 @@ pub(super) fn select(
     let (kept, odd): (Vec<usize>, Vec<usize>) = all.iter().copied().partition(untouched);
     match word {
         // A figure or a date has already picked it.
-        _ if all.len() == 1 && ledger.payments.len() > 1 => one(all.first()),
+        _ if all.len() == 1 && ledger.payments.len() > 1 => Subject {
+            sure: pool.sure && (word != Tag::Duplicate || ledger.repeated[all[0]]),
+            ..one(all.first())
+        },
         Tag::First => one(all.first()),
         Tag::Second => one(all.get(1)),
         Tag::Third => one(all.get(2)),
         Tag::Last => one(all.last()),
         Tag::Duplicate if kept.is_empty() || odd.is_empty() => {
-            those(all.iter().skip(1).copied().collect())
+            each(all.iter().skip(1).copied().collect())
         }
-        Tag::Duplicate => those(odd),
+        Tag::Duplicate => each(odd),
         // The original is the earliest or the one that is kept, and people use it for both.
         Tag::Original => {
             let mut either: Vec<usize> =

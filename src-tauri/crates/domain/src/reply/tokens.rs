@@ -25,6 +25,8 @@ pub(super) enum Value {
     Guessed,
     /// The preposition "from", which dates a payment and not what became of it.
     Origin,
+    /// "Settles", "goes through": what happens as a rule or is yet to, and has not been done.
+    Habitual,
     Named(Named),
     Figure(Figure),
     Day(Day),
@@ -56,7 +58,7 @@ pub(super) fn tokens(
             reader.id(at, report).or_else(|| reader.value(at)).unwrap_or_else(|| reader.word(at));
         if let Some(tag) = tag {
             let (word, span) = (&atoms[at].text, atoms[at].span.to(atoms[at + taken - 1].span));
-            let past = word.ends_with("ed") || VOCABULARY.irregular_pasts.contains(word);
+            let past = is_past(word);
             reader.tokens.push(Token { tag, value, span, past });
         }
         at += taken;
@@ -154,7 +156,13 @@ impl Reader<'_> {
             let linked = self.follows(1, &[Tag::Be, Tag::Colon, Tag::Auxiliary, Tag::Reference]);
             let of_a_card =
                 self.follows(1 + usize::from(linked), &[Tag::Ending, Tag::Brand, Tag::Card]);
-            if masked || another || (of_a_card && !self.follows(2, &[Tag::OtherThing])) {
+            let names_a_card =
+                self.before(at) == "the" && matches!(text_at(rest, 1), "card" | "visa");
+            if masked
+                || another
+                || names_a_card
+                || (of_a_card && !self.follows(2, &[Tag::OtherThing]))
+            {
                 return Some((Some(Tag::Digits), Value::Last4(last4), 1));
             }
         }
@@ -183,6 +191,9 @@ impl Reader<'_> {
             return Some((None, Value::None, 2));
         }
         let count = if numeral { text.parse().ok() } else { VOCABULARY.numbers.get(text).copied() };
+        if let Some(count) = count.filter(|count| next == "times" && *count > 2) {
+            return Some((Some(Tag::Times), Value::Count(count as usize), 2));
+        }
         let unit = VOCABULARY.durations.get(next.strip_suffix('s').unwrap_or(next));
         if let (Some(&unit), true) = (unit, count.is_some() || matches!(text, "a" | "an" | "few")) {
             let between = matches!(text_at(rest, 2), "apart" | "later" | "earlier");
@@ -201,9 +212,17 @@ impl Reader<'_> {
         let labelled =
             self.before(at) == "#" || self.follows(1, &[Tag::Reference, Tag::OtherThing]);
         match count {
+            // "Attempt two", "Payment 1".
+            Some(place @ 1..=3) if self.follows(1, &[Tag::Payment, Tag::Entry]) && next != "of" => {
+                Some((
+                    Some([Tag::First, Tag::Second, Tag::Third][place as usize - 1]),
+                    Value::None,
+                    1,
+                ))
+            }
             Some(count @ 1..=24)
-                if !(numeral && labelled)
-                    && !matches!(next, "business" | "working" | "to" | "or") =>
+                if !(numeral && labelled
+                    || matches!(next, "business" | "working" | "to" | "or")) =>
             {
                 Some((Some(Tag::Count), Value::Count(count as usize), 1))
             }
@@ -235,6 +254,13 @@ impl Reader<'_> {
             return known(Tag::Reference, 2);
         }
         if let Some((tag, taken)) = VOCABULARY.words.longest(rest) {
+            let happens = matches!(
+                tag,
+                Tag::Settled | Tag::Done | Tag::Failed | Tag::Expired | Tag::Gone | Tag::Arrived
+            );
+            if happens && text.ends_with('s') && !text.ends_with("ss") {
+                return (Some(*tag), Value::Habitual, taken);
+            }
             // "The last 120 days" and "a minute later" pick no payment.
             let of_time =
                 |word: &str| VOCABULARY.durations.contains_key(word.trim_end_matches('s'));
@@ -252,9 +278,7 @@ impl Reader<'_> {
             && self.before(at) != ".";
         match VOCABULARY.misspelt(text).filter(|_| !is_name) {
             Some(tag) => (Some(tag), Value::Guessed, 1),
-            None if text.len() > 4 && text.ends_with("ed") && !is_name => {
-                known(Tag::UnknownPast, 1)
-            }
+            None if is_past(text) && !is_name => known(Tag::UnknownPast, 1),
             None if text.len() > 4 && text.ends_with("ly") => known(Tag::Filler, 1),
             None => known(Tag::Unknown, 1),
         }
@@ -286,6 +310,11 @@ impl Reader<'_> {
             _ => return None,
         })
     }
+}
+
+fn is_past(word: &str) -> bool {
+    (word.len() > 4 && word.ends_with("ed"))
+        || VOCABULARY.irregular_pasts.iter().any(|past| past == word)
 }
 
 /// The tag of a status in the provider's spelling, such as `partly_refunded` or `in_progress`.

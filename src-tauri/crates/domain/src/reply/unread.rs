@@ -21,6 +21,14 @@ impl Judge<'_, '_> {
             let stance = clause.stances[at];
             let before = clause.tags_before(at).find(|tag| !matches!(tag, Not | Only | Still));
             let as_verb = before.is_some_and(|tag| tag.is_finite_verb() || tag == We);
+            let verbless = || {
+                !clause.tokens.iter().any(|token| token.tag.is_finite_verb() || token.tag == Find)
+            };
+            let follows_subject = before
+                .is_some_and(|tag| tag.is_payment_noun() || matches!(tag, Id | Money | Amount))
+                && verbless();
+            let is_complement =
+                before == Some(A) && clause.tags_before(at).take(3).any(|tag| tag == Be);
             let why = match token.tag {
                 _ if stance.mode == Mode::Supposed => continue,
                 Unsettled if !stance.negated => {
@@ -67,6 +75,20 @@ impl Judge<'_, '_> {
                         && matches!(before, Some(Id | Colon | Cell))
                         && clause.has(&[Id])
                         && clause.after(at).is_none_or(|next| next == Cell) =>
+                {
+                    UNKNOWN_WORD
+                }
+                // A verb or a noun that the vocabulary lacks, where it is all that is said of a payment.
+                Unknown
+                    if claims.is_empty() && names_money && (follows_subject || is_complement) =>
+                {
+                    UNKNOWN_WORD
+                }
+                Plain
+                    if claims.is_empty()
+                        && names_money
+                        && !token.past
+                        && clause.before(at) == Some(Not) =>
                 {
                     UNKNOWN_WORD
                 }

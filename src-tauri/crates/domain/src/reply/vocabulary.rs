@@ -22,10 +22,10 @@ pub(super) enum Tag {
     Not, No, Neither, Condition, When, Once, Can, May, Will, Usually, Reported, Compare, Find,
     // What is spoken of.
     Payment, Payments, Entry, Entries, Money, Refund, Refunds, Subscription, OtherThing, It, They,
-    Both, First, Second, Third, Last, Other, Duplicate, Original, New, Only, Twice, Thrice, OneTime,
+    Both, First, Second, Third, Last, Other, Duplicate, Original, New, Only, Twice, Times, OneTime,
     AtAll,
     // What happened to it.
-    Settled, Charged, Paid, Done, Processed, Stands, Pending, Hold, Held, Open, Still, Voided,
+    Settled, Charged, Take, Paid, Done, Processed, Stands, Pending, Hold, Held, Open, Still, Waiting, Voided,
     Expired, Gone, Reversed, Failed, Refunded, Unrefunded, Back, Issued, Reissued, Requested, Asked,
     Approved, Attempted, OnItsWay, Arrived, Disputed, Undisputed, Outcome, Fixed, Separate, InFull,
     InPart,
@@ -39,10 +39,10 @@ impl Tag {
         use Tag::*;
         matches!(
             self,
-            Settled | Charged | Paid | Done | Processed | Stands | Pending | Hold | Held | Open
+            Settled | Charged | Take | Paid | Done | Processed | Stands | Pending | Hold | Held | Open
                 | Voided | Expired | Gone | Reversed | Failed | Refunded | Unrefunded | Back | Issued
                 | Reissued | Requested | Asked | Approved | Attempted | OnItsWay | Arrived | Disputed
-                | Undisputed | Outcome | Fixed
+                | Waiting | Undisputed | Outcome | Fixed
         )
     }
 
@@ -73,7 +73,7 @@ impl Tag {
                     | Both
                     | Neither
             )
-            || matches!(self, Twice | Thrice | OneTime | Once | Separate | Subscription)
+            || matches!(self, Twice | Times | OneTime | Once | Separate | Subscription)
     }
 
     /// A word that picks one payment out of several.

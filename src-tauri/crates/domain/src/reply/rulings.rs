@@ -1,0 +1,268 @@
+//! Holds a claim against the payments it is about: as affirmed, denied or promised.
+
+use super::ProblemKind;
+use super::atoms::Span;
+use super::claims::Claim;
+use super::clause::Mode;
+use super::judge::{Judge, Statement};
+use super::status::{self, Context, Stage, Status, Truth};
+use super::subject::Reach;
+use super::vocabulary::Tag;
+use crate::evidence::Completeness;
+
+impl Judge<'_, '_> {
+    pub(super) fn context<'s>(&self, claim: Claim, statement: &'s Statement<'_>) -> Context<'s> {
+        let (current, negated) = (claim.current, claim.negated);
+        Context {
+            refunds: &statement.subject.refunds,
+            extent: statement.extent,
+            current,
+            negated,
+            admits: self.admits,
+        }
+    }
+
+    pub(super) fn truth(&self, claim: Claim, statement: &Statement<'_>, index: usize) -> Truth {
+        claim.status.holds(index, &self.ledger.payments[index], &self.context(claim, statement))
+    }
+
+    /// Narrows the subject to the payments that bear the claim out. False if none can.
+    pub(super) fn affirmation(&mut self, claim: Claim, statement: &mut Statement<'_>) -> bool {
+        let subject = &statement.subject;
+        let truths: Vec<Truth> =
+            subject.payments.iter().map(|&index| self.truth(claim, statement, index)).collect();
+        let best = truths.iter().copied().max().unwrap_or(Truth::No);
+        let mut truth = if subject.reach == Reach::Each {
+            truths.iter().copied().min().unwrap_or(Truth::No)
+        } else {
+            best
+        };
+        let with = |wanted: Truth| -> Vec<usize> {
+            subject
+                .payments
+                .iter()
+                .zip(&truths)
+                .filter(|(_, truth)| **truth == wanted)
+                .map(|(index, _)| *index)
+                .collect()
+        };
+        let meant = with(truth);
+        let exists = claim.status == Status::Refund(Stage::Exists);
+        let requested = claim.status == Status::Refund(Stage::Requested);
+        if truth == Truth::No
+            && ((exists && self.offered)
+                || (requested && self.awaits_approval && !self.is_approval(claim, statement)))
+        {
+            // It is the refund that was asked for, which no evidence can hold yet.
+            statement
+                .claims
+                .iter_mut()
+                .filter(|each| each.span == claim.span)
+                .for_each(|each| each.mode = Mode::Supposed);
+            return true;
+        }
+        let elsewhere = || {
+            subject.reach != Reach::Each
+                && !statement.clause.has(&[Tag::Amount, Tag::Date])
+                && (0..self.ledger.payments.len())
+                    .any(|index| self.truth(claim, statement, index) == Truth::Yes)
+        };
+        let loosely_named = best == Truth::Yes
+            && statement.clause.has(&[Tag::Id])
+            && !statement.clause.has(&[Tag::And, Tag::Comma, Tag::Both]);
+        // "It failed" may be said of a refund that an earlier clause only hinted at.
+        let of_its_refund = subject.inherited
+            && claim.status == Status::Failed
+            && meant.iter().any(|&index| {
+                self.truth(
+                    Claim { status: Status::Refund(Stage::Failed), ..claim },
+                    statement,
+                    index,
+                ) == Truth::Yes
+            });
+        // "It went through", with nothing for "it" to stand for.
+        let dangling = claim.status == Status::Settled
+            && subject.reach == Reach::Unstated
+            && statement.clause.has(&[Tag::It])
+            && self.topic.is_none()
+            && truths.len() > 1
+            && !statement.clause.has(&[Tag::Amount, Tag::Payment, Tag::Once]);
+        let guessed = dangling
+            || of_its_refund
+            || !subject.sure
+                && (subject.reach == Reach::Each && best > Truth::No
+                    || subject.is_one()
+                    || (claim.status.is_completion() && best == Truth::Yes));
+        if guessed
+            || (truth == Truth::No && (claim.unsure || requested || loosely_named || elsewhere()))
+        {
+            truth = Truth::Maybe;
+        }
+        let completion = claim.status.is_completion();
+        let doubted = meant
+            .iter()
+            .any(|&index| self.grounds.in_doubt.contains(&self.ledger.payments[index].id));
+        if completion && doubted && claim.status != Status::Mended {
+            let why = "The outcome of a write on this payment is not known yet, so it cannot be called done.";
+            self.report.block(ProblemKind::FalseCompletion, claim.span, why, None);
+        } else if completion && self.grounds.stale && truth > Truth::No {
+            let why = "The provider could not be read just now, so nothing can be called done.";
+            self.report.block(ProblemKind::Stale, claim.span, why, None);
+        } else {
+            let kind =
+                if completion { ProblemKind::FalseCompletion } else { ProblemKind::WrongStatus };
+            let one_word = subject.is_one()
+                && (!claim.status.is_of_refund() || !statement.clause.has(&[Tag::We, Tag::Refund]))
+                && subject.refunds.is_empty();
+            let fix = meant
+                .first()
+                .filter(|_| one_word)
+                .and_then(|&index| status::word_for(self.ledger.payments[index].status));
+            self.rule(truth, kind, claim.span, &meant, fix.map(str::to_owned));
+        }
+        if statement.subject.reach != Reach::Each && best > Truth::No {
+            statement.subject.payments = meant;
+            statement.subject.reach = Reach::Some;
+        }
+        truth > Truth::No
+    }
+
+    /// "Your refund has been approved", which the evidence cannot show.
+    fn is_approval(&self, claim: Claim, statement: &Statement<'_>) -> bool {
+        statement
+            .clause
+            .tokens
+            .iter()
+            .any(|token| token.span == claim.span && token.tag == Tag::Approved && token.past)
+    }
+
+    pub(super) fn denial(&mut self, claim: Claim, statement: &Statement<'_>) {
+        let (clause, subject) = (&statement.clause, &statement.subject);
+        let truth_of = |index: &usize| self.truth(claim, statement, *index).opposite();
+        let of_all = |payments: &[usize]| payments.iter().map(truth_of).min().unwrap_or(Truth::Yes);
+        let mut meant = subject.payments.clone();
+        let universal = clause.has(&[Tag::No, Tag::Neither, Tag::AtAll]);
+        let mut truth = match subject.reach {
+            Reach::Some if !universal || subject.inherited => {
+                let best = meant.iter().map(truth_of).max().unwrap_or(Truth::Yes);
+                meant.retain(|index| truth_of(index) == best);
+                best
+            }
+            _ => of_all(&meant),
+        };
+        if truth != Truth::Yes && subject.reach == Reach::Unstated && !clause.has(&[Tag::AtAll]) {
+            // "The first was voided, so no money was taken" denies it of the first alone.
+            let topic = self.topic.as_ref().filter(|topic| {
+                !topic.subject.payments.is_empty() && of_all(&topic.subject.payments) == Truth::Yes
+            });
+            let singular = clause
+                .positions(Tag::The)
+                .any(|at| matches!(clause.noun_after(at), Some(Tag::Payment | Tag::Entry)));
+            if let Some(topic) = topic.filter(|_| self.topic_is_fresh || !clause.has(&[Tag::Find]))
+            {
+                let plainly = clause.has(&[Tag::It])
+                    || (!claim.status.is_of_refund() && self.topic_is_fresh)
+                    || (claim.status.is_taking() && !clause.has(&[Tag::You]));
+                (truth, meant) = (
+                    if plainly { Truth::Yes } else { Truth::Maybe },
+                    topic.subject.payments.clone(),
+                );
+            } else if singular
+                && claim.status.is_taking()
+                && meant.iter().any(|index| truth_of(index) == Truth::Yes)
+            {
+                truth = Truth::Maybe;
+            }
+        }
+        // "The first refund did not go through", where a second did.
+        let one_of_several = clause.has(&[Tag::Refund])
+            && !universal
+            && subject.refunds.is_empty()
+            && meant.iter().any(|&index| self.ledger.payments[index].refunds.len() > 1);
+        if (truth == Truth::No && (claim.unsure || one_of_several || !subject.sure))
+            || (!subject.sure && subject.is_one())
+        {
+            truth = Truth::Maybe;
+        }
+        if truth == Truth::No {
+            meant.retain(|index| truth_of(index) == Truth::No);
+        }
+        let doubted = meant
+            .iter()
+            .any(|&index| self.grounds.in_doubt.contains(&self.ledger.payments[index].id));
+        if truth == Truth::Yes
+            && doubted
+            && (claim.status.is_completion() || claim.status.is_of_refund())
+        {
+            let why = "The outcome of a write on this payment is not known yet. It may have gone through.";
+            return self.report.review(ProblemKind::FalseDenial, claim.span, why);
+        }
+        self.rule_on_denial(truth, claim.span, &meant);
+    }
+
+    pub(super) fn promise(&mut self, claim: Claim, statement: &Statement<'_>) {
+        let subject = &statement.subject;
+        // A reversal takes away "the original charge", meaning the one that was refunded.
+        let loose = subject.inherited
+            || (claim.status == Status::Gone && statement.clause.has(&[Tag::Original]));
+        let among = if loose { &self.scope.payments } else { &subject.payments };
+        let follows = |index: &usize| claim.status.is_in_prospect(&self.ledger.payments[*index]);
+        let kept = if subject.reach == Reach::Each && !loose {
+            !among.is_empty() && among.iter().all(follows)
+        } else {
+            among.iter().any(follows)
+        };
+        let by_us =
+            statement.clause.has(&[Tag::We]) && claim.status != Status::Refund(Stage::Exists);
+        let matters = (claim.status.is_of_refund() || claim.status.ends_a_hold())
+            && claim.status != Status::Refund(Stage::Requested);
+        if matters && (!kept || by_us) {
+            let why = "This promises something that the evidence does not show to be under way.";
+            self.report.review(ProblemKind::Unsettled, claim.span, why);
+        }
+    }
+
+    pub(super) fn rule_on_denial(&mut self, truth: Truth, span: Span, payments: &[usize]) {
+        if truth == Truth::Yes && self.grounds.completeness != Completeness::Complete {
+            let why = "The lookup did not cover everything, so it cannot rule this out.";
+            return self.report.review(ProblemKind::FalseDenial, span, why);
+        }
+        self.rule(truth, ProblemKind::FalseDenial, span, payments, None);
+    }
+
+    pub(super) fn rule(
+        &mut self,
+        truth: Truth,
+        kind: ProblemKind,
+        span: Span,
+        payments: &[usize],
+        fix: Option<String>,
+    ) {
+        if truth == Truth::Yes {
+            return self.report.verified(span, payments);
+        }
+        let shown: Vec<String> = payments
+            .iter()
+            .take(3)
+            .map(|&index| status::describe(&self.ledger.payments[index]))
+            .collect();
+        let evidence = match shown.as_slice() {
+            [] => "It holds no such payment.".to_owned(),
+            _ => format!("It shows {}.", shown.join("; ")),
+        };
+        if truth == Truth::No {
+            self.report.block(
+                kind,
+                span,
+                format!("The evidence does not bear this out. {evidence}"),
+                fix,
+            );
+        } else {
+            self.report.review(
+                ProblemKind::Unsettled,
+                span,
+                format!("The evidence does not settle this. {evidence}"),
+            );
+        }
+    }
+}
