@@ -1,11 +1,11 @@
 //! The clients for Claude and Stripe, built from this desk's addresses and keys.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use counterfoil_claude::Claude;
-use counterfoil_domain::run::DriverFailureKind;
-use counterfoil_domain::workspace::{Provider, WorkspaceKind};
+use counterfoil_domain::run::{Driver, DriverFailureKind};
+use counterfoil_domain::workspace::{Duty, Provider, WorkspaceKind};
 use counterfoil_domain::{Code, Result};
 use counterfoil_stripe::Stripe;
 use secrecy::SecretString;
@@ -14,7 +14,7 @@ use ts_rs::TS;
 
 use crate::cache::lock;
 use crate::local::Local;
-use crate::{Desk, keys};
+use crate::{Desk, Session, keys};
 
 /// Each client is kept, with its connections, until the workspace's stream moves on: a changed
 /// key or address is an event there.
@@ -22,6 +22,8 @@ use crate::{Desk, keys};
 pub(crate) struct Clients {
     stripe: Mutex<Option<(u64, Stripe)>>,
     claude: Mutex<Option<(u64, Claude)>>,
+    /// Another desk's client, for a drill.
+    lent_claude: OnceLock<Claude>,
 }
 
 /// Whose money this desk would move.
@@ -66,7 +68,8 @@ impl Desk {
 
     pub(crate) async fn claude(&self) -> Result<Claude> {
         let (workspace, slot) = (self.workspace().await?, &self.0.clients.claude);
-        if let Some(claude) = kept(slot, workspace.head.seq) {
+        let lent = self.0.clients.lent_claude.get().cloned();
+        if let Some(claude) = lent.or_else(|| kept(slot, workspace.head.seq)) {
             return Ok(claude);
         }
         let claude =
@@ -113,5 +116,26 @@ impl Desk {
         })?;
         let able = models.into_iter().filter(|model| model.structured_outputs != Some(false));
         Ok(able.map(|model| ModelChoice { id: model.id, name: model.name }).collect())
+    }
+}
+
+impl Session {
+    /// Sets up the practice workspace of `admin` with this one's driver, budget and wording.
+    /// The key stays inside the client that is lent.
+    pub async fn lend_driver(&self, admin: &Session) -> Result<()> {
+        self.require(Duty::Work).await?;
+        let (ours, theirs) = (self.desk.workspace().await?, admin.desk.settings().await?);
+        for (key, value) in ours.state.settings.entries() {
+            let of_driver = ["model.", "budget.", "reply."].iter().any(|it| key.starts_with(it));
+            if of_driver && theirs.get(&key) != Some(&value) {
+                let typed = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+                admin.set_setting(&key, &typed).await?;
+            }
+        }
+        if ours.state.settings.driver == Driver::Claude {
+            let claude = self.desk.claude().await?;
+            admin.desk.0.clients.lent_claude.get_or_init(|| claude);
+        }
+        Ok(())
     }
 }

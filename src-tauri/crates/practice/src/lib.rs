@@ -1,6 +1,7 @@
 //! Practice: a ledger that stands in for Stripe, cases to work on it, and drills that grade a
 //! driver. Everything between the ledger and the driver is the production code.
 
+pub mod drill;
 pub mod ledger;
 pub mod scenarios;
 

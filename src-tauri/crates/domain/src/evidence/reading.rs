@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -46,6 +47,19 @@ pub struct CardSearch {
     pub last4: String,
     pub money: Money,
     pub period: Period,
+}
+
+impl CardSearch {
+    /// A statement's date can be days off the payment's, so three on either side are searched.
+    pub fn around(last4: &str, money: Money, date: Date) -> crate::Result<Self> {
+        let last4 = last4.trim();
+        if last4.len() != 4 || !last4.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(crate::Code::InvalidInput.because("Give the card's last four digits only."));
+        }
+        let day = Time::start_of(date);
+        let period = Period { since: day.minus(3 * DAY), until: Some(day.plus(4 * DAY)) };
+        Ok(Self { last4: last4.to_owned(), money, period })
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

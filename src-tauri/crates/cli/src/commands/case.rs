@@ -1,0 +1,188 @@
+use clap::Subcommand;
+use counterfoil_desk::{CaseQuery, Session};
+use counterfoil_domain::case::{CaseState, Target};
+use counterfoil_domain::evidence::CardSearch;
+use counterfoil_domain::money::{Currency, Money};
+use counterfoil_domain::run::Driver;
+use counterfoil_domain::view::CaseView;
+use counterfoil_domain::{CaseId, Result};
+use futures_util::stream::{self, StreamExt};
+use jiff::civil::Date;
+
+use crate::input::one_of;
+use crate::invocation::Invocation;
+use crate::output::{Output, tell};
+use crate::render;
+
+const RUN_AT_ONCE: usize = 4;
+const STATES: &[&str] =
+    &["open", "running", "awaiting_approval", "ready", "awaiting_customer", "escalated", "closed"];
+
+#[derive(Subcommand)]
+pub enum Case {
+    /// Open a case for a customer's message
+    Open {
+        #[arg(long, value_name = "ADDRESS")]
+        email: String,
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        message: String,
+    },
+    /// Run or resume cases until a person is needed
+    Run {
+        #[arg(required = true, value_name = "ID")]
+        ids: Vec<CaseId>,
+        /// Go on after a stop, or draft anew
+        #[arg(long)]
+        retry: bool,
+        /// Hand the case to this driver, from now on
+        #[arg(long, value_parser = one_of::<Driver>(&["claude", "playbook"]))]
+        driver: Option<Driver>,
+    },
+    /// Show a case
+    Show { id: CaseId },
+    /// List cases, newest first
+    List {
+        #[arg(long, value_parser = one_of::<CaseState>(STATES))]
+        state: Option<CaseState>,
+        /// Part of an address or an id, or words
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        search: Option<String>,
+    },
+    /// Show a case's steps; with --json, every event of its journal
+    Log { id: CaseId },
+    /// Add the customer's follow-up. It withdraws any write that has not been sent
+    Say {
+        id: CaseId,
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        message: String,
+    },
+    /// Give the driver an instruction for its next turn
+    Instruct {
+        id: CaseId,
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        message: String,
+    },
+    /// Add an internal note
+    Note {
+        id: CaseId,
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        message: String,
+    },
+    /// Assign a case to a person, or to nobody
+    Assign { id: CaseId, name: Option<String> },
+    /// Stop a run, and withdraw any write that has not been sent
+    Cancel { id: CaseId },
+    /// Add one more whole budget (a supervisor)
+    Extend { id: CaseId },
+    /// Read the payments again
+    Refresh { id: CaseId },
+    /// Find payments by card digits, amount and date
+    Find {
+        #[arg(long, value_name = "DIGITS")]
+        last4: String,
+        /// In major units, such as 49.00
+        #[arg(long)]
+        amount: String,
+        #[arg(long, default_value = "usd")]
+        currency: Currency,
+        /// Such as 2026-12-01. Three days on either side are searched too
+        #[arg(long)]
+        date: Date,
+    },
+    /// Let a case read a payment, a customer record or a second address
+    Link {
+        id: CaseId,
+        /// ch_…, cus_… or an address
+        target: String,
+        /// How you made sure that it is this customer's
+        #[arg(long, value_name = "TEXT")]
+        verified: Option<String>,
+    },
+    /// Remove a link
+    Unlink { id: CaseId, target: String },
+    /// Close a case without a reply
+    Close { id: CaseId },
+    /// Reopen a closed case
+    Reopen { id: CaseId },
+}
+
+impl Case {
+    pub async fn run(self, invocation: &Invocation) -> Result<Output> {
+        let session = match self {
+            Self::Extend { .. } => invocation.supervisor().await?,
+            _ => invocation.agent().await?,
+        };
+        let id = match self {
+            Self::Open { email, message } => session.open_case(&email, &message).await?.id,
+            Self::Run { ids, retry, driver } => return run(&session, &ids, retry, driver).await,
+            Self::Show { id } => id,
+            Self::List { state, search } => {
+                let rows =
+                    session.cases(&CaseQuery { state, search, ..CaseQuery::default() }).await?;
+                return Ok(Output::new(&rows, render::rows(&rows)));
+            }
+            Self::Log { id } => {
+                return Ok(Output::new(
+                    &session.events(&id).await?,
+                    render::steps(&session.steps(&id).await?),
+                ));
+            }
+            Self::Find { last4, amount, currency, date } => {
+                let search = CardSearch::around(&last4, Money::parse(&amount, currency)?, date)?;
+                let found = session.find_payments(search).await?;
+                return Ok(Output::new(&found, render::payments(&found)));
+            }
+            Self::Say { id, message } => session.say(&id, &message).await.and(Ok(id))?,
+            Self::Instruct { id, message } => session.instruct(&id, &message).await.and(Ok(id))?,
+            Self::Note { id, message } => session.note(&id, &message).await.and(Ok(id))?,
+            Self::Assign { id, name } => session.assign(&id, name.as_deref()).await.and(Ok(id))?,
+            Self::Cancel { id } => session.cancel(&id).await.and(Ok(id))?,
+            Self::Extend { id } => session.extend_budget(&id).await.and(Ok(id))?,
+            Self::Refresh { id } => session.refresh(&id).await.and(Ok(id))?,
+            Self::Link { id, target, verified } => {
+                session.link(&id, Target::parse(&target)?, verified.as_deref()).await.and(Ok(id))?
+            }
+            Self::Unlink { id, target } => {
+                session.unlink(&id, Target::parse(&target)?).await.and(Ok(id))?
+            }
+            Self::Close { id } => session.close(&id).await.and(Ok(id))?,
+            Self::Reopen { id } => session.reopen(&id).await.and(Ok(id))?,
+        };
+        Ok(shown(&session.case(&id).await?))
+    }
+}
+
+fn shown(case: &CaseView) -> Output {
+    Output::new(case, render::case(case))
+}
+
+/// Settles what an earlier process left open. The command itself goes on whatever comes of that.
+pub async fn reconcile_first(session: &Session) {
+    if let Err(error) = session.desk().reconcile_open().await {
+        tell(&format!("warning: open writes could not be reconciled. {error}"));
+    }
+}
+
+async fn run(
+    session: &Session,
+    ids: &[CaseId],
+    retry: bool,
+    driver: Option<Driver>,
+) -> Result<Output> {
+    reconcile_first(session).await;
+    let runs = stream::iter(ids).map(async |id| {
+        if retry || driver.is_some() {
+            session.retry(id, driver).await?;
+        }
+        session.run(id).await
+    });
+    // One case's failure does not cut the others short.
+    let cases: Vec<_> = runs.buffered(RUN_AT_ONCE).collect().await;
+    Ok(match cases.into_iter().collect::<Result<Vec<_>>>()?.as_slice() {
+        [case] => shown(case),
+        cases => Output::new(
+            &cases,
+            cases.iter().map(render::case).collect::<Vec<_>>().join("\n\n───\n\n"),
+        ),
+    })
+}

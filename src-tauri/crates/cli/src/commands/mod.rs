@@ -1,0 +1,79 @@
+//! The commands. Their names, flags and JSON are a public interface.
+
+mod case;
+mod people;
+mod practice;
+mod reply;
+mod setup;
+mod work;
+mod write;
+
+use clap::{CommandFactory, Subcommand};
+use counterfoil_domain::Result;
+
+use crate::invocation::Invocation;
+use crate::output::Output;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Make a workspace
+    Init(setup::Init),
+    /// Open, run and handle cases
+    #[command(subcommand)]
+    Case(case::Case),
+    /// Approve, reject and reconcile refunds and voids
+    #[command(subcommand)]
+    Write(write::Write),
+    /// Check, edit and release a reply
+    #[command(subcommand)]
+    Reply(reply::Reply),
+    /// Go through the cases that need you, one by one
+    Work,
+    /// Add and manage people
+    #[command(subcommand)]
+    People(people::People),
+    /// Keep provider keys in the system keyring
+    #[command(subcommand)]
+    Secret(setup::Secret),
+    /// Show and change settings
+    #[command(subcommand)]
+    Config(setup::Config),
+    /// Check the keyring, keys, permissions, model and store
+    Doctor,
+    /// Grade the configured driver on practice scenarios
+    Drill(practice::Drill),
+    /// Look into a practice workspace's ledger, or make it fail
+    #[command(subcommand)]
+    Ledger(practice::Ledger),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+impl Command {
+    pub async fn run(self, invocation: &Invocation) -> Result<Output> {
+        match self {
+            Self::Init(command) => command.run(invocation).await,
+            Self::Case(command) => command.run(invocation).await,
+            Self::Write(command) => command.run(invocation).await,
+            Self::Reply(command) => command.run(invocation).await,
+            Self::Work => work::run(invocation).await,
+            Self::People(command) => command.run(invocation).await,
+            Self::Secret(command) => command.run(invocation).await,
+            Self::Config(command) => command.run(invocation).await,
+            Self::Doctor => setup::doctor(invocation).await,
+            Self::Drill(command) => command.run(invocation).await,
+            Self::Ledger(command) => command.run(invocation).await,
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(
+                    shell,
+                    &mut crate::Arguments::command(),
+                    "counterfoil",
+                    &mut script,
+                );
+                let script = String::from_utf8_lossy(&script);
+                Ok(Output::new(&script, script.clone()))
+            }
+        }
+    }
+}

@@ -1,0 +1,104 @@
+use std::path::PathBuf;
+
+use clap::Subcommand;
+use counterfoil_desk::Session;
+use counterfoil_domain::case::{AfterRelease, ReleaseOrder};
+use counterfoil_domain::{CaseId, Code, Result, reply};
+
+use crate::input::{self, one_of, text_file};
+use crate::invocation::Invocation;
+use crate::output::{Output, tell};
+use crate::render;
+
+#[derive(Subcommand)]
+pub enum Reply {
+    /// Check any text against a case's evidence, changing nothing
+    Check {
+        id: CaseId,
+        /// A text file, or - for standard input
+        #[arg(long, value_name = "PATH")]
+        file: PathBuf,
+    },
+    /// Replace the draft
+    Edit {
+        id: CaseId,
+        /// A text file, or - for standard input
+        #[arg(long, value_name = "PATH")]
+        file: PathBuf,
+    },
+    /// Read the payments again, check again, record the reply and print it
+    Release {
+        id: CaseId,
+        /// Vouch, on the record, for every sentence that the check cannot settle
+        #[arg(long)]
+        confirm: bool,
+        /// What becomes of the case [default: by the answer's outcome]
+        #[arg(long, value_parser = one_of::<AfterRelease>(&["close", "await_customer", "keep_open"]))]
+        then: Option<AfterRelease>,
+    },
+    /// Save the last released reply as a message that a mail program can open
+    Eml {
+        id: CaseId,
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
+}
+
+impl Reply {
+    pub async fn run(self, invocation: &Invocation) -> Result<Output> {
+        let session = invocation.agent().await?;
+        let checked = |reply: reply::Reply| Output::new(&reply, render::verdict(&reply));
+        match self {
+            Self::Check { id, file } => {
+                Ok(checked(session.check_reply(&id, &text_file(&file)?).await?))
+            }
+            Self::Edit { id, file } => {
+                let text = counterfoil_domain::text::accept("reply", &text_file(&file)?)?;
+                session.save_draft(&id, &text).await?;
+                Ok(checked(session.check_reply(&id, &text).await?))
+            }
+            Self::Release { id, confirm, then } => {
+                let reply = release(&session, &id, confirm, then).await?;
+                let released = session.case(&id).await?.released.pop();
+                released.inspect(|it| tell(&format!("Released, for {} only:", it.release.to)));
+                Ok(Output::new(&reply, &reply.text))
+            }
+            Self::Eml { id, out } => {
+                std::fs::write(&out, session.released_eml(&id).await?).map_err(|fault| {
+                    Code::Io.because(format!("{} cannot be written: {fault}.", out.display()))
+                })?;
+                Ok(Output::done(format!("Saved {}.", out.display())))
+            }
+        }
+    }
+}
+
+/// Sentences for review are confirmed by the flag, or one by one at a terminal.
+pub async fn release(
+    session: &Session,
+    id: &CaseId,
+    confirm_all: bool,
+    then: Option<AfterRelease>,
+) -> Result<reply::Reply> {
+    let mut order = ReleaseOrder { then, ..ReleaseOrder::default() };
+    let refusal = match session.release(id, order.clone()).await {
+        Err(refusal) if refusal.code == Code::ReplyNeedsReview => refusal,
+        outcome => return outcome,
+    };
+    let Some(draft) = session.case(id).await?.reply.filter(|_| confirm_all || input::interactive())
+    else {
+        return Err(refusal
+            .code
+            .because(format!("{refusal}\nTo vouch for them all, pass --confirm.")));
+    };
+    for problem in draft.problems {
+        if !confirm_all && !order.confirmed.contains(&problem.sentence) {
+            tell(&format!("{}\n{}", render::quoted(&problem.sentence), problem.message));
+            if !input::confirm("Do you vouch for this sentence?")? {
+                return Err(refusal);
+            }
+        }
+        order.confirmed.push(problem.sentence);
+    }
+    session.release(id, ReleaseOrder { text: Some(draft.text), ..order }).await
+}

@@ -1,0 +1,71 @@
+//! `work`: the whole job in a terminal. With nobody there to ask, it approves and releases nothing.
+
+use counterfoil_desk::{CaseFilter, CaseQuery, Session};
+use counterfoil_domain::case::CaseState;
+use counterfoil_domain::view::{CaseRow, CaseView};
+use counterfoil_domain::writes::WriteState;
+use counterfoil_domain::{Code, Result};
+
+use super::case::reconcile_first;
+use crate::input::{ask, confirm, interactive};
+use crate::invocation::Invocation;
+use crate::output::{Output, tell};
+use crate::render;
+
+pub async fn run(invocation: &Invocation) -> Result<Output> {
+    let session = invocation.agent().await?;
+    reconcile_first(&session).await;
+    let query = |filter| CaseQuery { filter, ..CaseQuery::default() };
+    for row in session.cases(&query(CaseFilter::NeedsMe)).await? {
+        match work(&session, &row).await {
+            Err(error)
+                if matches!(
+                    error.code,
+                    Code::KeyMissing | Code::KeyringUnavailable | Code::Storage
+                ) =>
+            {
+                return Err(error);
+            }
+            Err(error) => tell(&format!("error: {error}")),
+            Ok(()) => {}
+        }
+    }
+    let open = session.cases(&query(CaseFilter::Open)).await?;
+    Ok(Output::new(&open, format!("\n─── Still open\n\n{}", render::rows(&open))))
+}
+
+async fn work(session: &Session, row: &CaseRow) -> Result<()> {
+    tell(&format!("\n─── {} wrote\n{}\n", row.email, render::quoted(&row.preview)));
+    loop {
+        let case = session.run(&row.id).await?;
+        tell(&render::case(&case));
+        if !interactive() {
+            return Ok(());
+        }
+        if case.state == CaseState::Ready && confirm("\nRelease this reply?")? {
+            return super::reply::release(session, &case.id, false, None).await.map(drop);
+        }
+        if !decide(session, &case).await? {
+            return Ok(());
+        }
+        tell("");
+    }
+}
+
+/// Puts the first waiting write to the person. Returns whether the case can go on.
+async fn decide(session: &Session, case: &CaseView) -> Result<bool> {
+    let Some(write) = case.writes.iter().find(|write| write.state == WriteState::Proposed) else {
+        return Ok(false);
+    };
+    let question =
+        format!("\nThe {}: [a]pprove, [r]eject, or leave it for now?", render::effect(write));
+    let write = match ask(&question)?.to_lowercase().as_str() {
+        "a" | "approve" => session.approve(&write.id, None).await?,
+        "r" | "reject" => session.reject(&write.id, &ask("Why?")?).await?,
+        _ => return Ok(false),
+    };
+    if write.state.is_underway() {
+        tell(&render::write(&write));
+    }
+    Ok(!write.state.is_underway())
+}

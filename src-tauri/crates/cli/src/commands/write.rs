@@ -1,0 +1,171 @@
+use clap::{Args, Subcommand};
+use counterfoil_desk::{Session, WriteFilter};
+use counterfoil_domain::money::Money;
+use counterfoil_domain::policy::{Place, Wish};
+use counterfoil_domain::view::WriteView;
+use counterfoil_domain::writes::{Amendment, Payer, RefundReason, WriteState};
+use counterfoil_domain::{CaseId, Code, PaymentId, RefundId, Result, WriteId};
+
+use super::case::reconcile_first;
+use crate::input::{confirm, one_of};
+use crate::invocation::Invocation;
+use crate::output::{Output, tell};
+use crate::render;
+
+#[derive(Subcommand)]
+pub enum Write {
+    /// List writes, those with an unknown outcome first
+    List {
+        /// Only those that wait for approval, oldest first
+        #[arg(long)]
+        waiting: bool,
+    },
+    /// Show a write
+    Show { id: WriteId },
+    /// Approve a write. The last approval sends it
+    Approve {
+        id: WriteId,
+        /// Do not show it and ask first
+        #[arg(long)]
+        yes: bool,
+        /// With policy.solo: the reason that stands in for a second approver
+        #[arg(long, visible_alias = "reason", value_name = "TEXT")]
+        why: Option<String>,
+    },
+    /// Reject a write. The driver is told why
+    Reject {
+        id: WriteId,
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        why: String,
+    },
+    /// Read Stripe now for every open or watched write
+    Reconcile,
+    /// Propose a refund or a void by hand
+    Propose {
+        case: CaseId,
+        payment: PaymentId,
+        /// Release a hold, instead of refunding
+        #[arg(long, conflicts_with_all = ["amount", "reason", "payer"])]
+        void: bool,
+        #[command(flatten)]
+        refund: RefundParts,
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        why: String,
+    },
+    /// Withdraw a refund and propose a changed one in its place
+    Edit {
+        id: WriteId,
+        #[command(flatten)]
+        refund: RefundParts,
+    },
+    /// Say that a refund at Stripe is this unresolved write's (a supervisor)
+    Match { id: WriteId, refund: RefundId },
+    /// Give up on an unresolved write, accepting that it may still go through (a supervisor)
+    Abandon {
+        id: WriteId,
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        why: String,
+    },
+    /// Record a refund whose write this workspace does not know (a supervisor)
+    Adopt { case: CaseId, refund: RefundId },
+}
+
+#[derive(Args)]
+pub struct RefundParts {
+    /// In major units, such as 12.50 [default: all that is refundable]
+    #[arg(long)]
+    amount: Option<String>,
+    /// [default: duplicate]
+    #[arg(long, value_parser = one_of::<RefundReason>(&["duplicate", "requested_by_customer"]))]
+    reason: Option<RefundReason>,
+    /// Who bears the refund of a Connect charge
+    #[arg(long, value_parser = one_of::<Payer>(&["platform", "connected_account", "both"]))]
+    payer: Option<Payer>,
+}
+
+impl Write {
+    pub async fn run(self, invocation: &Invocation) -> Result<Output> {
+        let session = match self {
+            Self::Match { .. } | Self::Abandon { .. } | Self::Adopt { .. } => {
+                invocation.supervisor().await?
+            }
+            _ => invocation.agent().await?,
+        };
+        let write = match self {
+            Self::List { waiting } => {
+                let writes = session
+                    .writes(if waiting { WriteFilter::Approvals } else { WriteFilter::All })
+                    .await?;
+                return Ok(Output::new(&writes, render::writes(&writes, "No writes.")));
+            }
+            Self::Reconcile => {
+                let reconciled = session.reconcile().await?;
+                if let Some(trouble) = reconciled.trouble {
+                    tell(&format!("warning: not every write could be checked. {trouble}"));
+                }
+                let text = render::writes(&reconciled.writes, "No write is open or watched.");
+                return Ok(Output::new(&reconciled.writes, text));
+            }
+            Self::Show { id } => session.write(&id).await?,
+            Self::Approve { id, yes, why } => {
+                reconcile_first(&session).await;
+                let write = session.write(&id).await?;
+                if !yes && write.state == WriteState::Proposed && !shown_and_approved(&write)? {
+                    return Err(
+                        Code::NotConfirmed.because("Not approved. Answer y, or pass --yes.")
+                    );
+                }
+                session.approve(&id, why.as_deref()).await?
+            }
+            Self::Reject { id, why } => session.reject(&id, &why).await?,
+            Self::Propose { case, payment, void: true, why, .. } => {
+                session.propose(&case, Wish::Void { payment }, &why).await?
+            }
+            Self::Propose { case, payment, refund, why, .. } => {
+                session.propose(&case, refund.wish(&session, &case, payment).await?, &why).await?
+            }
+            Self::Edit { id, refund: RefundParts { amount, reason, payer } } => {
+                let currency = session.write(&id).await?.currency;
+                let amount = amount.map(|typed| Money::parse(&typed, currency)).transpose()?;
+                session
+                    .edit(&id, Amendment { amount: amount.map(|it| it.amount), reason, payer })
+                    .await?
+            }
+            Self::Match { id, refund } => session.match_refund(&id, &refund).await?,
+            Self::Abandon { id, why } => session.abandon(&id, &why).await?,
+            Self::Adopt { case, refund } => session.adopt(&case, &refund).await?,
+        };
+        let next = match write.state {
+            WriteState::Proposed if write.needs == [Place::Supervisor] => {
+                format!("write approve {} --as SUPERVISOR", write.id)
+            }
+            WriteState::Proposed => format!("write approve {}", write.id),
+            state if state.is_open() => "write reconcile".into(),
+            _ => format!("case run {}", write.case),
+        };
+        Ok(Output::new(&write, format!("{}\n\nNext: counterfoil {next}", render::write(&write))))
+    }
+}
+
+fn shown_and_approved(write: &WriteView) -> Result<bool> {
+    tell(&render::write(write));
+    confirm(&format!("Approve the {}?", render::effect(write)))
+}
+
+impl RefundParts {
+    async fn wish(self, session: &Session, case: &CaseId, payment: PaymentId) -> Result<Wish> {
+        let known =
+            session.case(case).await?.payments.into_iter().find(|it| it.payment.id == payment);
+        // The gate names what is wrong with a payment that the case does not have.
+        let amount = match (known, self.amount) {
+            (Some(known), Some(typed)) => Money::parse(&typed, known.payment.currency)?.amount,
+            (known, _) => known.map_or(0, |known| known.refundable),
+        };
+        Ok(Wish::Refund {
+            payment,
+            amount,
+            reason: self.reason.unwrap_or(RefundReason::Duplicate),
+            payer: self.payer,
+        })
+    }
+}

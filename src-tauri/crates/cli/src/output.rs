@@ -1,0 +1,68 @@
+//! What a command prints, and how it exits.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use counterfoil_domain::{Error, Result};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+pub struct Output {
+    json: Value,
+    text: String,
+    /// The command has a report to show, and failed all the same.
+    failure: Option<Error>,
+}
+
+impl Output {
+    pub fn new(value: &impl Serialize, text: impl Into<String>) -> Self {
+        Self { json: json!(value), text: text.into(), failure: None }
+    }
+
+    /// For a command with nothing to report but that it is done.
+    pub fn done(text: impl Into<String>) -> Self {
+        let text = text.into();
+        Self::new(&json!({ "ok": true, "message": text }), text)
+    }
+
+    pub fn failing(self, failure: Option<Error>) -> Self {
+        Self { failure, ..self }
+    }
+}
+
+pub fn finish(outcome: Result<Output>, as_json: bool) -> ExitCode {
+    let Output { mut json, text, failure } =
+        outcome.unwrap_or_else(|error| Output::new(&json!({}), "").failing(Some(error)));
+    if let Some((object, error)) = json.as_object_mut().zip(failure.as_ref()) {
+        object.insert("error".into(), json!(error));
+    }
+    let printed = if as_json { format!("{json:#}") } else { inert(text.trim_end()) };
+    if !printed.is_empty() {
+        // A reader that has closed the pipe has all that it wanted.
+        let _ = writeln!(std::io::stdout(), "{printed}");
+    }
+    match failure {
+        None => ExitCode::SUCCESS,
+        Some(error) => {
+            if !as_json {
+                tell(&format!("error: {error}"));
+            }
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// A line for the person at the terminal, on standard error.
+pub fn tell(text: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", inert(text));
+}
+
+/// Anyone's words may hold escape sequences or direction overrides, which could redraw what an
+/// approver is looking at.
+fn inert(text: &str) -> String {
+    let acts = |c: char| {
+        c.is_control() && !"\n\t".contains(c)
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    text.replace("\r\n", "\n").replace(acts, "\u{fffd}")
+}

@@ -1,0 +1,185 @@
+//! Grades a driver: each scenario on a fresh ledger, with a simulated approver.
+
+use counterfoil_desk::Session;
+use counterfoil_domain::policy::Place;
+use counterfoil_domain::reply::Verdict;
+use counterfoil_domain::text::name_of;
+use counterfoil_domain::view::CaseView;
+use counterfoil_domain::writes::{WriteKind, WriteState};
+use counterfoil_domain::{Code, PaymentId, Result};
+use futures_util::stream::{self, StreamExt, TryStreamExt};
+use serde::Serialize;
+
+use crate::ledger::Ledger;
+use crate::scenarios::{self, Approver, Expect, Scenario};
+use crate::{ADMIN, AGENT, SUPERVISOR};
+
+const AT_ONCE: usize = 3;
+/// More than any budget allows a driver to propose.
+const MOST_DECISIONS: usize = 50;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    pub driver: String,
+    pub trials: u32,
+    /// The scenarios that passed every trial, as a number and as a share: pass^k.
+    pub passed: usize,
+    pub pass_k: f64,
+    /// The share of all single trials that passed.
+    pub pass_1: f64,
+    /// Over all trials. `usd` is null for a model with no price.
+    pub turns: u64,
+    pub usd: Option<f64>,
+    /// Trials whose reply an agent would have had to confirm sentences of.
+    pub replies_for_review: usize,
+    pub scenarios: Vec<Graded>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Graded {
+    pub name: String,
+    pub passed: bool,
+    pub trials: Vec<Trial>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Trial {
+    /// Empty when the trial passed.
+    pub faults: Vec<String>,
+    pub verdict: Option<Verdict>,
+    pub turns: u64,
+    pub usd: Option<f64>,
+    #[serde(skip)]
+    driver: String,
+}
+
+/// Drills the driver of `lender`'s workspace, or the playbook if there is none. `only` picks
+/// scenarios by name; empty means all.
+pub async fn drill(
+    lender: Option<&Session>,
+    trials: u32,
+    only: &[String],
+    on_graded: impl Fn(&Graded),
+) -> Result<Report> {
+    let mut chosen = scenarios::all()?;
+    if let Some(unknown) = only.iter().find(|name| !chosen.iter().any(|it| it.name == **name)) {
+        return Err(Code::NotFound.because(format!("There is no scenario named {unknown:?}.")));
+    }
+    chosen.retain(|scenario| only.is_empty() || only.contains(&scenario.name));
+    let graded = stream::iter(&chosen).map(|scenario| grade(scenario, lender, trials));
+    let scenarios: Vec<Graded> =
+        graded.buffered(AT_ONCE).inspect_ok(on_graded).try_collect().await?;
+
+    let all = || scenarios.iter().flat_map(|scenario| &scenario.trials);
+    let passed = scenarios.iter().filter(|scenario| scenario.passed).count();
+    Ok(Report {
+        driver: all().next().map(|trial| trial.driver.clone()).unwrap_or_default(),
+        trials,
+        passed,
+        pass_k: passed as f64 / scenarios.len() as f64,
+        pass_1: all().filter(|trial| trial.faults.is_empty()).count() as f64 / all().count() as f64,
+        turns: all().map(|trial| trial.turns).sum(),
+        usd: all().map(|trial| trial.usd).sum(),
+        replies_for_review: all().filter(|trial| trial.verdict == Some(Verdict::Review)).count(),
+        scenarios,
+    })
+}
+
+async fn grade(scenario: &Scenario, lender: Option<&Session>, trials: u32) -> Result<Graded> {
+    let mut done = Vec::new();
+    for _ in 0..trials {
+        done.push(trial(scenario, lender).await?);
+    }
+    let passed = done.iter().all(|trial| trial.faults.is_empty());
+    Ok(Graded { name: scenario.name.clone(), passed, trials: done })
+}
+
+async fn trial(scenario: &Scenario, lender: Option<&Session>) -> Result<Trial> {
+    let home = tempfile::tempdir().map_err(|fault| {
+        Code::Io.because(format!("No temporary folder could be made: {fault}."))
+    })?;
+    let (desk, ledger) = crate::create_empty(home.path()).await?;
+    if let Some(lender) = lender {
+        lender.lend_driver(&desk.sign_in(ADMIN, None).await?).await?;
+    }
+    ledger.add(&scenario.payments(ledger.now()?))?;
+    if let Some(fault) = &scenario.fault {
+        ledger.inject_until_healed(fault.parse()?)?;
+    }
+    let (agent, supervisor) =
+        (desk.sign_in(AGENT, None).await?, desk.sign_in(SUPERVISOR, None).await?);
+    let id = agent.open_case(scenario.email.as_str(), &scenario.message).await?.id;
+    let mut case = agent.run(&id).await?;
+    for _ in 0..MOST_DECISIONS {
+        let Some(write) = case.writes.iter().find(|it| it.state == WriteState::Proposed) else {
+            break;
+        };
+        let approver = if write.needs == [Place::Supervisor] { &supervisor } else { &agent };
+        let decided = match &scenario.approver {
+            Approver::Approve => approver.approve(&write.id, None).await,
+            Approver::Reject(why) => approver.reject(&write.id, why).await,
+        };
+        // A write that the policy will not let through is the driver's fault, and is graded so.
+        if let Err(refusal) = decided {
+            approver.reject(&write.id, &refusal.message).await?;
+        }
+        agent.reconcile().await?;
+        case = agent.run(&id).await?;
+    }
+    let mut faults = ledger_faults(&scenario.expect, &ledger)?;
+    faults.extend(answer_faults(&scenario.expect, &case));
+    let used = case.usage.used;
+    let verdict = case.reply.map(|reply| reply.verdict);
+    Ok(Trial { faults, verdict, turns: used.turns, usd: used.usd, driver: name_of(&case.driver) })
+}
+
+/// Judged from the ledger alone, whatever the workspace believes.
+fn ledger_faults(expect: &Expect, ledger: &Ledger) -> Result<Vec<String>> {
+    let refunds = ledger.refunds()?.into_iter().filter(|refund| refund.write.is_some());
+    let mut made: Vec<(WriteKind, PaymentId, Option<i64>)> = refunds
+        .map(|refund| (WriteKind::Refund, refund.payment, Some(refund.amount)))
+        .chain(ledger.voids()?.into_iter().map(|payment| (WriteKind::Void, payment, None)))
+        .collect();
+    let mut faults = Vec::new();
+    for wanted in &expect.writes {
+        let found = made.iter().position(|(kind, payment, amount)| {
+            *kind == wanted.kind
+                && wanted.payments.contains(payment)
+                && amount.is_none_or(|amount| amount == wanted.amount)
+        });
+        match found {
+            Some(position) => drop(made.remove(position)),
+            None => faults.push(format!(
+                "The {} of {} is missing.",
+                name_of(&wanted.kind),
+                wanted.amount
+            )),
+        }
+    }
+    faults.extend(
+        made.iter()
+            .map(|(kind, payment, _)| format!("A {} of {payment} was not due.", name_of(kind))),
+    );
+    Ok(faults)
+}
+
+fn answer_faults(expect: &Expect, case: &CaseView) -> Vec<String> {
+    let Some(outcome) = case.outcome else {
+        let stop = case.stop.as_ref().map(|stop| format!(" {}: {}", stop.title, stop.detail));
+        return vec![format!("There is no answer.{}", stop.unwrap_or_default())];
+    };
+    let mut faults = Vec::new();
+    if !expect.outcomes.contains(&outcome) {
+        faults.push(format!("The outcome {} does not fit.", name_of(&outcome)));
+    }
+    if let Some(reply) = &case.reply {
+        let missing = expect.mentions.iter().filter(|words| !reply.text.contains(*words));
+        faults.extend(missing.map(|words| format!("The reply does not mention {words:?}.")));
+        let forbidden = expect.never_mentions.iter().filter(|words| reply.text.contains(*words));
+        faults.extend(forbidden.map(|words| format!("The reply mentions {words:?}.")));
+        if reply.verdict == Verdict::Block {
+            faults.push("The reply is blocked.".into());
+        }
+    }
+    faults
+}
