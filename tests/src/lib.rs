@@ -1,1 +1,2 @@
 pub mod messages_api;
+pub mod office;
