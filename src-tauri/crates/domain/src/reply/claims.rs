@@ -89,14 +89,26 @@ impl Reader<'_> {
         let base_form = token.tag == Tag::Refund && clause.before(at) == Some(Tag::We);
         let mode = match stance.mode {
             _ if base_form => Mode::Supposed,
+            // "No separate credit appears" is about the statement, not the refund.
+            Mode::Stated
+                if negated
+                    && clause
+                        .tokens
+                        .get(at + 1)
+                        .is_some_and(|next| next.value == Value::Habitual) =>
+            {
+                Mode::Supposed
+            }
             Mode::Stated if token.value == Value::Habitual => Mode::Promised,
             mode => mode,
         };
-        // "It cost you nothing".
+        // "It cost you nothing", "it took no money".
         let negated = negated
-            || (token.tag != Tag::Payment
+            || (token.tag.is_status()
                 && clause.after(at) == Some(Tag::No)
-                && clause.tags_after(at).count() == 1);
+                && clause.tags_after(at).nth(1).is_none_or(|object| {
+                    matches!(object, Tag::Money | Tag::Payment | Tag::Preposition | Tag::AtAll)
+                }));
         // "Refunded: $0.00".
         let is_zero = |at: usize| matches!(clause.tokens[at].value, Value::Figure(figure) if figure.is_zero());
         let negated = negated

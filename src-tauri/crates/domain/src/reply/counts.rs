@@ -34,6 +34,8 @@ impl Judge<'_, '_> {
                 }
                 (Twice, _) => Some(2),
                 (Times, Value::Count(count)) => Some(count),
+                (Times, _) if stance.negated => Some(2),
+                (Times, _) => Some(self.matching(statement).len().max(2)),
                 (OneTime, _) if !of_payments => Some(1),
                 (Once, _) if clause.is_adverb_once(at) => Some(1),
                 _ => None,
