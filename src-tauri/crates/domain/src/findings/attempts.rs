@@ -63,7 +63,7 @@ fn kind(status: PaymentStatus) -> FindingKind {
 /// `Strong`, `Weak`, or `None` when the two have nothing to do with each other.
 fn grade(attempt: &Marked<'_>, keep: &Marked<'_>, likeness: &Likeness) -> Option<Grade> {
     let kind = kind(attempt.status);
-    let over = matches!(kind, FindingKind::VoidedAndSettled | FindingKind::FailedAndSettled);
+    let over = !attempt.is_live();
     let grade = match likeness.grade {
         Grade::Apart => return None,
         _ if over && likeness.gap <= ANOTHER_TRY => Grade::Strong,

@@ -125,7 +125,7 @@ fn judge(
     match shared {
         _ if periodic => (Grade::Apart, ""),
         Some(_) if gap > STANDING_REFERENCE => (Grade::Apart, "a reference that is used again"),
-        Some(shared) if gap <= MOMENTS => (Grade::Strong, shared),
+        Some(shared) if gap <= MOMENTS || !a.is_live() || !b.is_live() => (Grade::Strong, shared),
         Some(_) if worded_apart => (Grade::Weak, "same reference, but different descriptions"),
         Some(_) if in_parts || gap > SAME_REFERENCE => {
             (Grade::Weak, "same reference, but it may be paid in instalments")

@@ -53,6 +53,12 @@ impl<'a> Marked<'a> {
         if self.status.took_money() { self.captured } else { self.amount }
     }
 
+    /// Whether the payment took money or still may.
+    pub fn is_live(&self) -> bool {
+        use PaymentStatus::{Expired, Failed, Voided};
+        !matches!(self.status, Failed | Voided | Expired)
+    }
+
     /// A disputed payment whose disputes could not be read counts as open.
     pub fn dispute_may_be_open(&self) -> bool {
         self.disputes.iter().any(|dispute| dispute.open)

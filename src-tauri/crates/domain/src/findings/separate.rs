@@ -22,7 +22,7 @@ pub(super) fn find(
 ) -> Option<Ranked> {
     let explained: BTreeSet<_> = found.iter().flat_map(|each| &each.finding.payments).collect();
     let pairs = groups.iter().flat_map(|group| {
-        let live: Vec<_> = group.iter().copied().filter(|payment| is_live(payment)).collect();
+        let live: Vec<_> = group.iter().copied().filter(|payment| payment.is_live()).collect();
         (1..live.len()).map(move |later| [live[later - 1], live[later]])
     });
     let close = |[a, b]: &[&Marked<'_>; 2]| b.created.since(a.created) <= LOOK_ALIKE;
@@ -34,14 +34,6 @@ pub(super) fn find(
         |other: &Ranked| other.urgency == Urgency::Explanation && other.latest < pair[0].created;
     (found.is_empty() || (close(&pair) && found.iter().all(overtaken)))
         .then(|| paired(pair, close(&pair)))
-}
-
-/// Whether the payment took money or still may.
-fn is_live(payment: &Marked<'_>) -> bool {
-    !matches!(
-        payment.status,
-        PaymentStatus::Failed | PaymentStatus::Voided | PaymentStatus::Expired
-    )
 }
 
 fn paired(pair: [&Marked<'_>; 2], close: bool) -> Ranked {
@@ -59,7 +51,7 @@ fn paired(pair: [&Marked<'_>; 2], close: bool) -> Ranked {
 }
 
 fn unpaired(all: &[Marked<'_>]) -> Ranked {
-    let live: Vec<_> = all.iter().filter(|payment| is_live(payment)).collect();
+    let live: Vec<_> = all.iter().filter(|payment| payment.is_live()).collect();
     let (kind, mut named, reason) = match live.len() {
         _ if all.is_empty() => (FindingKind::NothingFound, live, "no payments in what was read"),
         0 => (FindingKind::SinglePayment, all.iter().collect(), "no payment took money"),
@@ -68,8 +60,16 @@ fn unpaired(all: &[Marked<'_>]) -> Ranked {
     };
     named.drain(..named.len().saturating_sub(MOST_NAMED));
     let unknown = named.iter().any(|payment| payment.status == PaymentStatus::Unknown);
-    let strength = if unknown { Strength::Weak } else { Strength::Strong };
     let mut reasons = vec![reason.to_owned()];
+    // The price may have changed between two tries at one order.
+    let one_order = kind == FindingKind::SeparatePurchases
+        && named.windows(2).any(|pair| {
+            let same_order =
+                pair[0].order_number.is_some() && pair[0].order_number == pair[1].order_number;
+            same_order && pair[1].created.since(pair[0].created) <= LOOK_ALIKE
+        });
+    reasons.extend(one_order.then(|| "two of them name the same order".to_owned()));
+    let strength = if unknown || one_order { Strength::Weak } else { Strength::Strong };
     let alone = named.len() == 1;
     reasons.extend(states(named.iter().copied().filter(|each| alone || !each.status.took_money())));
     Ranked::new(kind, strength, None, &named, reasons)

@@ -9,7 +9,7 @@ use crate::run::brief::{
     Brief, KnownSoFar, LookupBrief, News, PaymentBrief, ToolReport, WriteBrief,
 };
 use crate::run::{Message, Tool, ToolCall, ToolResult};
-use crate::writes::WriteState;
+use crate::writes::{WriteKind, WriteState};
 use crate::{Code, PaymentId};
 
 #[derive(Default)]
@@ -72,6 +72,12 @@ impl Memory {
 
     pub fn latest_write(&self, payment: &PaymentId) -> Option<&WriteBrief> {
         self.writes.iter().rev().find(|write| write.payment == *payment)
+    }
+
+    /// The kind of write with which this case has dealt with one of a finding's extras.
+    pub fn mended(&self, finding: &Finding) -> Option<WriteKind> {
+        let mut writes = finding.extras().filter_map(|payment| self.latest_write(payment));
+        writes.find(|write| write.state == WriteState::Confirmed).map(|write| write.kind)
     }
 
     /// The latest write of each payment.

@@ -6,7 +6,7 @@ use crate::findings::{Finding, FindingKind, Strength};
 use crate::money::Money;
 use crate::run::brief::WriteBrief;
 use crate::text::name_of;
-use crate::writes::WriteState;
+use crate::writes::{WriteKind, WriteState};
 
 /// Why a write is proposed, for the person who approves it.
 pub(super) fn explanation(finding: &Finding) -> String {
@@ -27,10 +27,13 @@ pub(super) fn summary(memory: &Memory, conclusion: &Conclusion<'_>, topics: &[&F
     }
     if let Some(finding) = topics.first().filter(|_| memory.lookup.is_some()) {
         let doubt = if finding.strength == Strength::Weak { " (weak evidence)" } else { "" };
-        let (kind, reasons) = (finding.kind.plain_words(), finding.reasons.join(", "));
-        let written = finding.extras().filter_map(|payment| memory.latest_write(payment));
-        let mended = written.into_iter().any(|write| write.state == WriteState::Confirmed);
-        let kind = if mended && finding.keep.is_some() { "Duplicate" } else { kind };
+        // What was wrong says more to an agent than "already refunded" does.
+        let kind = match memory.mended(finding).filter(|_| finding.keep.is_some()) {
+            Some(WriteKind::Refund) => FindingKind::SettledTwice,
+            Some(WriteKind::Void) => FindingKind::HoldAndSettled,
+            None => finding.kind,
+        };
+        let (kind, reasons) = (kind.plain_words(), finding.reasons.join(", "));
         parts.push(format!("{kind}{doubt}: {reasons}."));
     }
     let writes = memory.current_writes();

@@ -160,6 +160,9 @@ fn headline(memory: &Memory, finding: &Finding) -> String {
         }
         FindingKind::RefundPending => "Your refund is not complete yet.",
         FindingKind::AlreadyRefunded => "We have issued a refund, and here are the details.",
+        FindingKind::VoidedAndSettled if memory.mended(finding).is_some() => {
+            "I'm sorry for the worry. The extra line was a temporary hold. We have now released it."
+        }
         FindingKind::VoidedAndSettled if paired => {
             "One of the lines you can see was a temporary hold, which took no money."
         }
@@ -173,11 +176,9 @@ fn headline(memory: &Memory, finding: &Finding) -> String {
         FindingKind::SeparatePurchases if finding.is_recurring() => {
             "These look like regular payments, each for its own billing period."
         }
-        FindingKind::SeparatePurchases if all_settled => {
-            "These payments are for separate purchases."
-        }
+        FindingKind::SeparatePurchases if all_settled => "These look like separate purchases.",
         FindingKind::SinglePayment if complete && all_settled => {
-            "I can see only one payment from you."
+            "I found only one payment in the period I checked."
         }
         _ => "Here is what I can see.",
     }

@@ -56,6 +56,8 @@ fn thin_evidence_is_weak() {
     finds([paid("a", 0).order("17"), paid("b", 10 * DAY).order("17")], maybe);
     finds([paid("a", 0).order("n/a"), paid("b", 3 * HOUR).order("n/a")], maybe);
     finds([paid("a", 0), paid("b", 9).card("1881", "two")], &["weak separate_purchases a b"]);
+    let repriced = paid("b", 60).order("17").costing(5390);
+    finds([paid("a", 0).order("17"), repriced], &["weak separate_purchases a b"]);
     let daily = [("a", 0), ("b", DAY), ("c", 2 * DAY)].map(|(id, at)| paid(id, at).order("17"));
     finds(daily, &["weak settled_twice a* b c"]);
 }
@@ -128,6 +130,10 @@ fn attempts_that_took_nothing_are_tied_to_the_payment() {
     finds(
         [payment("a", Failed, 0).card("9995", "two"), paid("b", 20 * MINUTE)],
         &["strong failed_and_settled a b*"],
+    );
+    finds(
+        [payment("a", Expired, 0).order("17"), paid("b", 9 * DAY).order("17")],
+        &["strong voided_and_settled a b*"],
     );
     finds([payment("a", Failed, 0), paid("b", 40 * DAY)], &["strong single_payment b"]);
 }

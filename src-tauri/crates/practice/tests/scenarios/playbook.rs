@@ -1,4 +1,5 @@
 use counterfoil_domain::evidence::{Payment, PaymentStatus};
+use counterfoil_domain::reply::Verdict;
 use counterfoil_domain::run::brief::News;
 use counterfoil_domain::run::{Outcome, Tool};
 use counterfoil_domain::writes::WriteState;
@@ -43,6 +44,34 @@ fn every_scenario_ends_as_expected() {
         assert!(expect.mentions.iter().all(|text| answer.reply.contains(text)), "{name}");
         assert!(!expect.never_mentions.iter().any(|text| answer.reply.contains(text)), "{name}");
     }
+}
+
+#[test]
+fn every_reply_passes_the_reply_check() {
+    let troubles: [fn(&mut Host); 7] = [
+        |_| {},
+        |host| host.incomplete = true,
+        |host| host.unread = true,
+        |host| host.refunds_stay_pending = true,
+        |host| host.fates = [WriteState::Rejected].into(),
+        |host| host.fates = [WriteState::Unresolved].into(),
+        |host| host.fates = [WriteState::Failed].into(),
+    ];
+    let mut flagged = std::collections::BTreeSet::new();
+    for scenario in scenarios::all().unwrap() {
+        for trouble in troubles {
+            let mut host = Host::new(&scenario);
+            trouble(&mut host);
+            let reply = host.run().reply;
+            let checked = host.check(&reply);
+            if checked.verdict != Verdict::Pass {
+                let problems =
+                    checked.problems.iter().map(|p| format!("{} {}", p.sentence, p.message));
+                flagged.insert((scenario.name.clone(), problems.collect::<Vec<_>>()));
+            }
+        }
+    }
+    assert!(flagged.is_empty(), "{flagged:#?}");
 }
 
 #[test]
