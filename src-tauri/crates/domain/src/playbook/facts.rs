@@ -56,8 +56,8 @@ pub(super) fn outlook(payment: &PaymentBrief, wording: &Wording) -> Vec<String> 
     });
     let refunds = told(payment).filter_map(|refund| match refund.status {
         RefundStatus::Succeeded if refund.reversal => Some(
-            "Your bank treats this as a reversal. This means that the original line drops off \
-             your statement, and no separate credit appears."
+            "The refund was made as a reversal. When that happens, banks usually remove the original \
+             line instead of showing a credit."
                 .to_owned(),
         ),
         RefundStatus::Succeeded => {

@@ -117,7 +117,7 @@ fn frame(memory: &Memory, conclusion: &Conclusion<'_>, topics: &[&Finding]) -> (
             "There is nothing you need to do. We will write again as soon as we know.",
         ),
         Conclusion::Escalate(Cause::Dispute) => fixed(
-            "Your bank is involved in this, so I have asked a colleague to take it from here.",
+            "I have asked a colleague to take this from here.",
             "We will write to you once they have reviewed it.",
         ),
         Conclusion::Escalate(Cause::RefundFailed) => fixed(
@@ -141,12 +141,18 @@ fn may_be_meant(finding: &Finding) -> bool {
 /// The answer to "was I charged twice?", as far as a finding gives one.
 fn headline(memory: &Memory, finding: &Finding) -> String {
     let complete = memory.lookup.as_ref().is_some_and(|lookup| lookup.complete);
-    let copies = finding.payments.len();
+    // Extras in another state, such as one refunded earlier, are in findings of their own.
+    let of_purchase = memory
+        .findings
+        .iter()
+        .filter(|other| other.keep == finding.keep && other.strength == Strength::Strong);
+    let extras = of_purchase.flat_map(Finding::extras).filter_map(|id| memory.payments.get(id));
+    let copies = 1 + extras.filter(|extra| extra.status.took_money()).count();
     let paired = finding.keep.is_some() && finding.strength == Strength::Strong;
     let all_settled = memory.payments_of(finding).all(|each| each.status == PaymentStatus::Settled);
     let sorry = match copies {
-        2 => "You were charged twice, and I'm sorry about that.",
-        _ => "You were charged more than once, and I'm sorry about that.",
+        2 => "You were charged twice, and I'm sorry about that.".to_owned(),
+        _ => format!("You were charged {copies} times, and I'm sorry about that."),
     };
     match finding.kind {
         FindingKind::AlreadyRefunded if paired && copies == 2 => {
@@ -156,19 +162,17 @@ fn headline(memory: &Memory, finding: &Finding) -> String {
             return format!("{sorry} We have refunded the duplicate payments.");
         }
         FindingKind::RefundPending if paired => {
-            return format!("{sorry} Your refund is not complete yet.");
+            return format!("{sorry} A refund is pending.");
         }
-        FindingKind::RefundPending => "Your refund is not complete yet.",
+        FindingKind::RefundPending => "A refund is pending.",
         FindingKind::AlreadyRefunded => "We have issued a refund, and here are the details.",
         FindingKind::VoidedAndSettled if memory.mended(finding).is_some() => {
             "I'm sorry for the worry. The extra line was a temporary hold. We have now released it."
         }
         FindingKind::VoidedAndSettled if paired => {
-            "One of the lines you can see was a temporary hold, which took no money."
+            "One of the lines you can see was only a temporary hold."
         }
-        FindingKind::FailedAndSettled if paired => {
-            "One of the attempts failed, and that attempt took no money."
-        }
+        FindingKind::FailedAndSettled if paired => "One of the attempts failed.",
         FindingKind::TwoSubscriptions => "It looks as though you have more than one subscription.",
         _ if finding.strength == Strength::Weak => {
             "I need your help to be sure what happened. Here is what I can see."
@@ -176,7 +180,9 @@ fn headline(memory: &Memory, finding: &Finding) -> String {
         FindingKind::SeparatePurchases if finding.is_recurring() => {
             "These look like regular payments, each for its own billing period."
         }
-        FindingKind::SeparatePurchases if all_settled => "These look like separate purchases.",
+        FindingKind::SeparatePurchases if all_settled => {
+            "Each of these appears to belong to an order of its own."
+        }
         FindingKind::SinglePayment if complete && all_settled => {
             "I found only one payment in the period I checked."
         }
