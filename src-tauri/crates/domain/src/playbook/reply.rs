@@ -159,7 +159,7 @@ fn headline(memory: &Memory, finding: &Finding) -> String {
             return format!("{sorry} We have refunded the duplicate payment.");
         }
         FindingKind::AlreadyRefunded if paired => {
-            return format!("{sorry} We have refunded the duplicate payments.");
+            return format!("{sorry} We have issued a refund, and here are the details.");
         }
         FindingKind::RefundPending if paired => {
             return format!("{sorry} A refund is pending.");
