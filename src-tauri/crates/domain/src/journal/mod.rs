@@ -135,7 +135,8 @@ impl Head {
     ) -> Result<Entry<E>> {
         if record.format > FORMAT {
             return Err(Code::NewerFormat.because(format!(
-                "{} was written by a newer Counterfoil. Upgrade to open it.",
+                "Event {} of {} was written by a newer Counterfoil. Upgrade to open it.",
+                self.seq + 1,
                 stream.name()
             )));
         }

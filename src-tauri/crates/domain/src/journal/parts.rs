@@ -5,6 +5,8 @@ use std::fmt::Write as _;
 
 use serde_json::{Map, Value};
 
+use crate::run::TOOL_NAMES;
+
 /// Fields whose strings are ids, codes, states, times or a write's request. Sorted.
 #[rustfmt::skip]
 const PERMANENT: [&str; 56] = [
@@ -41,12 +43,19 @@ fn walk(value: &mut Value, pointer: &mut String, permanent: bool, words: &mut Ma
         Value::Object(fields) => {
             for (name, field) in fields {
                 pointer.extend(["/", name]);
-                walk(field, pointer, PERMANENT.binary_search(&name.as_str()).is_ok(), words);
+                walk(field, pointer, is_permanent(name, field, pointer), words);
                 pointer.truncate(depth);
             }
         }
         _ => {}
     }
+}
+
+/// A driver can put any words where a claim's id and status, or a tool's name, belong.
+fn is_permanent(name: &str, field: &Value, pointer: &str) -> bool {
+    PERMANENT.binary_search(&name).is_ok()
+        && !pointer.starts_with("/answer/claims/")
+        && (name != "tool" || field.as_str().is_some_and(|tool| TOOL_NAMES.contains(&tool)))
 }
 
 pub(super) fn put_words(event: &mut Value, words: Map<String, Value>) {
