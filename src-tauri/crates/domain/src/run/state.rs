@@ -57,7 +57,7 @@ pub(super) struct Streaks {
     pub schema_failures: u32,
     pub overflows: u32,
     pub history_refusals: u32,
-    /// Since the last turn of any kind.
+    /// Since the last turn of any kind, or refusal of the input.
     pub failed_attempts: u32,
     pub retry_after_ms: Option<u64>,
     /// Since the last answer.
@@ -153,9 +153,11 @@ impl Run {
             Event::AttemptFailed { failure, micro_usd, ms } => {
                 self.spend(|spent| spent.charge(failure.usage, *micro_usd, *ms));
                 self.faults.failed_attempts += 1;
+                // A refusal of the input is an answer, and calls for no pause.
+                let in_a_row = std::mem::take(&mut self.streaks.failed_attempts);
                 match failure.kind {
                     DriverFailureKind::Transient | DriverFailureKind::Permanent => {
-                        self.streaks.failed_attempts += 1;
+                        self.streaks.failed_attempts = in_a_row + 1;
                         self.streaks.retry_after_ms = failure.retry_after_ms;
                     }
                     DriverFailureKind::TooLong => self.discard(Discard::Context),
