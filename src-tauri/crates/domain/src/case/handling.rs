@@ -58,8 +58,9 @@ impl Change<'_> {
                 write.id()
             )));
         }
+        // A write can be proposed by hand in a case that was closed before.
+        self.withdraw_unsent(Withdrawal::CaseClosed);
         if self.case.phase != Phase::Closed {
-            self.withdraw_unsent(Withdrawal::CaseClosed);
             self.skip_open_calls("The case was closed before this call finished.");
             self.emit(Event::Closed);
         }
