@@ -39,7 +39,7 @@ impl Case {
             }
             Event::Unlinked { target } => {
                 self.links.retain(|link| !link.target.same_as(target));
-                self.evidence = Evidence::default();
+                (self.evidence, self.unlinked_at) = (Evidence::default(), at);
                 self.forget_answer();
                 self.needs_another_look();
             }
@@ -107,8 +107,10 @@ impl Case {
         let before = write.state;
         write.apply(step, entry.actor.name(), entry.at);
         let (after, payment, news) = (write.state, write.payment().clone(), write.news());
-        if !matches!(step, WriteStep::Checked) {
-            self.updated = entry.at;
+        match (step, self.evidence.provenance(&payment)) {
+            (WriteStep::Checked, Some(known)) => write.read_at = known.read_at,
+            (WriteStep::Checked, None) => {}
+            _ => self.updated = entry.at,
         }
         match step {
             WriteStep::Confirmed { refund } => {
@@ -124,10 +126,9 @@ impl Case {
         // An open call carries the news in its result. Otherwise the driver has to be told.
         if !self.run.awaits(id) {
             self.run.tell(News::HostNotice { text: news });
-            if matches!(after, WriteState::Confirmed | WriteState::Failed | WriteState::Unresolved)
-            {
-                self.needs_another_look();
-            }
+        }
+        if matches!(after, WriteState::Confirmed | WriteState::Failed | WriteState::Unresolved) {
+            self.needs_another_look();
         }
     }
 

@@ -45,6 +45,8 @@ pub struct Case {
     /// When the host last repeated the whole lookup. A payment that this missed is stale.
     reread_at: Time,
     terms: Option<Digest>,
+    /// When a link was last removed. An older read may hold someone else's payments.
+    unlinked_at: Time,
 }
 
 /// Where the work stands, apart from any write that waits.
@@ -93,6 +95,7 @@ impl Case {
             replaced_draft: None,
             released: Vec::new(),
             terms: None,
+            unlinked_at: Time::default(),
         }
     }
 

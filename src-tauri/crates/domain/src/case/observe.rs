@@ -22,6 +22,9 @@ impl Change<'_> {
 
     /// Returns whether any payment was new or had changed.
     pub(crate) fn observe(&mut self, source: Source, began: Time, reading: Reading) -> bool {
+        if began < self.case.unlinked_at {
+            return false;
+        }
         let (mut changed, mut unchanged) = (Vec::new(), Vec::new());
         let evidence = &self.case.evidence;
         // Reads run side by side, and a slow one must not undo a newer one.

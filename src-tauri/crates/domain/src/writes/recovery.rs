@@ -1,7 +1,7 @@
 //! How a write whose outcome was lost gets one: from the provider's word, or a supervisor's.
 
 use super::{Action, Proposal, RefundReason, Standing, Write, WriteKind, WriteState, WriteStep};
-use crate::case::{Case, Change, Context, Event, StopCause};
+use crate::case::{Case, Change, Context, Event, Phase, StopCause};
 use crate::evidence::{PaymentStatus, Refund};
 use crate::money::Money;
 use crate::text::accept;
@@ -15,8 +15,10 @@ impl Change<'_> {
             while let Some(step) = self.step_shown_by_evidence(&self.case.writes[index]) {
                 let write = &self.case.writes[index];
                 let (id, what) = (write.id().clone(), write.description());
-                // A call that is still open tells the driver, and nobody was told otherwise yet.
-                let escalate = step == WriteStep::RefundFailed && !self.case.run.awaits(&id);
+                // A run that is going to answer the open call tells the driver itself.
+                let run_goes_on = matches!(self.case.phase, Phase::Open | Phase::Running);
+                let escalate =
+                    step == WriteStep::RefundFailed && !(run_goes_on && self.case.run.awaits(&id));
                 self.step(&id, step);
                 if escalate {
                     let detail = format!("The {what} failed. The customer has not got this money.");
@@ -28,17 +30,17 @@ impl Change<'_> {
 
     fn step_shown_by_evidence(&self, write: &Write) -> Option<WriteStep> {
         let payment = self.case.evidence.payment(write.payment())?;
+        let ours = payment.refunds.iter().find(|it| it.write.as_ref() == Some(write.id()));
         match (write.kind(), write.state) {
-            (WriteKind::Refund, WriteState::Confirmed) => {
+            (WriteKind::Refund, WriteState::Confirmed)
+                if !ours.is_some_and(|ours| write.is_matched_instead_of(ours)) =>
+            {
                 let refund = payment.refund(write.refund.as_ref()?)?;
                 let newly_failed = !refund.status.reserves_money() && !write.refund_failed;
                 newly_failed.then_some(WriteStep::RefundFailed)
             }
             // In any state: a restored backup may not know that the write was ever approved.
-            (WriteKind::Refund, _) => {
-                let ours = payment.refunds.iter().find(|it| it.write.as_ref() == Some(write.id()));
-                Some(WriteStep::Confirmed { refund: Some(ours?.clone()) })
-            }
+            (WriteKind::Refund, _) => Some(WriteStep::Confirmed { refund: Some(ours?.clone()) }),
             (WriteKind::Void, _) if !write.may_have_happened() => None,
             (WriteKind::Void, _) => match payment.status {
                 PaymentStatus::Voided => Some(WriteStep::Confirmed { refund: None }),

@@ -12,11 +12,15 @@ use super::{
 };
 use crate::case::{Change, Event};
 use crate::evidence::{Caution, ReadFailure, Reading, Source};
-use crate::time::HOUR;
+use crate::time::{HOUR, MINUTE};
 use crate::{PaymentId, Result, Time, WriteId};
 
 /// Stripe may forget a key after 24 hours, and would then run a resend as a new request.
 const KEY_SAFE_FOR: Duration = HOUR.saturating_mul(23);
+/// An approval given in Stripe's last second takes a moment to show as a refund.
+const LAPSE_CERTAIN_AFTER: Duration = MINUTE;
+/// Nothing leaves on an older read, as when a laptop slept between reading and deciding.
+const READ_FRESH_FOR: Duration = MINUTE.saturating_mul(10);
 /// Attempts when each was certainly refused, and attempts in all.
 const TRIES_WHEN_REFUSED: usize = 3;
 const MOST_ATTEMPTS: usize = 12;
@@ -71,11 +75,17 @@ impl Change<'_> {
                 return self.give_up_if_refused(id);
             }
         };
-        let changed = self.what_changed(self.case.write(id)?, &reading);
+        let own_mode =
+            reading.payments.iter().filter(|it| !it.cautions.contains(&Caution::OtherMode));
+        let found: Vec<_> = own_mode.map(|payment| payment.id.clone()).collect();
         let provider_time = reading.provider_time;
         self.observe(Source::Host, began, reading);
         let write = self.case.write(id)?;
+        let changed = self.what_changed(write, &found);
         let leaves = match (write.state, changed) {
+            (state, _) if state.is_open() && self.cx.now.since(began) > READ_FRESH_FOR => {
+                return Ok(Pursuit::Again(PAUSE));
+            }
             (WriteState::Proposed | WriteState::Prepared, Some(withdrawal)) => {
                 self.step(id, WriteStep::Withdrawn { withdrawal });
                 return Ok(Pursuit::Rest);
@@ -111,6 +121,9 @@ impl Change<'_> {
         self.step(id, WriteStep::AttemptEnded { attempt, sent });
         let write = self.case.write(id)?;
         let step = match outcome {
+            SendOutcome::Refunded { refund } if write.is_matched_instead_of(&refund) => {
+                WriteStep::Confirmed { refund: Some(refund) }
+            }
             _ if write.state == WriteState::Confirmed => return Ok(Pursuit::Rest),
             SendOutcome::Refunded { refund } => WriteStep::Confirmed { refund: Some(refund) },
             SendOutcome::Voided => WriteStep::Confirmed { refund: None },
@@ -151,7 +164,8 @@ impl Change<'_> {
         let obstacle = match (write.provider_approval(), write.attempts.first()) {
             (Some(_), _) if changed == Some(Withdrawal::PaymentChanged) => CHANGED,
             (Some(Some(expires)), _)
-                if read_at > expires && changed != Some(Withdrawal::OtherAccount) =>
+                if read_at > expires.plus(LAPSE_CERTAIN_AFTER)
+                    && changed != Some(Withdrawal::OtherAccount) =>
             {
                 let why = "Nobody approved it in the Stripe Dashboard in time. No money moved.";
                 self.step(id, WriteStep::Failed { why: why.into() });
@@ -160,7 +174,7 @@ impl Change<'_> {
             (Some(_), _) | (None, None) => AWAITING,
             (None, Some(first)) if first.desk != *self.cx.desk => {
                 self.step(id, WriteStep::Checked);
-                return Ok(Pursuit::Rest);
+                return self.give_up_if_refused(id);
             }
             (None, Some(first)) => match self.why_no_resend(write, first, changed, provider_time) {
                 Some(obstacle) => obstacle,
@@ -227,12 +241,13 @@ impl Change<'_> {
         Ok(Pursuit::Rest)
     }
 
-    /// How the payments that a write binds differ from what was approved, if they do.
-    fn what_changed(&self, write: &Write, reading: &Reading) -> Option<Withdrawal> {
+    /// How the payments that a write binds differ from what was approved, if they do. The
+    /// evidence holds the read that `found` them, or a newer one that overtook it.
+    fn what_changed(&self, write: &Write, found: &[PaymentId]) -> Option<Withdrawal> {
         let others = self.case.customer_writes(&self.cx);
         write.proposal.basis.iter().find_map(|basis| {
-            let fresh = reading.payments.iter().find(|payment| payment.id == basis.payment);
-            let Some(fresh) = fresh.filter(|it| !it.cautions.contains(&Caution::OtherMode)) else {
+            let fresh = self.case.evidence.payment(&basis.payment);
+            let Some(fresh) = fresh.filter(|it| found.contains(&it.id)) else {
                 return Some(Withdrawal::OtherAccount);
             };
             // Another write may have landed after the read, or not be listed by the provider yet.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Proposal, Request, SendOutcome, Sent, WriteKind, WriteState, WriteStep};
-use crate::evidence::RefundStatus;
+use crate::evidence::{Refund, RefundStatus};
 use crate::money::Money;
 use crate::policy::Rule;
 use crate::time::{DAY, HOUR, MINUTE};
@@ -29,9 +29,13 @@ pub struct Write {
     /// When it entered its state.
     pub(crate) since: Time,
     pub(crate) checked_at: Option<Time>,
+    /// How fresh its payment's facts were at the last check, which may have failed.
+    pub(crate) read_at: Time,
     pub(crate) refund_failed: bool,
     pub(crate) before_latest_message: bool,
     refund_pending: bool,
+    /// Its refund does not carry its id, so its own request may yet land beside that one.
+    matched: bool,
     /// From when it counts towards the agent's limit.
     counted_at: Option<Time>,
     /// Checks since it entered its state.
@@ -100,9 +104,11 @@ impl Write {
             proposed_at: at,
             since: at,
             checked_at: None,
+            read_at: Time::default(),
             refund_failed: false,
             before_latest_message: false,
             refund_pending: false,
+            matched: false,
             counted_at: None,
             checks: 0,
             revision: 1,
@@ -136,6 +142,11 @@ impl Write {
             && !self.attempts.iter().all(Attempt::certainly_did_nothing)
     }
 
+    /// Whether a supervisor matched it to a refund other than `own`, which it really made.
+    pub(super) fn is_matched_instead_of(&self, own: &Refund) -> bool {
+        self.matched && self.refund.as_ref() != Some(&own.id)
+    }
+
     /// Such as "refund of $49.00 on ch_…".
     pub fn description(&self) -> String {
         let verb = match self.kind() {
@@ -160,16 +171,18 @@ impl Write {
         let after = |first: Duration, longest: Duration| {
             last.plus(first.saturating_mul(1 << self.checks.min(20)).min(longest))
         };
+        // Only a read that succeeds can end the watch.
         let watched = |first: Duration| {
-            let end = self.since.plus(WATCHED_FOR);
-            (last < end).then(|| after(first, 3 * DAY).min(end))
+            let (end, next) = (self.since.plus(WATCHED_FOR), after(first, 3 * DAY));
+            if last < end { Some(next.min(end)) } else { (self.read_at < end).then_some(next) }
         };
         match self.state {
             WriteState::Submitted => Some(self.since),
             WriteState::Prepared if self.checks == 0 => Some(self.since),
             WriteState::Prepared => Some(after(Duration::from_secs(2), HOUR)),
             WriteState::Unresolved => Some(after(Duration::from_secs(15), HOUR)),
-            WriteState::Confirmed if self.refund.is_none() || self.refund_failed => None,
+            WriteState::Confirmed if self.refund.is_none() => None,
+            WriteState::Confirmed if self.refund_failed && !self.matched => None,
             WriteState::Confirmed => watched(if self.refund_pending { 2 * MINUTE } else { HOUR }),
             WriteState::Abandoned => watched(HOUR),
             // The provider's own approval may have been given in its last second.
@@ -240,7 +253,13 @@ impl Write {
                 }
             }
             WriteStep::Confirmed { refund } => {
-                self.enter(S::Confirmed, None, at);
+                let why = self.refund.take().map(|matched| {
+                    format!("It went through after a supervisor had matched it to {matched}, which is another refund.")
+                });
+                self.enter(S::Confirmed, why.as_deref(), at);
+                (self.since, self.checks, self.counted_at) = (at, 0, Some(at));
+                self.refund_failed = false;
+                self.matched = refund.as_ref().is_some_and(|refund| refund.write.is_none());
                 self.refund = refund.as_ref().map(|refund| refund.id.clone());
                 self.refund_pending =
                     refund.as_ref().is_some_and(|refund| refund.status != RefundStatus::Succeeded);
@@ -249,7 +268,10 @@ impl Write {
             WriteStep::Unresolved { why } => self.enter(S::Unresolved, Some(why), at),
             WriteStep::Abandoned { why } => self.enter(S::Abandoned, Some(why), at),
             WriteStep::Checked => (self.checks, self.checked_at) = (self.checks + 1, Some(at)),
-            WriteStep::RefundFailed => (self.refund_failed, self.counted_at) = (true, None),
+            WriteStep::RefundFailed => {
+                self.refund_failed = true;
+                self.counted_at = self.counted_at.filter(|_| self.matched);
+            }
         }
     }
 
