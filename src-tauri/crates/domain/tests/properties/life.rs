@@ -1,0 +1,195 @@
+//! The whole life of one case, drawn from a seed: runs, interruptions and what people do between.
+
+use std::time::Duration;
+
+use counterfoil_domain::case::{Change, ReleaseOrder, Target};
+use counterfoil_domain::evidence::{PaymentStatus, Refund, RefundStatus};
+use counterfoil_domain::run::{Ask, Driver, Effect};
+use counterfoil_domain::time::DAY;
+use counterfoil_domain::workspace::Actor;
+use counterfoil_domain::writes::{Action, Amendment, Pursuit, SendOutcome};
+use counterfoil_domain::{Email, Result, Time, WriteId};
+use fastrand::Rng;
+
+use crate::arbitrary;
+use crate::host::{ADDRESS, Host, PLANTED};
+
+const EPISODES: usize = 14;
+/// Far more effects than any budget here allows.
+const ENDLESS: usize = 500;
+const RELEASE: u8 = 19;
+
+/// What a property is shown as a life goes on.
+pub enum Moment<'a> {
+    Asking(&'a Ask),
+    /// A run has come to rest, or a person has acted.
+    Resting,
+    Approving(&'a WriteId),
+    Sending(&'a WriteId),
+}
+
+struct Life<W> {
+    host: Host,
+    rng: Rng,
+    watch: W,
+}
+
+pub fn live(seed: u64, watch: impl FnMut(&Host, Moment<'_>)) -> Host {
+    let (mut host, mut rng) = (Host::new(), Rng::with_seed(seed));
+    host.charge(PaymentStatus::Authorized, 1);
+    host.charge(PaymentStatus::Settled, 1);
+    for (key, values) in [
+        ("budget.turns", ["3", "12", "40"]),
+        ("budget.tool_calls", ["2", "30", "30"]),
+        ("budget.seconds", ["20", "180", "900"]),
+        ("budget.tokens", ["20000", "200000", "200000"]),
+        ("model.name", ["unpriced", "claude-sonnet-5-6", "claude-sonnet-5-6"]),
+    ] {
+        host.workspace.settings.set(key, rng.choice(values).unwrap()).unwrap();
+    }
+    let mut life = Life { host, rng, watch };
+    for _ in 0..EPISODES {
+        life.run(seed);
+        life.see(Moment::Resting);
+        life.tend_writes();
+        life.interfere();
+        life.see(Moment::Resting);
+    }
+    life.host
+}
+
+impl<W: FnMut(&Host, Moment<'_>)> Life<W> {
+    fn see(&mut self, moment: Moment<'_>) {
+        (self.watch)(&self.host, moment);
+    }
+
+    /// Lets time pass while an effect is in flight, in which a person may act.
+    fn wait(&mut self) -> Duration {
+        let elapsed = Duration::from_millis(self.rng.u64(1..4_000));
+        self.host.now = self.host.now.plus(elapsed);
+        if self.rng.u8(..12) == 0 {
+            self.interfere();
+        }
+        elapsed
+    }
+
+    fn run(&mut self, seed: u64) {
+        let Some(epoch) = self.host.change(|it| it.start_run()).unwrap() else { return };
+        // One driver in three does the same kind of thing for ever.
+        let habit = (self.rng.u8(..3) == 0).then(|| self.rng.u8(..));
+        for _ in 0..ENDLESS {
+            let (effect, began) = (self.host.advance(epoch), self.host.now);
+            match effect {
+                Effect::Rest => return,
+                _ if self.rng.u8(..40) == 0 => return,
+                Effect::Ask(ask) => {
+                    self.see(Moment::Asking(&ask));
+                    let (elapsed, roll) = (self.wait(), habit.unwrap_or_else(|| self.rng.u8(..)));
+                    let turn = arbitrary::turn(&mut self.rng, roll);
+                    self.host.tell(|it| it.turn_ended(&ask, turn, elapsed));
+                }
+                Effect::Read { reads, .. } => {
+                    let (call, _) = self.rng.choice(reads).unwrap();
+                    let elapsed = self.wait();
+                    for _ in 0..self.rng.choice([1, 1, 1, 2]).unwrap() {
+                        let reading = arbitrary::reading(&mut self.rng, &self.host);
+                        self.host.tell(|it| it.read_ended(&call, began, reading, elapsed));
+                    }
+                }
+            }
+        }
+        panic!("seed {seed}: the run does not end");
+    }
+
+    fn tend_writes(&mut self) {
+        let writes: Vec<_> = self.host.case.writes.iter().map(|it| it.id().clone()).collect();
+        for write in &writes {
+            let amendment = Amendment { amount: Some(500), ..Amendment::default() };
+            match self.rng.u8(..8) {
+                0 => drop(self.host.change(|it| it.reject(write, PLANTED))),
+                1 => drop(self.host.change(|it| it.edit(write, amendment))),
+                2 => drop(self.host.change(|it| it.abandon(write, PLANTED))),
+                3 => {}
+                _ => {
+                    for name in ["ann", "sam"] {
+                        self.host.actor = Actor::Person(name.into());
+                        if self.host.change(|it| it.approve(write, None)).is_ok() {
+                            self.see(Moment::Approving(write));
+                        }
+                    }
+                }
+            }
+            if let Pursuit::Send(dispatch) = self.host.check(write) {
+                self.see(Moment::Sending(write));
+                let outcome = self.carry_out(write);
+                self.host.sent(write, dispatch.attempt, outcome);
+            }
+        }
+    }
+
+    fn carry_out(&mut self, id: &WriteId) -> SendOutcome {
+        let (message, write) = (PLANTED.to_owned(), self.host.case.write(id).unwrap());
+        let payment = self.host.payments.iter_mut().find(|it| it.id == *write.payment()).unwrap();
+        match (self.rng.u8(..8), &write.proposal.action) {
+            (0, _) => SendOutcome::Unknown { message, resend_useless: true },
+            (1, _) => SendOutcome::Refused { message, transient: false, replayed: false },
+            (_, Action::Void { .. }) => {
+                payment.status = PaymentStatus::Voided;
+                SendOutcome::Voided
+            }
+            (_, &Action::Refund { amount, .. }) => {
+                let made = format!("re_{id}").into();
+                let refund = Refund::new(made, RefundStatus::Succeeded, amount, self.host.now);
+                let refund = Refund { write: Some(id.clone()), ..refund };
+                payment.refunds.push(refund.clone());
+                payment.restate();
+                SendOutcome::Refunded { refund }
+            }
+        }
+    }
+
+    fn interfere(&mut self) {
+        let (host, rng) = (&mut self.host, &mut self.rng);
+        let words = format!("{PLANTED} says {}", rng.u32(..));
+        let target = Target::Address { email: Email::parse(&format!("old.{ADDRESS}")).unwrap() };
+        let driver = rng.choice([None, Some(Driver::Claude), Some(Driver::Playbook)]).unwrap();
+        match rng.u8(..24) {
+            0 => host.now = host.now.plus(DAY),
+            1 => host.look_up(),
+            2 | 3 => {
+                for payment in &mut host.payments {
+                    payment.refunds.iter_mut().for_each(|it| it.status = RefundStatus::Failed);
+                    payment.restate();
+                }
+            }
+            roll => {
+                if roll == RELEASE {
+                    host.look_up();
+                }
+                let now = host.now;
+                let _refused = host.change(|it| match roll {
+                    4..8 => it.customer_wrote(&words),
+                    8 | 9 => it.instruct(&words),
+                    10 => it.note(&words),
+                    11 => it.assign(Some("ann")),
+                    12 => it.link(target, Email::parse(ADDRESS).ok(), Some(&words)),
+                    13 => it.unlink(target),
+                    14 => it.close(),
+                    15 => it.reopen(),
+                    16 => it.cancel(),
+                    17 => it.extend_budget(),
+                    18 => it.save_draft(&words),
+                    RELEASE => release(it, now),
+                    _ => it.retry(driver),
+                });
+            }
+        }
+    }
+}
+
+fn release(change: &mut Change<'_>, now: Time) -> Result<()> {
+    let text = format!("Dear {PLANTED}, thank you for writing.");
+    let problems = change.case().check_reply(&text, now).problems;
+    let confirmed = problems.into_iter().map(|problem| problem.sentence).collect();
+    change.release(&ReleaseOrder { text: Some(text), confirmed, then: None }, now).map(drop)
+}

@@ -1,0 +1,11 @@
+//! Seeded properties of the loop and the journal, and directed tests of rare orders of events.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod arbitrary;
+mod compaction;
+mod host;
+mod journal;
+mod life;
+mod races;
+mod the_loop;
