@@ -77,7 +77,7 @@ impl Change<'_> {
         };
         let own_mode =
             reading.payments.iter().filter(|it| !it.cautions.contains(&Caution::OtherMode));
-        let found: Vec<_> = own_mode.map(|payment| payment.id.clone()).collect();
+        let found: Vec<_> = own_mode.map(Standing::of).collect();
         let provider_time = reading.provider_time;
         self.observe(Source::Host, began, reading);
         let write = self.case.write(id)?;
@@ -241,13 +241,13 @@ impl Change<'_> {
         Ok(Pursuit::Rest)
     }
 
-    /// How the payments that a write binds differ from what was approved, if they do. The
-    /// evidence holds the read that `found` them, or a newer one that overtook it.
-    fn what_changed(&self, write: &Write, found: &[PaymentId]) -> Option<Withdrawal> {
+    /// How the payments that a write binds differ from what was approved, if they do. Both what
+    /// the read `found` and the evidence must agree, since another read may have overtaken it.
+    fn what_changed(&self, write: &Write, found: &[Standing]) -> Option<Withdrawal> {
         let others = self.case.customer_writes(&self.cx);
         write.proposal.basis.iter().find_map(|basis| {
-            let fresh = self.case.evidence.payment(&basis.payment);
-            let Some(fresh) = fresh.filter(|it| found.contains(&it.id)) else {
+            let known = self.case.evidence.payment(&basis.payment).map(Standing::of);
+            let Some(fresh) = found.iter().find(|it| it.payment == basis.payment) else {
                 return Some(Withdrawal::OtherAccount);
             };
             // Another write may have landed after the read, or not be listed by the provider yet.
@@ -257,7 +257,7 @@ impl Change<'_> {
                     && other.state == WriteState::Confirmed
                     && other.refund.as_ref().is_none_or(|refund| !basis.has_refund(refund))
             });
-            (overtaken || Standing::of(fresh) != *basis).then(|| {
+            (overtaken || fresh != basis || known.as_ref() != Some(basis)).then(|| {
                 if basis.payment == *write.payment() {
                     Withdrawal::PaymentChanged
                 } else {

@@ -191,3 +191,17 @@ fn a_lookup_that_began_before_an_unlink_brings_nothing_back() {
     host.look_up();
     assert_eq!(host.case.evidence.payments().len(), 2);
 }
+
+#[test]
+fn nothing_leaves_when_its_own_read_disagrees_with_a_newer_one() {
+    let mut host = Host::new();
+    let lagging = host.reading();
+    host.refund("re_dashboard", None);
+    let write = host.propose();
+    host.change(|it| it.approve(&write, None)).unwrap();
+    let began = host.now;
+    host.pass(SECOND);
+    host.look_up();
+    host.change(|it| it.checked(&write, began, Ok(lagging), request())).unwrap();
+    assert_eq!(host.write().state, WriteState::Withdrawn);
+}
