@@ -1,0 +1,147 @@
+//! Against a real gnome-keyring, on a session bus of the test's own.
+#![cfg(target_os = "linux")]
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+
+use counterfoil_tests::messages_api::{MessagesApi, Response};
+use counterfoil_tests::office::*;
+
+const STRIPE_KEY: &str = "sk_test_51OnlyInTheKeyring";
+const ANTHROPIC_KEY: &str = "sk-ant-api03-OnlyInTheKeyring";
+
+struct Keyring {
+    bus: String,
+    daemons: [Child; 2],
+}
+
+impl Keyring {
+    fn start(office: &Office) -> Self {
+        let home = office.scratch("desktop");
+        std::fs::create_dir(&home).unwrap();
+        let daemon = |program: &str| {
+            let mut command = Command::new(program);
+            command.env_clear().env("PATH", std::env::var_os("PATH").unwrap());
+            command.env("HOME", &home).env("XDG_RUNTIME_DIR", &home).stderr(Stdio::null());
+            command
+        };
+        let address = format!("--address=unix:path={}", home.join("bus").display());
+        let mut dbus = daemon("dbus-daemon")
+            .args(["--session", "--print-address", &address])
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let bus = BufReader::new(dbus.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let mut keyring = daemon("gnome-keyring-daemon")
+            .args(["--foreground", "--unlock", "--components=secrets"])
+            .env("DBUS_SESSION_BUS_ADDRESS", &bus)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
+        keyring.stdin.take().unwrap().write_all(b"login").unwrap();
+        let keyring = Self { bus, daemons: [keyring, dbus] };
+        wait_until("the keyring is on the bus", || {
+            keyring
+                .call("org.freedesktop.DBus", "/", &["org.freedesktop.DBus.ListNames"])
+                .contains("org.freedesktop.secrets")
+        });
+        keyring
+    }
+
+    fn call(&self, service: &str, path: &str, call: &[&str]) -> String {
+        let args =
+            [&format!("--bus={}", self.bus), &format!("--dest={service}"), "--print-reply", path];
+        String::from_utf8(Command::new("dbus-send").args(args).args(call).output().unwrap().stdout)
+            .unwrap()
+    }
+
+    fn run(&self, office: &Office, person: &str, args: &[&str], input: &str) -> Ran {
+        feed(keyless(office, person, args).env("DBUS_SESSION_BUS_ADDRESS", &self.bus), input)
+    }
+}
+
+impl Drop for Keyring {
+    fn drop(&mut self) {
+        for daemon in &mut self.daemons {
+            let _ = daemon.kill().and_then(|()| daemon.wait());
+        }
+    }
+}
+
+fn keyless(office: &Office, person: &str, args: &[&str]) -> Command {
+    let mut command = office.command(person, args);
+    command.env_remove("COUNTERFOIL_STRIPE_KEY").env_remove("COUNTERFOIL_ANTHROPIC_KEY");
+    command
+}
+
+#[test]
+fn a_stored_key_serves_another_process_and_is_in_no_file_and_no_output() {
+    let script = [Response::lookup(), Response::answer("unresolved", "Thank you.")];
+    let office = Office::with_api(
+        &duplicate(4900),
+        MessagesApi::scripted(script).accept_only(ANTHROPIC_KEY),
+    );
+    let (keyring, case) = (Keyring::start(&office), office.open_case());
+    let run = |person, args: &[&str], input: &str| {
+        let ran = keyring.run(&office, person, args, input);
+        assert!(!format!("{ran:?}").contains("OnlyInTheKeyring"), "{ran:?}");
+        ran
+    };
+    assert!(
+        run(AGENT, &["case", "run", &case], "")
+            .refused("key_missing")
+            .contains("secret set stripe")
+    );
+    run(AGENT, &["secret", "set", "stripe"], STRIPE_KEY).refused("forbidden");
+    assert_eq!(
+        run(ADMIN, &["secret", "set", "stripe"], "pk_test_OnlyInTheKeyring").status,
+        Some(1)
+    );
+    run(ADMIN, &["secret", "set", "stripe"], &format!(" {STRIPE_KEY}\r\n")).ok();
+    run(ADMIN, &["secret", "set", "anthropic"], ANTHROPIC_KEY).ok();
+    assert_eq!(run(AGENT, &["secret", "status"], "").ok()[1]["source"], "keyring");
+
+    assert_eq!(
+        run(AGENT, &["case", "run", &case], "").ok()["payments"].as_array().unwrap().len(),
+        2
+    );
+    office.api.assert_played_out();
+    run(AGENT, &["doctor"], "");
+    run(AGENT, &["config", "show"], "").ok();
+    assert!(office.files_holding("OnlyInTheKeyring").is_empty());
+    assert!(office.files_holding("_secret_").is_empty());
+
+    run(ADMIN, &["secret", "remove", "stripe"], "").ok();
+    let statuses = run(AGENT, &["secret", "status"], "").ok();
+    assert_eq!([&statuses[0]["source"], &statuses[1]["source"]], ["keyring", "missing"]);
+
+    let lock = [
+        "org.freedesktop.Secret.Service.Lock",
+        "array:objpath:/org/freedesktop/secrets/collection/login",
+    ];
+    keyring.call("org.freedesktop.secrets", "/org/freedesktop/secrets", &lock);
+    assert!(
+        run(ADMIN, &["secret", "set", "stripe"], STRIPE_KEY)
+            .refused("keyring_unavailable")
+            .contains("locked")
+    );
+}
+
+#[test]
+fn without_a_keyring_the_remedy_is_named_and_no_file_takes_its_place() {
+    let office = Office::new(&[]);
+    let message = feed(&mut keyless(&office, ADMIN, &["secret", "set", "stripe"]), STRIPE_KEY)
+        .refused("keyring_unavailable");
+    assert!(message.contains("gnome-keyring") && message.contains("COUNTERFOIL_STRIPE_KEY"));
+    assert!(office.files_holding(STRIPE_KEY).is_empty());
+}
+
+#[test]
+fn no_other_variable_supplies_a_key() {
+    let office = Office::new(&duplicate(4900));
+    let mut run = keyless(&office, AGENT, &["case", "run", &office.open_case()]);
+    run.envs(["STRIPE_API_KEY", "STRIPE_SECRET_KEY", "STRIPE_KEY"].map(|name| (name, STRIPE_KEY)));
+    feed(&mut run, "").refused("keyring_unavailable");
+    assert_eq!(office.ledger.requests(), []);
+}

@@ -1,0 +1,99 @@
+use counterfoil_tests::office::*;
+use rusqlite::Connection;
+
+fn list_with(office: &Office, person: &str, passphrase: &str) -> Ran {
+    feed(office.command(person, &["case", "list"]).env("COUNTERFOIL_PASSPHRASE", passphrase), "")
+}
+
+fn workspace_events(office: &Office) -> Vec<String> {
+    let db = Connection::open(office.home().join("workspace.db")).unwrap();
+    let mut events = db
+        .prepare("SELECT actor || ' ' || kind FROM events WHERE stream = 'workspace' ORDER BY seq")
+        .unwrap();
+    events.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
+}
+
+#[test]
+fn passphrases_are_kept_only_as_argon2id_hashes() {
+    let office = Office::new(&[]);
+    assert!(office.files_holding(&passphrase_of(AGENT)).is_empty());
+    assert!(!office.files_holding("$argon2id$").is_empty());
+    feed(&mut office.command(ADMIN, &["people", "add", "ann", "--role", "agent"]), "short\n")
+        .refused("invalid_input");
+    feed(office.command(AGENT, &["case", "list"]).env_remove("COUNTERFOIL_PASSPHRASE"), "")
+        .refused("sign_in_required");
+}
+
+#[test]
+fn wrong_passphrases_are_recorded_and_slowed_until_an_admin_resets() {
+    let office = Office::new(&[]);
+    let mut wrong = 0;
+    wait_until("guessing is slowed", || {
+        let ran = list_with(&office, AGENT, "a guess");
+        let slowed = ran.stdout.contains("too_many_attempts");
+        if !slowed {
+            ran.refused("wrong_passphrase");
+            wrong += 1;
+        }
+        slowed
+    });
+    assert!(wrong >= 3);
+    assert_eq!(
+        workspace_events(&office).iter().filter(|it| it.ends_with("wrong_passphrase")).count(),
+        wrong
+    );
+    office.by(SUPERVISOR, &["case", "list"]).ok();
+
+    feed(&mut office.command(SUPERVISOR, &["people", "passphrase", AGENT]), "a new passphrase\n")
+        .refused("forbidden");
+    feed(&mut office.command(ADMIN, &["people", "passphrase", AGENT]), "a new passphrase\n").ok();
+    list_with(&office, "GIL", "a new passphrase").ok();
+    office.by(AGENT, &["case", "list"]).refused("wrong_passphrase");
+}
+
+#[test]
+fn only_an_admin_changes_people_and_every_change_is_journaled() {
+    let office = Office::new(&[]);
+    feed(
+        &mut office.command(SUPERVISOR, &["people", "add", "eve", "--role", "admin"]),
+        "a passphrase\n",
+    )
+    .refused("forbidden");
+    feed(
+        &mut office.command(ADMIN, &["people", "add", "GIL", "--role", "admin"]),
+        "a passphrase\n",
+    )
+    .refused("already_exists");
+    office.by(AGENT, &["people", "role", AGENT, "admin"]).refused("forbidden");
+    office.by(ADMIN, &["people", "disable", ADMIN]).refused("wrong_state");
+    office.by(ADMIN, &["people", "disable", AGENT]).ok();
+    office.by(AGENT, &["case", "list"]).refused("forbidden");
+    office.by(ADMIN, &["people", "enable", AGENT]).ok();
+    office.set("policy.agent_limit.usd", "50");
+    let expected = ["person_disabled", "person_enabled", "setting_changed"]
+        .map(|it| format!("person:ada {it}"));
+    assert!(workspace_events(&office).ends_with(&expected));
+}
+
+#[test]
+fn a_reviewer_reads_and_changes_nothing() {
+    let office = Office::new(&duplicate(4900));
+    office.add_person("rex", "reviewer");
+    let case = office.open_case();
+    let before = office.journal(&case);
+    office.by("rex", &["case", "show", &case]).ok();
+    for args in [
+        &["case", "open", "--email", CUSTOMER, "--message", "Hi"][..],
+        &["case", "run", &case],
+        &["case", "say", &case, "--message", "Hi"],
+        &["case", "refresh", &case],
+        &["case", "close", &case],
+        &["case", "link", &case, FIRST],
+        &["write", "propose", &case, SECOND, "--why", "x"],
+        &["write", "reconcile"],
+        &["reply", "release", &case],
+    ] {
+        office.by("rex", args).refused("forbidden");
+    }
+    assert_eq!((office.journal(&case), office.ledger.requests()), (before, vec![]));
+}

@@ -1,0 +1,134 @@
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use counterfoil_tests::messages_api::{MessagesApi, Response};
+use counterfoil_tests::office::*;
+use serde_json::json;
+
+/// With no name, no passphrase and no key.
+fn practice(home: &Path, args: &[&str]) -> Ran {
+    let mut command = Command::new(binary("counterfoil"));
+    command.args(args).arg("--json").env_clear().env("COUNTERFOIL_HOME", home);
+    feed(command.stdout(Stdio::piped()).stderr(Stdio::piped()), "")
+}
+
+#[test]
+fn the_main_job_runs_with_no_key_and_leaves_private_files_and_logs_without_words() {
+    let folder = tempfile::tempdir().unwrap();
+    let home = folder.path().join("new");
+    let run = |args: &[&str]| practice(&home, args).ok();
+    run(&["init", "--practice"]);
+    assert_eq!(run(&["case", "list", "--state", "open"]).as_array().unwrap().len(), 12);
+
+    let case = id(&run(&[
+        "case",
+        "open",
+        "--email",
+        CUSTOMER,
+        "--message",
+        "My zeppelin was billed twice.",
+    ]));
+    let waiting = run(&["case", "run", &case]);
+    assert_eq!(
+        [&waiting["state"], &waiting["findings"][0]["kind"]],
+        ["awaiting_approval", "settled_twice"]
+    );
+    assert_eq!((&waiting["reply"], &waiting["stop"]), (&json!(null), &json!(null)));
+    let write = id(&waiting["writes"][0]);
+    assert_eq!(run(&["write", "approve", &write, "--yes"])["state"], "confirmed");
+    let ready = run(&["case", "run", &case]);
+    assert_eq!(
+        [&ready["state"], &ready["outcome"], &ready["reply"]["verdict"]],
+        ["ready", "resolved", "pass"]
+    );
+    assert_eq!(run(&["reply", "release", &case])["text"], ready["reply"]["text"]);
+    assert_eq!(run(&["case", "show", &case])["state"], "closed");
+    let ours: Vec<_> = run(&["ledger", "refunds"])
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|it| !it["write"].is_null())
+        .cloned()
+        .collect();
+    assert_eq!(
+        ours.iter().map(|it| (&it["write"], &it["amount"])).collect::<Vec<_>>(),
+        [(&json!(write), &json!(4900))]
+    );
+
+    for path in files_below(&home).iter().chain([&home]) {
+        assert_eq!(path.metadata().unwrap().permissions().mode() & 0o077, 0, "{path:?}");
+    }
+    let logs: String = files_below(&home.join("logs"))
+        .iter()
+        .map(|it| std::fs::read_to_string(it).unwrap())
+        .collect();
+    for span in ["case{", "turn{", "tool_call{", "write{"] {
+        assert!(logs.contains(span), "{span} is not in {logs}");
+    }
+    assert!(!logs.contains("zeppelin") && !logs.contains(CUSTOMER));
+}
+
+#[test]
+fn with_nobody_at_the_terminal_work_investigates_every_case_and_moves_no_money() {
+    let home = tempfile::tempdir().unwrap();
+    practice(home.path(), &["init", "--practice"]).ok();
+    let before = practice(home.path(), &["ledger", "refunds"]).ok();
+    let cases = practice(home.path(), &["work"]).ok();
+    let states: Vec<_> =
+        cases.as_array().unwrap().iter().map(|it| it["state"].as_str().unwrap()).collect();
+    assert_eq!(states.len(), 12);
+    assert!(
+        states.contains(&"awaiting_approval")
+            && states.contains(&"ready")
+            && !states.contains(&"open")
+    );
+    assert_eq!(practice(home.path(), &["ledger", "refunds"]).ok(), before);
+}
+
+#[test]
+fn a_practice_workspace_never_becomes_a_live_one() {
+    let home = tempfile::tempdir().unwrap();
+    practice(home.path(), &["init", "--practice"]).ok();
+    practice(home.path(), &["config", "set", "stripe.base_url", "http://127.0.0.1:9"])
+        .refused("wrong_state");
+    let mut command = Command::new(binary("counterfoil"));
+    command
+        .args(["--json", "--home"])
+        .arg(home.path())
+        .env_clear()
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    feed(command.args(["init", "--admin", "ada"]), "a long passphrase\n").refused("already_exists");
+    assert_eq!(practice(home.path(), &["secret", "status"]).ok()[1]["source"], "not_used");
+}
+
+#[test]
+fn the_playbook_passes_every_drill_with_replies_that_need_no_review() {
+    let report = practice(tempfile::tempdir().unwrap().path(), &["drill"]).ok();
+    let scenarios = report["scenarios"].as_array().unwrap();
+    assert!(scenarios.len() >= 30);
+    assert_eq!(
+        scenarios.iter().filter(|it| it["passed"] == false).collect::<Vec<_>>(),
+        [&json!(0); 0]
+    );
+    assert_eq!((&report["pass_k"], &report["replies_for_review"]), (&json!(1.0), &json!(0)));
+}
+
+#[test]
+fn a_drill_grades_the_configured_model_and_fails_one_that_refunds_too_little() {
+    let api = MessagesApi::driven(|request| match request.messages().len() {
+        1 => Response::lookup(),
+        3 => Response::refund(&request.payments().last().unwrap().id, 100),
+        _ => Response::answer("resolved", "Thank you."),
+    });
+    let office = Office::with_api(&[], api);
+    let report = office.agent(&["drill", "--trials", "2", "--scenario", "true-duplicate"]);
+    assert_eq!(
+        (&report["driver"], &report["pass_k"], &report["turns"]),
+        (&json!("claude"), &json!(0.0), &json!(6))
+    );
+    assert!(report["usd"].as_f64().unwrap() > 0.0);
+    assert!(report["scenarios"][0]["trials"][1]["faults"].to_string().contains("was not due"));
+    assert_eq!(office.ledger.requests(), []);
+}
