@@ -184,8 +184,10 @@ impl Change<'_> {
             }),
         };
         if let Some(cause) = cause {
-            news.retain(|news| {
-                matches!(news, News::HostNotice { .. } | News::AnswerRefused { .. })
+            news.retain(|news| match news {
+                // The faults of one driver's answer are not another's to mend.
+                News::AnswerRefused { .. } => cause != Cause::HandOver,
+                _ => matches!(news, News::HostNotice { .. }),
             });
             news.splice(0..0, run.story.iter().cloned());
             let brief = json(&Brief { today, news, known_so_far: self.case.known_so_far() });
