@@ -74,7 +74,7 @@ fn with_nobody_at_the_terminal_work_investigates_every_case_and_moves_no_money()
     let home = tempfile::tempdir().unwrap();
     practice(home.path(), &["init", "--practice"]).ok();
     let before = practice(home.path(), &["ledger", "refunds"]).ok();
-    let cases = practice(home.path(), &["work"]).ok();
+    let cases = practice(home.path(), &["work", "--practice"]).ok();
     let states: Vec<_> =
         cases.as_array().unwrap().iter().map(|it| it["state"].as_str().unwrap()).collect();
     assert_eq!(states.len(), 12);

@@ -19,6 +19,15 @@ impl Invocation {
         Ok(Self { homes: Homes::locate(home)?, person: person.filter(|name| !name.is_empty()) })
     }
 
+    /// The same, in the practice workspace, which is made if there is none.
+    pub async fn in_practice(&self) -> Result<Self> {
+        let home = self.homes.practice();
+        if !counterfoil_desk::exists(&home) {
+            practice::create(&home).await?;
+        }
+        Self::new(Some(home), None)
+    }
+
     pub async fn desk(&self) -> Result<Desk> {
         let home = self.homes.require_current()?;
         counterfoil_desk::init_logging(&home);

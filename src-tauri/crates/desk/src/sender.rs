@@ -5,7 +5,7 @@ use std::time::Duration;
 use counterfoil_domain::text::name_of;
 use counterfoil_domain::view::WriteView;
 use counterfoil_domain::workspace::{Actor, Duty};
-use counterfoil_domain::writes::{Pursuit, Write, WriteRow};
+use counterfoil_domain::writes::{Pursuit, SendOutcome, Sent, Write, WriteRow};
 use counterfoil_domain::{CaseId, Code, Error, Result, WriteId};
 use counterfoil_store::WriteQuery;
 use futures_util::stream::{self, StreamExt};
@@ -79,7 +79,12 @@ impl Desk {
         let Pursuit::Send(dispatch) = next else { return Ok(reading.map(|_| next)?) };
 
         tracing::info!(attempt = dispatch.attempt, "sending");
-        let sent = stripe.send(&dispatch.request, &dispatch.key).await;
+        let sent = if self.now().await? <= dispatch.send_by {
+            stripe.send(&dispatch.request, &dispatch.key).await
+        } else {
+            let message = "This machine was held up between deciding and sending.".into();
+            Sent { outcome: SendOutcome::NotSent { message }, request_id: None }
+        };
         let recorded = self.change(case, host, |change, _| {
             let next = change.sent(id, dispatch.attempt, sent.clone())?;
             Ok((next, change.case().write(id)?.state))

@@ -28,7 +28,11 @@ pub enum Command {
     #[command(subcommand)]
     Reply(reply::Reply),
     /// Go through the cases that need you, one by one
-    Work,
+    Work {
+        /// In the practice workspace, which is made if there is none
+        #[arg(long)]
+        practice: bool,
+    },
     /// Add and manage people
     #[command(subcommand)]
     People(people::People),
@@ -56,7 +60,7 @@ impl Command {
             Self::Case(command) => command.run(invocation).await,
             Self::Write(command) => command.run(invocation).await,
             Self::Reply(command) => command.run(invocation).await,
-            Self::Work => work::run(invocation).await,
+            Self::Work { practice } => work::run(invocation, practice).await,
             Self::People(command) => command.run(invocation).await,
             Self::Secret(command) => command.run(invocation).await,
             Self::Config(command) => command.run(invocation).await,

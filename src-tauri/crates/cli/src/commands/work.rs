@@ -12,8 +12,11 @@ use crate::invocation::Invocation;
 use crate::output::{Output, tell};
 use crate::render;
 
-pub async fn run(invocation: &Invocation) -> Result<Output> {
-    let session = invocation.agent().await?;
+pub async fn run(invocation: &Invocation, practice: bool) -> Result<Output> {
+    let session = match practice {
+        true => invocation.in_practice().await?.agent().await?,
+        false => invocation.agent().await?,
+    };
     reconcile_first(&session).await;
     let query = |filter| CaseQuery { filter, ..CaseQuery::default() };
     for row in session.cases(&query(CaseFilter::NeedsMe)).await? {

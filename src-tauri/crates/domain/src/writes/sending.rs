@@ -41,6 +41,8 @@ pub struct Dispatch {
     pub attempt: usize,
     pub key: WriteId,
     pub request: Request,
+    /// A host that gets to it only later, as after a sleep, reports it as not sent.
+    pub send_by: Time,
 }
 
 impl Change<'_> {
@@ -225,7 +227,8 @@ impl Change<'_> {
     ) -> Result<Pursuit> {
         let (attempt, desk) = (self.case.write(id)?.attempts.len(), self.cx.desk.clone());
         self.step(id, WriteStep::Submitted { desk, request: request.clone(), provider_time });
-        Ok(Pursuit::Send(Dispatch { attempt, key: id.clone(), request }))
+        let send_by = self.cx.now.plus(MINUTE);
+        Ok(Pursuit::Send(Dispatch { attempt, key: id.clone(), request, send_by }))
     }
 
     /// A sent write fails only when every attempt certainly did nothing.
