@@ -107,10 +107,10 @@ branches! {
         => "ready", [FOLLOWED_UP], "summary is empty";
     end_turn_with_a_blank_reply: [answer_with("reply", json!("")), done()]
         => "ready", [FOLLOWED_UP], "reply is empty";
-    end_turn_unresolved_with_no_question: [answer_with("outcome", json!("unresolved")), done()]
-        => "ready", [FOLLOWED_UP], "open_questions";
-    end_turn_needing_info_with_no_question: [answer_with("outcome", json!("needs_info")), done()]
-        => "ready", [FOLLOWED_UP], "open_questions";
+    end_turn_unresolved_with_no_question: [answer_with("outcome", json!("unresolved"))]
+        => "ready", [];
+    end_turn_needing_info_with_no_question: [answer_with("outcome", json!("needs_info"))]
+        => "ready", [];
     end_turn_with_a_wrong_claim: [claiming(SECOND, "refunded"), done()]
         => "ready", [FOLLOWED_UP], "its status is settled";
     end_turn_with_an_invented_claim: [claiming(INVENTED, "settled"), done()]

@@ -70,7 +70,7 @@ fn calls_past_the_budget_are_answered_as_not_run_and_the_case_can_go_on() {
     let trial = Trial::new([Response::lookup(), three, done()]);
     trial.set("budget.tool_calls", "2");
     let view = trial.runs_to("budget");
-    assert_detail(&view, "2 tool calls");
+    assert_detail(&view, "tool calls (2)");
     assert_eq!(view["writes"], json!([]));
     assert!(!trial.asked_ledger_for(&format!("charges/{SECOND}")));
     extend(&trial);
@@ -170,7 +170,7 @@ fn waiting_for_a_person_is_not_charged() {
 fn endless_pauses_end_with_the_turns() {
     let api = MessagesApi::driven(|_| Response::text("Searching.").stop("pause_turn"));
     let trial = Trial::with(duplicate(PRICE), api, "Was I charged twice?");
-    assert_detail(&trial.runs_to("budget"), "12 turns");
+    assert_detail(&trial.runs_to("budget"), "turns (12)");
     assert_eq!(trial.api.requests().len(), 12);
     trial.assert_clean();
 }

@@ -98,10 +98,6 @@ impl Case {
         {
             faults.push("No lookup has been made, so the outcome cannot be resolved.".to_owned());
         }
-        if answer.outcome != Outcome::Resolved && answer.open_questions.is_empty() {
-            let outcome = name_of(&answer.outcome);
-            faults.push(format!("The outcome {outcome} needs an entry in open_questions."));
-        }
         for matter in self.open_matters() {
             if answer.outcome == Outcome::Resolved || answer.open_questions.is_empty() {
                 faults.push(format!(

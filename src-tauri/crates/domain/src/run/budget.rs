@@ -37,7 +37,7 @@ impl Spent {
     /// Why nothing more may be done at all, if that is so.
     fn exhausted(&self, budget: Budget) -> Option<String> {
         if self.time_left(budget).is_zero() {
-            Some(format!("The {} seconds allowed are used up.", budget.seconds))
+            Some(format!("The limit on time ({} s) is reached.", budget.seconds))
         } else if self.micro_usd > 0 && self.micro_usd >= budget.micro_usd {
             let cents = |micro: u64| {
                 Money::new((micro / 10_000).cast_signed(), crate::money::Currency::USD)
@@ -49,7 +49,7 @@ impl Spent {
             ))
         } else if self.unpriced_tokens >= budget.tokens {
             Some(format!(
-                "The {} tokens allowed to a model with no price are used up.",
+                "The limit on tokens ({}) for a model with no price is reached.",
                 budget.tokens
             ))
         } else {
@@ -60,7 +60,7 @@ impl Spent {
     pub(super) fn why_no_call(&self, budget: Budget) -> Option<String> {
         self.exhausted(budget).or_else(|| {
             let used_up = self.tool_calls >= budget.tool_calls;
-            used_up.then(|| format!("The {} tool calls allowed are used up.", budget.tool_calls))
+            used_up.then(|| format!("The limit on tool calls ({}) is reached.", budget.tool_calls))
         })
     }
 
@@ -70,7 +70,7 @@ impl Spent {
             if self.cut_short { self.why_no_call(budget) } else { self.exhausted(budget) };
         earlier.or_else(|| {
             let used_up = self.turns >= budget.turns;
-            used_up.then(|| format!("The {} turns allowed are used up.", budget.turns))
+            used_up.then(|| format!("The limit on turns ({}) is reached.", budget.turns))
         })
     }
 }

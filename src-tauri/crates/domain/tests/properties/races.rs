@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use counterfoil_domain::case::{CaseState, StopCause, Target};
 use counterfoil_domain::evidence::{ReadFailure, ReadFailureKind, Refund, RefundStatus};
-use counterfoil_domain::policy::Wish;
+use counterfoil_domain::policy::{Rule, Wish};
 use counterfoil_domain::run::{Effect, StopReason};
 use counterfoil_domain::time::{DAY, HOUR, MINUTE};
 use counterfoil_domain::writes::{Pursuit, RefundReason, SendOutcome, Write, WriteState};
@@ -204,4 +204,65 @@ fn nothing_leaves_when_its_own_read_disagrees_with_a_newer_one() {
     host.look_up();
     host.change(|it| it.checked(&write, began, Ok(lagging), request())).unwrap();
     assert_eq!(host.write().state, WriteState::Withdrawn);
+}
+
+#[test]
+fn an_attempt_refused_after_its_resend_has_left_does_not_fail_the_write() {
+    let (mut host, write) = with_a_write_in_flight();
+    assert!(matches!(host.check(&write), Pursuit::Send(resend) if resend.attempt == 1));
+    let limited = SendOutcome::Refused { message: "429".into(), transient: true, replayed: false };
+    host.sent(&write, 0, limited);
+    assert_eq!(host.write().state, WriteState::Unresolved);
+    let refund = host.refund("re_1", Some(&write));
+    host.sent(&write, 1, SendOutcome::Refunded { refund });
+    assert_eq!(host.write().state, WriteState::Confirmed);
+}
+
+#[test]
+fn an_approval_lapses_after_a_day_and_one_more_approval_revives_the_write() {
+    let mut host = Host::new();
+    let write = host.propose();
+    host.change(|it| it.approve(&write, None)).unwrap();
+    host.pass(DAY);
+    assert_eq!((host.check(&write), host.write().state), (Pursuit::Rest, WriteState::Proposed));
+    host.dispatch(&write);
+}
+
+#[test]
+fn a_write_leaves_and_is_resent_only_from_the_desk_that_approved_it() {
+    let mut host = Host::new();
+    let write = host.propose();
+    host.change(|it| it.approve(&write, None)).unwrap();
+    for _first_attempt_then_resend in 0..2 {
+        let own = std::mem::replace(&mut host.desk, "desk_2".into());
+        assert_eq!(host.check(&write), Pursuit::Rest);
+        host.desk = own;
+        assert!(matches!(host.check(&write), Pursuit::Send(_)));
+    }
+}
+
+#[test]
+fn a_refund_counts_towards_the_limit_for_24_hours() {
+    let (mut host, first) = with_a_write_in_flight();
+    let refund = host.refund("re_1", Some(&first));
+    host.sent(&first, 0, SendOutcome::Refunded { refund });
+    host.propose();
+    for (later, earlier) in [(DAY - SECOND, 900), (SECOND, 0)] {
+        host.pass(later);
+        let rule = host.in_context(|cx| host.case.rule(&host.case.writes[1], &cx));
+        assert_eq!(rule, Rule::WithinLimit { limit: 10_000, earlier });
+    }
+}
+
+#[test]
+fn a_refund_is_watched_for_thirty_days_with_few_reads() {
+    let (mut host, write) = with_a_write_in_flight();
+    let (refund, sent_at) = (host.refund("re_1", Some(&write)), host.now);
+    host.sent(&write, 0, SendOutcome::Refunded { refund });
+    let mut reads = 0;
+    while let Some(due) = host.write().due() {
+        (host.now, reads) = (due, reads + 1);
+        host.check(&write);
+    }
+    assert_eq!((host.now.since(sent_at), reads), (30 * DAY, 16));
 }
