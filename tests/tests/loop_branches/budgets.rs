@@ -139,7 +139,7 @@ fn a_price_can_be_set() {
 fn a_stalled_stream_is_discarded_when_time_runs_out() {
     let trial = Trial::new([Response::lookup().then_stall()]);
     trial.set("budget.seconds", "1");
-    assert_detail(&trial.runs_to("budget"), "second");
+    assert_detail(&trial.runs_to("budget"), "time (1 s)");
     trial.runs_with(&["--retry"], "budget");
     assert_eq!(trial.events("attempt_failed").len(), 1);
     assert_eq!(trial.ledger.requests(), []);
