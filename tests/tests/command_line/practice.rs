@@ -108,10 +108,8 @@ fn the_playbook_passes_every_drill_with_replies_that_need_no_review() {
     let report = practice(tempfile::tempdir().unwrap().path(), &["drill"]).ok();
     let scenarios = report["scenarios"].as_array().unwrap();
     assert!(scenarios.len() >= 30);
-    assert_eq!(
-        scenarios.iter().filter(|it| it["passed"] == false).collect::<Vec<_>>(),
-        [&json!(0); 0]
-    );
+    let failed: Vec<_> = scenarios.iter().filter(|it| it["passed"] != true).collect();
+    assert!(failed.is_empty(), "{failed:#?}");
     assert_eq!((&report["pass_k"], &report["replies_for_review"]), (&json!(1.0), &json!(0)));
 }
 
@@ -131,4 +129,34 @@ fn a_drill_grades_the_configured_model_and_fails_one_that_refunds_too_little() {
     assert!(report["usd"].as_f64().unwrap() > 0.0);
     assert!(report["scenarios"][0]["trials"][1]["faults"].to_string().contains("was not due"));
     assert_eq!(office.ledger.requests(), []);
+}
+
+/// The fixture is never remade: every later version has to open it as it is.
+#[test]
+fn a_workspace_of_format_one_opens_whole() {
+    let home = tempfile::tempdir().unwrap();
+    for file in files_below(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/format-1")) {
+        std::fs::copy(&file, home.path().join(file.file_name().unwrap())).unwrap();
+    }
+    let run = |args: &[&str]| practice(home.path(), args).ok();
+    assert_eq!(run(&["doctor"])["checks"][0]["health"], "ok");
+    assert_eq!(run(&["config", "show"])["policy.agent_limit.jpy"], "10000");
+    let case = |words| run(&["case", "show", &id(&run(&["case", "list", "--search", words])[0])]);
+    for (words, state, write) in [
+        ("Thanked us", "closed", json!("confirmed")),
+        ("priya", "awaiting_approval", json!("proposed")),
+        ("tom.bradley", "ready", json!("rejected")),
+        ("haruto", "open", json!("unresolved")),
+        ("marcus", "escalated", json!(null)),
+    ] {
+        let case = case(words);
+        assert_eq!(
+            (&case["state"], &case["writes"][0]["state"]),
+            (&json!(state), &write),
+            "{words}"
+        );
+    }
+    assert!(case("kim@")["released"][0]["text"].as_str().unwrap().contains("$49.00"));
+    run(&["write", "reconcile"]);
+    assert_eq!(case("haruto")["writes"][0]["state"], "confirmed");
 }

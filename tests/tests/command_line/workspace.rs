@@ -54,7 +54,7 @@ fn settings_have_their_defaults_and_a_refused_value_changes_nothing() {
     }
     office.by(SUPERVISOR, &["config", "set", "policy.agent_limit.usd", "900"]).refused("forbidden");
     assert_eq!(office.agent(&["config", "show"]), before);
-    assert_eq!(office.files_holding("pasted-by-mistake"), [std::path::PathBuf::new(); 0]);
+    assert!(office.files_holding("pasted-by-mistake").is_empty());
 }
 
 #[test]

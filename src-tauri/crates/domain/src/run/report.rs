@@ -177,7 +177,7 @@ impl Case {
 }
 
 impl PaymentBrief {
-    pub(crate) fn of(payment: &Payment) -> Self {
+    pub fn of(payment: &Payment) -> Self {
         let refunds = payment.refunds.iter().map(|refund| RefundBrief {
             id: refund.id.clone(),
             status: refund.status,

@@ -219,7 +219,7 @@ impl World {
         (self.ledger.now, result)
     }
 
-    fn send(&mut self, Dispatch { attempt, key, request }: Dispatch) -> Job {
+    fn send(&mut self, Dispatch { attempt, key, request, .. }: Dispatch) -> Job {
         let header = match self.sabotage {
             Some(Sabotage::FreshKey) => format!("{key}-{attempt}"),
             _ => key.to_string(),

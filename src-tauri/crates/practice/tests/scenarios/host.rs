@@ -7,10 +7,9 @@ use counterfoil_domain::evidence::{
     Completeness, Payment, PaymentStatus, Period, Refund, RefundStatus,
 };
 use counterfoil_domain::findings::diagnose;
-use counterfoil_domain::money::Money;
 use counterfoil_domain::reply::{self, Grounds, Reply};
 use counterfoil_domain::run::brief::{
-    Brief, LookupBrief, News, PaymentBrief, RefundBrief, ToolError, ToolReport, WriteBrief,
+    Brief, LookupBrief, News, PaymentBrief, ToolError, ToolReport, WriteBrief,
 };
 use counterfoil_domain::run::{Answer, Message, Outcome, Tool, ToolResult};
 use counterfoil_domain::text::{json, name_of};
@@ -137,7 +136,7 @@ impl Host {
                 self.look_up(since.map_or(Period::recent(now()).since, Time::start_of))
             }
             Tool::GetPaymentStatus { payment_id } => {
-                let payment = brief(&self.ledger[self.position(&payment_id)]);
+                let payment = PaymentBrief::of(&self.ledger[self.position(&payment_id)]);
                 ToolReport { payments: Some(vec![payment]), ..ToolReport::default() }
             }
             _ if self.denies => failure(Code::PayerRequired, "Someone must choose who pays."),
@@ -150,7 +149,7 @@ impl Host {
         let found: Vec<_> = self.ledger.iter().filter(|p| p.created >= since).cloned().collect();
         let complete = !self.incomplete && !self.unread;
         ToolReport {
-            payments: Some(found.iter().map(brief).collect()),
+            payments: Some(found.iter().map(PaymentBrief::of).collect()),
             findings: Some(diagnose(&found)),
             lookup: Some(LookupBrief {
                 since: since.date(),
@@ -188,7 +187,7 @@ impl Host {
         });
         ToolReport {
             write: self.writes.last().cloned(),
-            payments: Some(vec![brief(payment)]),
+            payments: Some(vec![PaymentBrief::of(payment)]),
             findings: Some(diagnose(&self.ledger)),
             ..ToolReport::default()
         }
@@ -203,35 +202,4 @@ fn failure(code: Code, message: &str) -> ToolReport {
     let message = message.to_owned();
     let error = ToolError { code, message, attempted: true, side_effect_possible: false };
     ToolReport { error: Some(error), ..ToolReport::default() }
-}
-
-fn brief(payment: &Payment) -> PaymentBrief {
-    let refunds = payment.refunds.iter().map(|refund| RefundBrief {
-        id: refund.id.clone(),
-        status: refund.status,
-        amount: refund.amount,
-        shown: Money::new(refund.amount, payment.currency).to_string(),
-        created: refund.created,
-        reversal: refund.reversal,
-        bank_reference: refund.bank_reference.clone(),
-        reason_code: refund.reason_code.clone(),
-    });
-    PaymentBrief {
-        id: payment.id.clone(),
-        status: payment.status,
-        amount: payment.amount,
-        currency: payment.currency,
-        shown: payment.money().to_string(),
-        captured: payment.captured,
-        refundable: payment.refundable(),
-        created: payment.created,
-        card: payment.card.as_ref().map(|card| format!("{} ending {}", card.brand, card.last4)),
-        refunds: refunds.collect(),
-        disputes: payment.disputes.clone(),
-        hold_expires: payment.hold_expires,
-        failure_code: payment.failure_code.clone(),
-        customer_saw: None,
-        cautions: payment.cautions.clone(),
-        untrusted_text: payment.description.clone(),
-    }
 }
