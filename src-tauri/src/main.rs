@@ -1,1 +1,60 @@
-fn main() {}
+//! The window: commands in, signals out. Every rule lives in the crates behind it.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+#[cfg(test)]
+mod bindings;
+mod commands;
+mod desktop;
+mod notify;
+mod shell;
+mod status;
+
+use std::error::Error;
+
+use counterfoil_desk::Homes;
+use shell::Shell;
+use tauri::{App, Manager, Url, WebviewWindowBuilder};
+
+const USAGE: &str = "Usage: counterfoil-desktop [--practice]\n\n  \
+    --practice  make the practice workspace if there is no workspace yet\n\n\
+    COUNTERFOIL_HOME names the workspace folder.";
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let practice = match std::env::args_os().nth(1) {
+        None => false,
+        Some(flag) if flag == "--practice" => true,
+        Some(flag) => {
+            eprintln!("{USAGE}");
+            std::process::exit(if flag == "--help" { 0 } else { 2 });
+        }
+    };
+    tauri::Builder::default()
+        .plugin(tauri_plugin_single_instance::init(|app, _, _| {
+            if let Some(window) = app.get_webview_window("main") {
+                let _ = window.unminimize().and_then(|()| window.set_focus());
+            }
+        }))
+        .plugin(tauri_plugin_window_state::Builder::new().build())
+        .plugin(tauri_plugin_clipboard_manager::init())
+        .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_notification::init())
+        .invoke_handler(commands::handler())
+        .setup(move |app| start(app, practice))
+        .run(tauri::generate_context!())?;
+    Ok(())
+}
+
+fn start(app: &App, practice: bool) -> Result<(), Box<dyn Error>> {
+    let shell = Shell::new(app.handle().clone(), Homes::locate(None)?);
+    tauri::async_runtime::block_on(shell.start(practice));
+    app.manage(shell);
+    for window in &app.config().app.windows {
+        WebviewWindowBuilder::from_config(app, window)?.on_navigation(is_own_page).build()?;
+    }
+    Ok(())
+}
+
+fn is_own_page(url: &Url) -> bool {
+    url.scheme() == "tauri" || cfg!(windows) && url.host_str() == Some("tauri.localhost")
+}

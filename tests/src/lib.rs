@@ -1,2 +1,3 @@
 pub mod messages_api;
 pub mod office;
+pub mod window;

@@ -85,7 +85,7 @@ impl Cache {
 }
 
 impl Desk {
-    pub(crate) async fn now(&self) -> Result<Time> {
+    pub async fn now(&self) -> Result<Time> {
         self.0.store.now().await
     }
 

@@ -1,0 +1,48 @@
+//! The clipboard, the save dialog and the browser. The page may reach them only through these.
+
+use std::fmt::Display;
+
+use counterfoil_domain::{CaseId, Code, Error, PaymentId, Result};
+use tauri::Url;
+use tauri_plugin_clipboard_manager::ClipboardExt;
+use tauri_plugin_dialog::DialogExt;
+
+use crate::shell::Shell;
+
+fn failed(what: &str, fault: impl Display) -> Error {
+    Code::Io.because(format!("Counterfoil could not {what}: {fault}."))
+}
+
+impl Shell {
+    pub fn copy(&self, text: &str) -> Result<()> {
+        self.app.clipboard().write_text(text).map_err(|fault| failed("copy the text", fault))
+    }
+
+    /// Returns where it was saved, or `None` if the person cancelled.
+    pub async fn save_eml(&self, id: &CaseId) -> Result<Option<String>> {
+        let message = self.session()?.released_eml(id).await?;
+        let (chosen, choice) = tokio::sync::oneshot::channel();
+        let dialog = self.app.dialog().file().add_filter("Email", &["eml"]);
+        dialog.set_file_name(format!("{id}.eml")).save_file(|path| drop(chosen.send(path)));
+        let Some(path) = choice.await.ok().flatten().and_then(|path| path.into_path().ok()) else {
+            return Ok(None);
+        };
+        std::fs::write(&path, message).map_err(|fault| failed("save the reply", fault))?;
+        Ok(Some(path.display().to_string()))
+    }
+
+    /// The address is built from the case's evidence, so the page cannot choose it.
+    pub async fn open_dashboard(&self, id: &CaseId, payment: &PaymentId) -> Result<()> {
+        let mut payments = self.session()?.case(id).await?.payments.into_iter();
+        let payment = payments.find(|it| it.payment.id == *payment).map(|it| it.payment);
+        let payment = payment.ok_or_else(|| Code::NotFound.because("It is not in this case."))?;
+        let mut url = Url::parse("https://dashboard.stripe.com")
+            .map_err(|fault| failed("open the Dashboard", fault))?;
+        if let Ok(mut path) = url.path_segments_mut() {
+            path.extend((!payment.live).then_some("test")).push("payments");
+            path.push(payment.intent.as_deref().unwrap_or(payment.id.as_str()));
+        }
+        tauri_plugin_opener::open_url(url, None::<&str>)
+            .map_err(|fault| failed("open the browser", fault))
+    }
+}

@@ -1,0 +1,59 @@
+//! Desktop notifications of a request for a second approval, and of its answer. They can show on
+//! a locked screen, so they name no customer.
+
+use std::collections::BTreeSet;
+
+use counterfoil_desk::{Session, WriteFilter};
+use counterfoil_domain::policy::Place;
+use counterfoil_domain::text::name_of;
+use counterfoil_domain::view::WriteView;
+use counterfoil_domain::workspace::Duty;
+use counterfoil_domain::writes::WriteState;
+use counterfoil_domain::{Name, Result, WriteId};
+use tauri::AppHandle;
+use tauri_plugin_notification::NotificationExt;
+
+#[derive(Default)]
+pub struct Announcer {
+    /// The writes that had one approval and waited for another, when last looked at.
+    requests: BTreeSet<WriteId>,
+}
+
+impl Announcer {
+    pub async fn look(&mut self, app: &AppHandle, session: &Session) -> Result<()> {
+        let me = session.person().await?;
+        let supervises = me.may(Duty::Supervise, session.desk().now().await?);
+        let mut waiting = session.writes(WriteFilter::Approvals).await?;
+        waiting.retain(|write| !write.approvals.is_empty());
+        let ids = waiting.iter().map(|write| write.id.clone()).collect();
+        let before = std::mem::replace(&mut self.requests, ids);
+        for write in waiting.iter().filter(|write| !before.contains(&write.id)) {
+            if supervises && write.needs == [Place::Supervisor] && !asked_by(write, &me.name) {
+                show(app, "A write needs your approval", write);
+            }
+        }
+        for id in before.difference(&self.requests) {
+            let write = session.write(id).await?;
+            let title = match write.state {
+                WriteState::Rejected => "Your request was rejected",
+                WriteState::Withdrawn => "Your request was withdrawn",
+                _ => "Your request was approved",
+            };
+            if asked_by(&write, &me.name) {
+                show(app, title, &write);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn asked_by(write: &WriteView, name: &Name) -> bool {
+    write.approvals.first().is_some_and(|approval| approval.by == *name)
+}
+
+fn show(app: &AppHandle, title: &str, write: &WriteView) {
+    let body = format!("A {} of {}.", name_of(&write.kind), write.shown);
+    if let Err(fault) = app.notification().builder().title(title).body(body).show() {
+        tracing::warn!(%fault, "a notification was not shown");
+    }
+}

@@ -1,0 +1,167 @@
+//! What agents and supervisors do, judged by the ledger.
+
+use counterfoil_practice::ledger::Fault;
+use counterfoil_practice::{self as practice, ADMIN};
+use counterfoil_tests::messages_api::{KEY, MessagesApi, Response};
+use counterfoil_tests::window::{CONTROL, Desktop, ENTER, Window};
+use serde_json::json;
+
+use crate::{KIM, LARGE, PRIYA, SMALL, investigate, practising, refunds, switch_to};
+
+async fn from_new_case_to_released_reply(window: &Window) {
+    window.click("New case").await;
+    window.fill("The customer's message", "you charged me twice. kim@example.com").await;
+    window.see("This customer has written before").await;
+    window.click("Open a separate case").await;
+    window.click("Approve refund of $49.00").await;
+    window.click("Release and copy").await;
+    window.see("Released to kim@example.com").await;
+    window.see("Released and copied").await;
+}
+
+#[tokio::test]
+async fn the_main_job_with_the_playbook() {
+    let (desktop, window) = practising(LARGE).await;
+    from_new_case_to_released_reply(&window).await;
+    assert_eq!(refunds(&desktop), [4900]);
+}
+
+#[tokio::test]
+async fn the_main_job_with_claude() {
+    let api = MessagesApi::scripted([
+        Response::lookup(),
+        Response::with(|request| {
+            let lamps = request.payments();
+            Response::refund(&lamps.last().unwrap().id, 4900)
+        }),
+        Response::answer("resolved", "Hello Kim, we have refunded $49.00 to your card."),
+    ]);
+    let mut desktop = Desktop::new(LARGE);
+    desktop.set("COUNTERFOIL_ANTHROPIC_KEY", KEY);
+    let desk = practice::create(&desktop.home()).await.unwrap();
+    let admin = desk.sign_in(ADMIN, None).await.unwrap();
+    admin.set_setting("model.base_url", api.url()).await.unwrap();
+    admin.set_setting("model.driver", "claude").await.unwrap();
+    from_new_case_to_released_reply(&Window::open(&desktop).await).await;
+    api.assert_played_out();
+    assert_eq!(refunds(&desktop), [4900]);
+}
+
+#[tokio::test]
+async fn a_duplicate_takes_four_keys() {
+    let (desktop, window) = practising(SMALL).await;
+    investigate(&window, KIM).await;
+    window
+        .until("document.querySelector('.decision .strong:not([data-pending]):not(:focus)')")
+        .await;
+    window.press(&['a']).await;
+    assert!(refunds(&desktop).is_empty());
+    window.press(&[ENTER]).await;
+    window.until("document.querySelector('.release .strong:not([data-pending])')").await;
+    window.press(&[CONTROL, ENTER]).await;
+    window.see("Released to kim@example.com").await;
+    assert_eq!(refunds(&desktop), [4900]);
+}
+
+#[tokio::test]
+async fn from_agent_to_supervisor_to_reply_across_a_crash() {
+    let (desktop, window) = practising(LARGE).await;
+    investigate(&window, PRIYA).await;
+    window.click("Approve refund of $480.00").await;
+    window.see("With supervisor").await;
+    drop(window);
+    assert!(refunds(&desktop).is_empty());
+
+    let window = Window::open(&desktop).await;
+    switch_to(&window, "supervisor").await;
+    window.click("Approvals").await;
+    window.see("Above the agent's limit").await;
+    window.click("Approve refund of $480.00").await;
+    window.see("Nothing waits for approval").await;
+    switch_to(&window, "agent").await;
+    window.click("Inbox").await;
+    window.click(PRIYA).await;
+    window.click("Release and copy").await;
+    window.see("Released to priya").await;
+    assert_eq!(refunds(&desktop), [48000]);
+}
+
+#[tokio::test]
+async fn a_rejection_moves_no_money() {
+    let (desktop, window) = practising(LARGE).await;
+    investigate(&window, KIM).await;
+    window.click("Reject").await;
+    window.fill("Why?", "she kept both lamps").await;
+    window.press(&[CONTROL, ENTER]).await;
+    window
+        .until("document.querySelector('.thread').textContent.includes('she kept both lamps')")
+        .await;
+    window.until("document.querySelector('.outcome')").await;
+    assert!(refunds(&desktop).is_empty());
+}
+
+#[tokio::test]
+async fn an_edit_with_an_unverified_id_cannot_be_released() {
+    let (_desktop, window) = practising(LARGE).await;
+    investigate(&window, KIM).await;
+    window.click("Approve refund").await;
+    window.see("facts checked").await;
+    let text = "we refunded ch_3madeup00000000000000009.";
+    window.fill("Reply", text).await;
+    window.until("document.querySelector('mark[data-kind=block]')?.textContent.includes('ch_3madeup00000000000000009')").await;
+    window.see("Blocked").await;
+    window.until("document.querySelector('.release .strong[aria-disabled=true]')").await;
+    let found = window.invoke("cases", json!({ "query": { "email": KIM } })).await;
+    let order = json!({ "id": found[0]["id"], "order": { "text": text, "confirmed": [] } });
+    assert_eq!(window.invoke("release", order).await["code"], "reply_blocked");
+}
+
+#[tokio::test]
+async fn an_unknown_outcome_is_shown_until_a_supervisor_settles_it() {
+    let (desktop, window) = practising(LARGE).await;
+    investigate(&window, KIM).await;
+    practice::inject(&desktop.home(), Fault::Stored500BeforeCommit).unwrap();
+    window.click("Approve refund").await;
+    window.see("The money may or may not have moved").await;
+    window.click("Writes").await;
+    window.click("Reconcile now").await;
+    window.see("Still unresolved: 1 write").await;
+    switch_to(&window, "supervisor").await;
+    window.click("Abandon").await;
+    window.fill("What did you check?", "the dashboard shows no refund").await;
+    window.click("Accept the risk").await;
+    window.see("Abandoned").await;
+    assert!(refunds(&desktop).is_empty());
+}
+
+#[tokio::test]
+async fn messages_from_another_process_appear_as_text() {
+    let (desktop, window) = practising(SMALL).await;
+    window.see(KIM).await;
+    let desk = practice::open(&desktop.home()).await.unwrap();
+    let agent = desk.sign_in(practice::AGENT, None).await.unwrap();
+    let markup = "<img src=x.png onerror=\"window.ran=1\"><a href=x.html>pay</a>";
+    let (long, arabic) = ("w".repeat(15_000), "مرحبا، تم خصم المبلغ مرتين");
+    for (email, message, direction) in [
+        ("markup@example.com", markup, "ltr"),
+        ("long@example.com", &long, "ltr"),
+        ("rtl@example.com", arabic, "rtl"),
+    ] {
+        agent.open_case(email, message).await.unwrap();
+        window.click(email).await;
+        let (shown, start) =
+            ("document.querySelector('.customer .prose')", message.chars().take(80));
+        window
+            .until(&format!(
+                "{shown}?.textContent.startsWith({})",
+                json!(start.collect::<String>())
+            ))
+            .await;
+        let state = format!(
+            "const thread = document.querySelector('.thread');
+             return [getComputedStyle({shown}).direction, thread.scrollWidth > thread.clientWidth,
+                     'ran' in window, document.querySelectorAll('main img, main a').length]"
+        );
+        assert_eq!(window.script(&state).await, json!([direction, false, false, 0]), "{email}");
+    }
+}

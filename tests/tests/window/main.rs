@@ -1,0 +1,45 @@
+//! The real window, each test on a desktop of its own. Run `cargo build` first.
+
+#![cfg(target_os = "linux")]
+
+mod jobs;
+mod live;
+mod screens;
+
+use counterfoil_practice as practice;
+use counterfoil_tests::window::{Desktop, Window};
+
+const LARGE: (u32, u32) = (1440, 900);
+const SMALL: (u32, u32) = (1024, 700);
+/// Charged $49.00 twice.
+const KIM: &str = "kim@example.com";
+/// Charged $480.00 twice, which is above the agent's limit.
+const PRIYA: &str = "priya.raman@example.com";
+
+async fn practising(size: (u32, u32)) -> (Desktop, Window) {
+    let desktop = Desktop::new(size);
+    practice::create(&desktop.home()).await.unwrap();
+    let window = Window::open(&desktop).await;
+    (desktop, window)
+}
+
+async fn investigate(window: &Window, customer: &str) {
+    window.click(customer).await;
+    window.until("document.querySelector('.action-bar .strong')").await;
+    window.press(&['i']).await;
+    window.see("Customer has paid").await;
+}
+
+async fn switch_to(window: &Window, person: &str) {
+    window.click("Signed in as").await;
+    window.click(&format!("Switch to {person}")).await;
+    window
+        .until(&format!("document.querySelector('[aria-label=\"Signed in as {person}\"]')"))
+        .await;
+}
+
+/// The amounts of the refunds that Counterfoil made.
+fn refunds(desktop: &Desktop) -> Vec<i64> {
+    let all = practice::ledger_in(&desktop.home()).unwrap().refunds().unwrap();
+    all.iter().filter(|refund| refund.write.is_some()).map(|refund| refund.amount).collect()
+}

@@ -1,0 +1,70 @@
+import { QueryClient, useQuery } from "@tanstack/react-query";
+import { invoke } from "@tauri-apps/api/core";
+import { listen } from "@tauri-apps/api/event";
+import type { Commands, DeskError, Signal } from "./generated";
+
+type Name = keyof Commands;
+type Input<N extends Name> = Commands[N]["input"];
+type Output<N extends Name> = Commands[N]["output"];
+
+/** Runs a command in Rust. It rejects with a `DeskError`. */
+export function call<N extends Name>(name: N, input: Input<N>): Promise<Output<N>> {
+  return invoke(name, input);
+}
+
+export function messageOf(failure: unknown): string {
+  const { message } = Object(failure) as Partial<DeskError>;
+  return message ?? String(failure);
+}
+
+// Nothing is polled: an answer stands until Rust says that something changed.
+export const queries = new QueryClient({
+  defaultOptions: { queries: { staleTime: Infinity, retry: false, networkMode: "always" } },
+});
+
+/** A command's answer, kept current as the workspace changes. */
+export function useDesk<N extends Name>(name: N, input: Input<N>) {
+  return useQuery({ queryKey: ["desk", name, input], queryFn: () => call(name, input) });
+}
+
+/** For commands that reach a provider or the keyring, and so are not repeated on every change. */
+export function useProbe<N extends Name>(name: N, input: Input<N>) {
+  return useQuery({ queryKey: ["probe", name], queryFn: () => call(name, input), gcTime: 0 });
+}
+
+export function probeAgain() {
+  return queries.invalidateQueries({ queryKey: ["probe"] });
+}
+
+let reading: Promise<void> = Promise.resolve();
+let queued = false;
+
+/** Reads everything on screen again. A burst of changes costs one more round, and loses none. */
+export function readAgain(): Promise<void> {
+  if (!queued) {
+    queued = true;
+    reading = reading.then(async () => {
+      queued = false;
+      // A first read that is still under way may have begun before the change.
+      await queries.cancelQueries({ queryKey: ["desk"] });
+      await queries.invalidateQueries({ queryKey: ["desk"] });
+    });
+  }
+  return reading;
+}
+
+/** Runs a command, and resolves once the screen shows its effect. */
+export async function act<N extends Name>(name: N, input: Input<N>): Promise<Output<N>> {
+  try {
+    return await call(name, input);
+  } finally {
+    await readAgain();
+  }
+}
+
+export function followShell(onFailure: (failure: DeskError) => void) {
+  return listen<Signal>("signal", ({ payload }) => {
+    if (payload.kind === "failed") onFailure(payload.error);
+    readAgain();
+  });
+}

@@ -1,0 +1,503 @@
+// Generated from src-tauri/src/commands.rs by `UPDATE=1 cargo test bindings`.
+
+export type AfterRelease = "close" | "await_customer" | "keep_open";
+
+export type Amendment = { amount: number | null, reason: RefundReason | null, payer: Payer | null, };
+
+export type ApprovalView = { by: Name, at: Time, expires: Time, 
+/**
+ * It no longer counts, and has to be given again.
+ */
+lapsed: boolean, solo_reason: string | null, };
+
+export type AttemptView = { at: Time, result: string, request_id: string | null, };
+
+export type Attention = "agent" | "second_approver" | "customer" | "machine" | "nobody";
+
+export type BudgetView = { used: Meter, allowed: Meter, };
+
+export type CallId = string;
+
+export type Card = { brand: string, last4: string, fingerprint: string | null, 
+/**
+ * A wallet may show a token's number, so its fingerprint can differ on one card.
+ */
+wallet: string | null, };
+
+export type CaseFile = { view: CaseView, steps: Array<Step>, };
+
+export type CaseFilter = "all" | "open" | "mine" | "needs_me" | "waiting" | "escalated" | "closed";
+
+export type CaseId = string;
+
+export type CaseQuery = { filter: CaseFilter, state: CaseState | null, 
+/**
+ * Every word has to occur, in any letter case, in an address, an id or the case's words.
+ */
+search: string | null, 
+/**
+ * Cases bound to this address, in any letter case.
+ */
+email: string | null, limit: number | null, offset: number, };
+
+export type CaseRow = { id: CaseId, state: CaseState, email: Email, attention: Attention, assignee: Name | null, finding: FindingKind | null, 
+/**
+ * The stop or the leading finding, in plain words.
+ */
+headline: string | null, 
+/**
+ * The start of the customer's latest message.
+ */
+preview: string, 
+/**
+ * Of the open write, or else of the leading finding's latest payment.
+ */
+amount: number | null, currency: Currency | null, decimals: number | null, opened: Time, 
+/**
+ * When the customer last wrote, which orders the inbox.
+ */
+heard: Time, updated: Time, };
+
+export type CaseState = "open" | "running" | "awaiting_approval" | "ready" | "awaiting_customer" | "escalated" | "closed";
+
+export type CaseView = { id: CaseId, email: Email, state: CaseState, stop: StopView | null, 
+/**
+ * Oldest first.
+ */
+payments: Array<PaymentView>, 
+/**
+ * The most pressing first.
+ */
+findings: Array<FindingView>, writes: Array<WriteView>, outcome: Outcome | null, summary: string | null, open_questions: Array<string>, 
+/**
+ * The draft, or else the reply just released, checked against the evidence as it now stands.
+ */
+reply: Reply | null, usage: UsageView, has_draft: boolean, draft_edited_by: Name | null, 
+/**
+ * An agent's unreleased text that a newer answer took the place of.
+ */
+replaced_draft: string | null, released: Array<Released>, 
+/**
+ * Where a reply may go. `None` while a link is unverified.
+ */
+recipient: Email | null, 
+/**
+ * What releasing would do, unless the agent chooses otherwise.
+ */
+after_release: AfterRelease, 
+/**
+ * A run or a write is unfinished, so a reply released now leaves the case open.
+ */
+holding_only: boolean, lookup: LookupView, links: Array<Link>, writes_suspended: string | null, 
+/**
+ * Refunds that a supervisor has to adopt.
+ */
+stray_refunds: Array<StrayRefund>, driver: Driver, budget: BudgetView, assignee: Name | null, opened: Time, updated: Time, };
+
+export type Caution = "flags_disagree" | "other_mode" | "partial_capture" | "reversed_after_approval";
+
+export type Check = { name: string, health: Health, 
+/**
+ * What was found and, unless all is well, what to do.
+ */
+detail: string, };
+
+export type Code = "invalid_input" | "too_large" | "not_found" | "already_exists" | "wrong_state" | "not_confirmed" | "no_workspace" | "newer_format" | "damaged" | "storage" | "io" | "conflict" | "unknown_setting" | "keyring_unavailable" | "key_missing" | "key_refused" | "provider" | "checks_failed" | "sign_in_required" | "wrong_passphrase" | "too_many_attempts" | "forbidden" | "case_busy" | "no_draft" | "reply_blocked" | "reply_needs_review" | "recipient_unverified" | "unknown_tool" | "not_run" | "payment_not_in_case" | "invalid_amount" | "exceeds_refundable" | "payment_is_hold" | "not_a_hold" | "not_refundable" | "payment_disputed" | "payment_state_unknown" | "wrong_mode" | "payer_required" | "write_open" | "writes_suspended" | "write_not_open" | "already_approved" | "supervisor_required" | "write_rejected" | "write_withdrawn" | "write_failed" | "write_unresolved";
+
+export type Completeness = "not_looked_up" | "failed" | "partial" | "complete";
+
+export type Counts = { open: number, mine: number, needs_me: number, waiting: number, escalated: number, closed: number, 
+/**
+ * Writes that wait for anyone's approval.
+ */
+approvals: number, unresolved: number, };
+
+export type Currency = string;
+
+export type CustomerId = string;
+
+export type Day = string;
+
+export type DeskError = { code: Code, 
+/**
+ * Names the cause and, where there is one, the remedy.
+ */
+message: string, };
+
+export type Dispute = { id: string, 
+/**
+ * The provider's own word, such as `needs_response`.
+ */
+status: string, amount: number, open: boolean, };
+
+export type Driver = "claude" | "playbook";
+
+export type EarlierRefund = { id: RefundId, payment: PaymentId, amount: number, currency: Currency, decimals: number, status: RefundStatus, created: Time, };
+
+export type Email = string;
+
+export type FindingKind = "settled_twice" | "hold_and_settled" | "voided_and_settled" | "failed_and_settled" | "already_refunded" | "refund_pending" | "refund_failed" | "disputed" | "two_subscriptions" | "separate_purchases" | "single_payment" | "nothing_found";
+
+export type FindingView = { title: string, kind: FindingKind, 
+/**
+ * Oldest first, then by id.
+ */
+payments: Array<PaymentId>, 
+/**
+ * The payment that stands, where the others repeat it.
+ */
+keep: PaymentId | null, strength: Strength, 
+/**
+ * Short phrases for a person, such as "same card" or "42 s apart". Drivers trust them,
+ * so they never quote a description or a reference.
+ */
+reasons: Array<string>, };
+
+export type Health = "ok" | "warning" | "failed";
+
+export type KeySource = "keyring" | "environment" | "missing" | "keyring_unavailable" | "not_used";
+
+export type KeyStatus = { provider: Provider, source: KeySource, 
+/**
+ * The remedy, when the keyring cannot be used.
+ */
+problem: string | null, };
+
+export type Link = { target: Target, 
+/**
+ * The address that the provider has for it.
+ */
+billed: Email | null, 
+/**
+ * How the agent made sure that it is this customer's.
+ */
+verified: string | null, };
+
+export type LookupView = { completeness: Completeness, since: Time | null, gaps: Array<string>, };
+
+export type Me = { name: Name, role: Role, works: boolean, supervises: boolean, administers: boolean, };
+
+export type Meter = { turns: number, tool_calls: number, 
+/**
+ * `None` when a model with no price was used.
+ */
+usd: number | null, seconds: number, tokens: number, };
+
+export type Mode = "practice" | "test" | "live" | "no_key";
+
+export type ModelChoice = { id: string, name: string, };
+
+export type Money = { amount: number, currency: Currency, };
+
+export type Name = string;
+
+export type Outcome = "resolved" | "unresolved" | "needs_info" | "escalate";
+
+export type Payer = "platform" | "connected_account" | "both";
+
+export type PaymentId = string;
+
+export type PaymentStatus = "authorized" | "voided" | "expired" | "processing" | "failed" | "settled" | "partly_refunded" | "refunded" | "disputed" | "unknown";
+
+export type PaymentView = { 
+/**
+ * The currency's decimal places at the provider, which differ from ISO 4217.
+ */
+decimals: number, 
+/**
+ * The provider's documentation leaves `decimals` in doubt.
+ */
+decimals_in_doubt: boolean, 
+/**
+ * The amount as a reply should write it.
+ */
+shown: string, status_words: string, 
+/**
+ * Such as "Visa ending 4242".
+ */
+card_words: string | null, refunded: number, refundable: number, read_at: Time | null, source: Source | null, id: PaymentId, status: PaymentStatus, amount: number, currency: Currency, 
+/**
+ * What was really taken: zero for a hold, less than `amount` after a partial capture.
+ */
+captured: number, created: Time, 
+/**
+ * Oldest first. The release of a hold is never listed as a refund.
+ */
+refunds: Array<Refund>, disputes: Array<Dispute>, card: Card | null, 
+/**
+ * The provider's name for the method, such as `card` or `sepa_debit`.
+ */
+method: string | null, intent: string | null, customer: CustomerId | null, invoice: string | null, subscription: string | null, hold_expires: Time | null, failure_code: string | null, 
+/**
+ * The figure on the customer's statement, where it was in another currency.
+ */
+presented: Money | null, live: boolean, 
+/**
+ * A Connect charge: refunding it needs a choice of who pays.
+ */
+connect: boolean, cautions: Array<Caution>, 
+/**
+ * The address that was billed.
+ */
+email: Email | null, 
+/**
+ * The merchant's order reference. Like the two fields below it is free text, never a fact.
+ */
+order: string | null, description: string | null, statement: string | null, };
+
+export type Person = { name: Name, role: Role, disabled: boolean, 
+/**
+ * The dates on which this agent stands in for a supervisor.
+ */
+deputy: Term | null, wrong_passphrases: number, };
+
+export type Place = "agent" | "supervisor";
+
+export type Problem = { kind: ProblemKind, 
+/**
+ * `Review` or `Block`.
+ */
+verdict: Verdict, start: number, end: number, message: string, 
+/**
+ * The right value, ready to replace the span.
+ */
+fix: string | null, 
+/**
+ * The whole sentence, which is what an agent confirms.
+ */
+sentence: string, };
+
+export type ProblemKind = "unverified_id" | "wrong_status" | "false_completion" | "false_denial" | "wrong_amount" | "wrong_card" | "wrong_date" | "unsettled" | "other_language" | "stale" | "too_long";
+
+export type Provider = "anthropic" | "stripe";
+
+export type Refund = { id: RefundId, status: RefundStatus, amount: number, created: Time, 
+/**
+ * The write that made it, from the refund's metadata.
+ */
+write: WriteId | null, 
+/**
+ * The original line leaves the statement, and no credit appears.
+ */
+reversal: boolean, 
+/**
+ * What the customer's bank can trace it by.
+ */
+bank_reference: string | null, 
+/**
+ * The provider's code for why it is pending or failed.
+ */
+reason_code: string | null, };
+
+export type RefundId = string;
+
+export type RefundReason = "duplicate" | "requested_by_customer";
+
+export type RefundStatus = "pending" | "requires_action" | "succeeded" | "failed" | "canceled" | "unknown";
+
+export type ReleaseOrder = { 
+/**
+ * The text that the agent saw. `None` releases the saved draft.
+ */
+text: string | null, 
+/**
+ * The `review` sentences that the agent vouches for.
+ */
+confirmed: Array<string>, 
+/**
+ * `None` follows the answer's outcome.
+ */
+then: AfterRelease | null, };
+
+export type Released = { by: Name | null, at: Time, 
+/**
+ * A refund has failed since, so the customer may have been told what is no longer true.
+ */
+outdated: boolean, text: string, to: Email, verdict: Verdict, confirmed: Array<string>, 
+/**
+ * The payments could not be read again, so the reply rests on older facts.
+ */
+stale: boolean, then: AfterRelease, };
+
+export type Reply = { text: string, verdict: Verdict, problems: Array<Problem>, facts: Array<VerifiedFact>, };
+
+export type Role = "agent" | "supervisor" | "reviewer" | "admin";
+
+export type Rule = { "kind": "leftover_hold" } | { "kind": "within_limit", limit: number, earlier: number, } | { "kind": "over_limit", limit: number, earlier: number, } | { "kind": "not_duplicate" };
+
+export type Secret = string;
+
+export type Signal = { "kind": "changed" } | { "kind": "failed", error: DeskError, };
+
+export type Source = { "kind": "call", call: CallId, } | { "kind": "host" };
+
+export type Status = { workspace: WorkspaceStatus | null, 
+/**
+ * Why the workspace could not be opened.
+ */
+fault: string | null, has_live: boolean, };
+
+export type Step = { 
+/**
+ * The event behind it.
+ */
+seq: number, at: Time, by: Name | null, voice: Voice, tone: Tone, title: string, 
+/**
+ * A few words of the host's that go beside the title.
+ */
+detail: string | null, 
+/**
+ * The words of whoever `voice` names.
+ */
+quote: string | null, 
+/**
+ * The write that was proposed here, whose card belongs at this place.
+ */
+write: WriteId | null, };
+
+export type StopCause = "refusal" | "truncated" | "context" | "protocol" | "provider" | "budget" | "no_progress" | "incomplete" | "reply_blocked" | "driver_asked" | "cancelled" | "refund_failed";
+
+export type StopView = { reason: StopCause, detail: string, title: string, 
+/**
+ * Whether money moved.
+ */
+money: string, advice: string, };
+
+export type StrayRefund = { refund: RefundId, payment: PaymentId, };
+
+export type Strength = "strong" | "weak";
+
+export type Target = { "kind": "payment", id: PaymentId, } | { "kind": "customer", id: CustomerId, } | { "kind": "address", email: Email, };
+
+export type Term = { from: string, until: string, };
+
+export type Time = string;
+
+export type Tone = "plain" | "working" | "done" | "warning" | "failed";
+
+export type UsageView = { turns: number, tool_calls: number, 
+/**
+ * `None` when a model with no price was used.
+ */
+usd: number | null, seconds: number, tokens: number, protocol_faults: number, failed_attempts: number, incomplete_answers: number, };
+
+export type Verdict = "pass" | "review" | "block";
+
+export type VerifiedFact = { start: number, end: number, payments: Array<PaymentId>, };
+
+export type Voice = "customer" | "driver" | "provider" | "person" | "host";
+
+export type Wish = { "kind": "refund", payment: PaymentId, amount: number, reason: RefundReason, payer: Payer | null, } | { "kind": "void", payment: PaymentId, };
+
+export type WorkspaceKind = "practice" | "live";
+
+export type WorkspaceStatus = { mode: Mode, folder: string, driver: Driver, solo: boolean, people: Array<Person>, me: Me | null, 
+/**
+ * Who was signed in last.
+ */
+last: Name | null, };
+
+export type WriteFilter = "approvals" | "log" | "all";
+
+export type WriteId = string;
+
+export type WriteKind = "refund" | "void";
+
+export type WriteState = "proposed" | "prepared" | "submitted" | "confirmed" | "unresolved" | "failed" | "abandoned" | "rejected" | "withdrawn";
+
+export type WriteView = { id: WriteId, kind: WriteKind, payment: PaymentId, amount: number, currency: Currency, state: WriteState, 
+/**
+ * The places still to be filled. Empty unless the write is `proposed`.
+ */
+needs: Array<Place>, case: CaseId, email: Email, decimals: number, decimals_in_doubt: boolean, shown: string, card_words: string | null, 
+/**
+ * The payment that stands once this one is undone.
+ */
+keeps: PaymentId | null, 
+/**
+ * What the customer has paid on these payments, before and after. Only while unsent.
+ */
+paid_before: number | null, paid_after: number | null, reason: RefundReason | null, payer: Payer | null, 
+/**
+ * A Connect charge: it has to be edited to say who pays before it can be approved.
+ */
+needs_payer: boolean, rule: Rule, rule_words: string, 
+/**
+ * The proposer's words. Unless `proposed_by` is set they are the driver's, and unverified.
+ */
+explanation: string, proposed_by: Name | null, proposed_at: Time, approvals: Array<ApprovalView>, attempts: Array<AttemptView>, 
+/**
+ * When it entered its state.
+ */
+since: Time, 
+/**
+ * Why it is in its state, where that needs saying.
+ */
+why: string | null, refund: RefundId | null, refund_status: RefundStatus | null, checked_at: Time | null, next_check: Time | null, 
+/**
+ * Refunds that a supervisor could match an unresolved write to.
+ */
+matchable_refunds: Array<RefundId>, 
+/**
+ * The customer's other refunds, newest first. Only while unsent.
+ */
+earlier_refunds: Array<EarlierRefund>, };
+
+export type Commands = {
+  status: { input: Record<string, never>; output: Status };
+  switch_workspace: { input: { kind: WorkspaceKind }; output: null };
+  create_live: { input: { admin: string; passphrase: Secret }; output: null };
+  sign_in: { input: { name: string; passphrase: Secret | null }; output: null };
+  lock: { input: Record<string, never>; output: null };
+  touch: { input: Record<string, never>; output: null };
+  copy: { input: { text: string }; output: null };
+  save_eml: { input: { id: CaseId }; output: string | null };
+  open_dashboard: { input: { id: CaseId; payment: PaymentId }; output: null };
+  run: { input: { id: CaseId }; output: null };
+  parse_amount: { input: { typed: string; currency: Currency }; output: number };
+  cases: { input: { query: CaseQuery }; output: Array<CaseRow> };
+  counts: { input: Record<string, never>; output: Counts };
+  case: { input: { id: CaseId }; output: CaseFile };
+  event: { input: { id: CaseId; seq: number }; output: string };
+  open_case: { input: { email: string; message: string }; output: CaseId };
+  say: { input: { id: CaseId; message: string }; output: null };
+  instruct: { input: { id: CaseId; message: string }; output: null };
+  retry: { input: { id: CaseId; driver: Driver | null }; output: null };
+  extend_budget: { input: { id: CaseId }; output: null };
+  note: { input: { id: CaseId; message: string }; output: null };
+  assign: { input: { id: CaseId; person: string | null }; output: null };
+  close: { input: { id: CaseId }; output: null };
+  reopen: { input: { id: CaseId }; output: null };
+  cancel: { input: { id: CaseId }; output: null };
+  refresh: { input: { id: CaseId }; output: null };
+  find_payments: { input: { last4: string; amount: string; currency: string; date: Day }; output: Array<PaymentView> };
+  link: { input: { id: CaseId; typed: string; verified: string | null }; output: null };
+  unlink: { input: { id: CaseId; target: Target }; output: null };
+  writes: { input: { filter: WriteFilter }; output: Array<WriteView> };
+  propose: { input: { id: CaseId; wish: Wish; explanation: string }; output: WriteView };
+  edit: { input: { write: WriteId; amendment: Amendment }; output: WriteView };
+  approve: { input: { write: WriteId; solo_reason: string | null }; output: WriteView };
+  approve_as: { input: { write: WriteId; name: string; passphrase: Secret | null }; output: WriteView };
+  reject: { input: { write: WriteId; why: string }; output: WriteView };
+  match_refund: { input: { write: WriteId; refund: RefundId }; output: WriteView };
+  abandon: { input: { write: WriteId; why: string }; output: WriteView };
+  adopt: { input: { id: CaseId; refund: RefundId }; output: WriteView };
+  reconcile: { input: Record<string, never>; output: Array<WriteView> };
+  check_reply: { input: { id: CaseId; text: string }; output: Reply };
+  save_draft: { input: { id: CaseId; text: string }; output: null };
+  release: { input: { id: CaseId; order: ReleaseOrder }; output: Reply };
+  add_person: { input: { name: string; role: Role; passphrase: Secret | null }; output: null };
+  change_role: { input: { name: string; role: Role }; output: null };
+  set_disabled: { input: { name: string; disabled: boolean }; output: null };
+  set_passphrase: { input: { name: string; passphrase: Secret }; output: null };
+  name_deputy: { input: { name: string; term: Term | null }; output: null };
+  settings: { input: Record<string, never>; output: { [key in string]: string } };
+  set_setting: { input: { key: string; value: string }; output: null };
+  key_status: { input: Record<string, never>; output: Array<KeyStatus> };
+  set_key: { input: { provider: Provider; key: Secret }; output: null };
+  remove_key: { input: { provider: Provider }; output: null };
+  models: { input: Record<string, never>; output: Array<ModelChoice> };
+  doctor: { input: Record<string, never>; output: Array<Check> };
+  inject: { input: { fault: string }; output: null };
+  heal: { input: Record<string, never>; output: null };
+};

@@ -1,0 +1,130 @@
+import {
+  ArrowLeftRight,
+  Command as CommandIcon,
+  Inbox as InboxIcon,
+  Keyboard,
+  type LucideIcon,
+  Plus,
+  Settings as SettingsIcon,
+  Stamp,
+} from "lucide-react";
+import { useEffect } from "react";
+import { Button } from "react-aria-components";
+import logo from "../../../icons/icon.svg";
+import { useDesk } from "../api/desk";
+import type { Status } from "../api/generated";
+import { Approvals } from "../approvals/Approvals";
+import { HelpSheet } from "../commands/HelpSheet";
+import { Palette } from "../commands/Palette";
+import { available, onShortcut, useCommands } from "../commands/registry";
+import { keysFor } from "../commands/shortcuts";
+import { Inbox } from "../inbox/Inbox";
+import { NewCase } from "../inbox/NewCase";
+import { dialog } from "../kit/dialogs";
+import { Settings } from "../settings/Settings";
+import { Writes } from "../writes/Writes";
+import { screen, useWorkspace } from "./context";
+import { PersonMenu } from "./PersonMenu";
+import { forgetAnswers } from "./workspaces";
+
+const places = [
+  { id: "inbox", title: "Inbox", icon: InboxIcon },
+  { id: "approvals", title: "Approvals", icon: Stamp },
+  { id: "writes", title: "Writes", icon: ArrowLeftRight },
+  { id: "settings", title: "Settings", icon: SettingsIcon },
+] as const;
+
+const PALETTE = "Command palette";
+const showHelp = () => dialog.open(<HelpSheet />);
+const showPalette = () =>
+  dialog.open(<Palette commands={available().filter(({ title }) => title !== PALETTE)} />);
+
+export function Frame({ status }: { status: Status }) {
+  const { me } = useWorkspace();
+  const current = screen.useValue();
+  const counts = useDesk("counts", {}).data;
+  const numbers = {
+    inbox: counts?.needs_me,
+    approvals: counts?.approvals,
+    writes: counts?.unresolved,
+    settings: 0,
+  };
+  useEffect(() => {
+    window.addEventListener("keydown", onShortcut, true);
+    return () => {
+      window.removeEventListener("keydown", onShortcut, true);
+      dialog.close();
+      forgetAnswers();
+    };
+  }, []);
+  useCommands([
+    me.works && {
+      title: "New case",
+      icon: Plus,
+      keys: keysFor("newCase"),
+      run: () => dialog.open(<NewCase />),
+    },
+    ...places.map(({ id, title, icon }) => ({
+      title: `Go to ${title}`,
+      icon,
+      keys: keysFor(id),
+      run: () => screen.set(id),
+    })),
+    { title: "Keyboard shortcuts", icon: Keyboard, keys: keysFor("help"), run: showHelp },
+    { title: PALETTE, keys: keysFor("palette"), run: showPalette },
+  ]);
+  return (
+    <div className="frame">
+      <nav className="rail" aria-label="Screens">
+        <div className="brand">
+          <img src={logo} alt="" />
+          <span>Counterfoil</span>
+        </div>
+        {places.map(({ id, title, icon }) => (
+          <RailItem
+            key={id}
+            title={title}
+            icon={icon}
+            current={id === current}
+            number={numbers[id]}
+            urgent={id === "writes"}
+            run={() => screen.set(id)}
+          />
+        ))}
+        <div className="grow" />
+        <RailItem title="Commands" icon={CommandIcon} run={showPalette} />
+        <RailItem title="Shortcuts" icon={Keyboard} run={showHelp} />
+        <PersonMenu hasLive={status.has_live} />
+      </nav>
+      <main className="screen">
+        {current === "inbox" && <Inbox />}
+        {current === "approvals" && <Approvals />}
+        {current === "writes" && <Writes />}
+        {current === "settings" && <Settings />}
+      </main>
+    </div>
+  );
+}
+
+interface RailItemProps {
+  title: string;
+  icon: LucideIcon;
+  run: () => void;
+  current?: boolean;
+  number?: number;
+  urgent?: boolean;
+}
+
+function RailItem({ title, icon: Icon, run, current, number, urgent }: RailItemProps) {
+  return (
+    <Button className="rail-item" aria-current={current ? "page" : undefined} onPress={run}>
+      <Icon />
+      <span>{title}</span>
+      {!!number && (
+        <span className="rail-count figure" data-tone={urgent ? "bad" : "accent"}>
+          {number}
+        </span>
+      )}
+    </Button>
+  );
+}

@@ -1,0 +1,27 @@
+import { FlaskConical, GraduationCap, KeyRound, Radio } from "lucide-react";
+import type { WorkspaceStatus } from "../api/generated";
+
+const modes = {
+  practice: [GraduationCap, "Practice", "Made-up payments in a practice ledger. No money moves."],
+  test: [FlaskConical, "Test", "Stripe's test mode. No real money moves."],
+  live: [Radio, "Live", "Approved refunds move real money."],
+  no_key: [
+    KeyRound,
+    "Not connected",
+    "This desk has no Stripe key. An admin adds one in Settings.",
+  ],
+} as const;
+
+export function ModeBand({ workspace }: { workspace: WorkspaceStatus }) {
+  const [Icon, name, meaning] = modes[workspace.mode];
+  return (
+    <header className="band" data-mode={workspace.mode}>
+      <Icon />
+      <strong>{name}</strong>
+      <span>{meaning}</span>
+      <span className="push">
+        {workspace.driver === "claude" ? "Claude drives" : "The playbook drives, by fixed rules"}
+      </span>
+    </header>
+  );
+}

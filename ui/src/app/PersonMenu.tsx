@@ -1,0 +1,49 @@
+import { ChevronsUpDown, GraduationCap, Lock, Radio, UserRound } from "lucide-react";
+import { Button } from "react-aria-components";
+import { act } from "../api/desk";
+import { type Offered, useCommands } from "../commands/registry";
+import { keysFor } from "../commands/shortcuts";
+import { roles } from "../format/words";
+import { Menu } from "../kit/Menu";
+import { screen, useWorkspace } from "./context";
+import { switchTo } from "./workspaces";
+
+export function PersonMenu({ hasLive }: { hasLive: boolean }) {
+  const { me, mode, people } = useWorkspace();
+  const others = people.filter(({ name, disabled }) => name !== me.name && !disabled);
+  const lock = { icon: Lock, keys: keysFor("lock"), run: () => act("lock", {}) };
+  const commands: Offered =
+    mode === "practice"
+      ? [
+          ...others.map(({ name }) => ({
+            title: `Switch to ${name}`,
+            icon: UserRound,
+            run: () => act("sign_in", { name, passphrase: null }),
+          })),
+          { title: "Lock", ...lock },
+          hasLive
+            ? { title: "Open the live workspace", icon: Radio, run: () => switchTo("live") }
+            : { title: "Go live…", icon: Radio, run: () => screen.set("go-live") },
+        ]
+      : [
+          { title: "Lock, or switch person", ...lock },
+          {
+            title: "Open the practice workspace",
+            icon: GraduationCap,
+            run: () => switchTo("practice"),
+          },
+        ];
+  useCommands(commands);
+  return (
+    <Menu commands={commands}>
+      <Button className="rail-item person" aria-label={`Signed in as ${me.name}`}>
+        <span className="avatar">{[...me.name][0]}</span>
+        <span className="person-name">
+          <strong className="clip">{me.name}</strong>
+          <span className="small">{roles[me.role]}</span>
+        </span>
+        <ChevronsUpDown />
+      </Button>
+    </Menu>
+  );
+}

@@ -1,0 +1,23 @@
+import { createContext, use } from "react";
+import type { CaseId, Me, WorkspaceStatus } from "../api/generated";
+import { store } from "../kit/store";
+
+type SignedIn = WorkspaceStatus & { me: Me };
+
+export const SignedInContext = createContext<SignedIn | null>(null);
+
+export function useWorkspace(): SignedIn {
+  const workspace = use(SignedInContext);
+  if (!workspace) throw new Error("This screen needs somebody signed in.");
+  return workspace;
+}
+
+export type Screen = "inbox" | "approvals" | "writes" | "settings" | "go-live";
+
+export const screen = store<Screen>("inbox");
+export const selectedCase = store<CaseId | null>(null);
+
+export function showCase(id: CaseId) {
+  selectedCase.set(id);
+  screen.set("inbox");
+}

@@ -1,0 +1,14 @@
+import { act, queries } from "../api/desk";
+import type { WorkspaceKind } from "../api/generated";
+import { screen, selectedCase } from "./context";
+
+/** Drops every answer but the status, so that a locked window holds no customer's data. */
+export function forgetAnswers() {
+  queries.removeQueries({ predicate: ({ queryKey }) => queryKey[1] !== "status" });
+}
+
+export async function switchTo(kind: WorkspaceKind) {
+  selectedCase.set(null);
+  await act("switch_workspace", { kind });
+  screen.set("inbox");
+}

@@ -1,0 +1,19 @@
+import type { CaseView } from "../api/generated";
+import { CommandButton } from "./CommandButton";
+import type { CaseCommands } from "./caseCommands";
+
+/** Stands where the reply editor will, until there is a draft. */
+export function ActionBar({ view, commands }: { view: CaseView; commands: CaseCommands }) {
+  const next = view.usage.turns === 0 ? "strong" : "plain";
+  return (
+    <div className="action-bar row">
+      <CommandButton command={commands.reply} />
+      <span className="grow" />
+      <CommandButton command={commands.followUp} kind="icon" />
+      <CommandButton command={commands.note} kind="icon" />
+      <CommandButton command={commands.cancel} />
+      <CommandButton command={commands.reopen} />
+      {!view.stop && <CommandButton command={commands.investigate} kind={next} />}
+    </div>
+  );
+}

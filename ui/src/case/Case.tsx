@@ -1,0 +1,41 @@
+import { useState } from "react";
+import { useDesk } from "../api/desk";
+import type { CaseId, CaseView, Step } from "../api/generated";
+import { useWorkspace } from "../app/context";
+import { useCommands } from "../commands/registry";
+import { Evidence } from "../evidence/Evidence";
+import { Loaded } from "../kit/States";
+import { ReplyEditor } from "../reply/ReplyEditor";
+import { ActionBar } from "./ActionBar";
+import { CaseHeader } from "./CaseHeader";
+import { caseCommands } from "./caseCommands";
+import { Outcome } from "./Outcome";
+import { Thread } from "./Thread";
+import "./case.css";
+
+export function Case({ id }: { id: CaseId }) {
+  return <Loaded query={useDesk("case", { id })}>{(file) => <CaseFile {...file} />}</Loaded>;
+}
+
+function CaseFile({ view, steps }: { view: CaseView; steps: Step[] }) {
+  const workspace = useWorkspace();
+  const [writing, setWriting] = useState(false);
+  const editing = workspace.me.works && (writing || (view.has_draft && view.state !== "closed"));
+  const commands = caseCommands(view, workspace, editing ? null : () => setWriting(true));
+  useCommands(Object.values(commands).flat());
+  return (
+    <>
+      <article className="pane" aria-label="Case">
+        <CaseHeader view={view} commands={commands} />
+        <Outcome view={view} commands={commands} />
+        <Thread view={view} steps={steps} />
+        {editing ? (
+          <ReplyEditor view={view} asked={writing} onWriting={setWriting} />
+        ) : (
+          workspace.me.works && <ActionBar view={view} commands={commands} />
+        )}
+      </article>
+      <Evidence view={view} actionable={workspace.me.works} />
+    </>
+  );
+}

@@ -1,0 +1,42 @@
+import { Ellipsis, UserRound } from "lucide-react";
+import type { CaseView } from "../api/generated";
+import { useWorkspace } from "../app/context";
+import { caseStates, withStripe, withSupervisor } from "../format/words";
+import { Badge } from "../kit/Badge";
+import { Button } from "../kit/Button";
+import { Menu } from "../kit/Menu";
+import type { CaseCommands } from "./caseCommands";
+
+function lookOf({ state, writes }: CaseView) {
+  const proposed = writes.filter((write) => write.state === "proposed");
+  if (state !== "awaiting_approval" || proposed.some(({ needs }) => needs.includes("agent"))) {
+    return caseStates[state];
+  }
+  return proposed.length > 0 ? withSupervisor : withStripe;
+}
+
+export function CaseHeader({ view, commands }: { view: CaseView; commands: CaseCommands }) {
+  const { me } = useWorkspace();
+  const { assign, ...others } = commands;
+  return (
+    <div className="bar case-header">
+      <h2 className="clip" title={view.email}>
+        {view.email}
+      </h2>
+      <Badge look={lookOf(view)} />
+      <span className="grow" />
+      {me.works && (
+        <>
+          <Menu commands={assign}>
+            <Button kind="quiet" icon={UserRound} label={`Assign: ${view.assignee ?? "nobody"}`}>
+              <span className="assignee clip">{view.assignee ?? "Assign"}</span>
+            </Button>
+          </Menu>
+          <Menu commands={Object.values(others)}>
+            <Button kind="quiet" icon={Ellipsis} label="More actions" />
+          </Menu>
+        </>
+      )}
+    </div>
+  );
+}

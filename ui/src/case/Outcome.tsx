@@ -1,0 +1,72 @@
+import { act } from "../api/desk";
+import type { CaseView, Outcome as Kind } from "../api/generated";
+import { useWorkspace } from "../app/context";
+import { drivers } from "../format/words";
+import { Button } from "../kit/Button";
+import { Notice } from "../kit/Notice";
+import { CommandButton } from "./CommandButton";
+import type { CaseCommands } from "./caseCommands";
+
+const outcomes: Record<Kind, string> = {
+  resolved: "Resolved",
+  unresolved: "Unresolved",
+  needs_info: "Needs more from the customer",
+  escalate: "Needs a person",
+};
+
+/** What stays in view however far the steps are scrolled. */
+export function Outcome({ view, commands }: { view: CaseView; commands: CaseCommands }) {
+  const { me } = useWorkspace();
+  const { id, stop, outcome, open_questions: questions } = view;
+  if (!stop && !outcome && !view.writes_suspended && questions.length === 0) return null;
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <section className="outcome" aria-label="Outcome" tabIndex={0}>
+      {stop && (
+        <Notice tone="warn">
+          <strong>{stop.title}</strong>
+          <p dir="auto">{stop.detail}</p>
+          <p>
+            {stop.money} {stop.advice}
+          </p>
+          <div className="row wrap">
+            <CommandButton command={commands.extend} kind="strong" />
+            <CommandButton command={commands.investigate} />
+            <CommandButton command={commands.toPlaybook} />
+            <CommandButton command={commands.toClaude} />
+          </div>
+        </Notice>
+      )}
+      {view.writes_suspended && (
+        <Notice tone="warn">
+          <p>{view.writes_suspended}</p>
+          {me.supervises &&
+            view.stray_refunds.map(({ refund }) => (
+              <Button key={refund} kind="link" run={() => act("adopt", { id, refund })}>
+                Adopt {refund}
+              </Button>
+            ))}
+        </Notice>
+      )}
+      {outcome && view.summary !== stop?.detail && (
+        <div>
+          <p className="row">
+            <strong>{outcomes[outcome]}</strong>
+            <span className="small">{drivers[view.driver]}'s summary</span>
+          </p>
+          <p className="prose soft">{view.summary}</p>
+        </div>
+      )}
+      {questions.length > 0 && (
+        <div>
+          <strong>Still open</strong>
+          <ul className="questions soft">
+            {[...new Set(questions)].map((question) => (
+              <li key={question}>{question}</li>
+            ))}
+          </ul>
+        </div>
+      )}
+    </section>
+  );
+}

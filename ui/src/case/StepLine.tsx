@@ -1,0 +1,65 @@
+import { Check, Dot, LoaderCircle, TriangleAlert, X } from "lucide-react";
+import { Button } from "react-aria-components";
+import type { CaseView, Step } from "../api/generated";
+import { clock, moment } from "../format/time";
+import { drivers } from "../format/words";
+import { dialog } from "../kit/dialogs";
+import { Prose } from "../kit/Prose";
+import { RecordSheet } from "./dialogs";
+
+const marks = {
+  plain: [Dot, "plain"],
+  working: [LoaderCircle, "plain"],
+  done: [Check, "good"],
+  warning: [TriangleAlert, "warn"],
+  failed: [X, "bad"],
+} as const;
+
+export function CustomerMessage({ step }: { step: Step }) {
+  return (
+    <div className="customer">
+      <p className="row">
+        <strong className="grow">{step.title}</strong>
+        <time className="small" dateTime={step.at}>
+          {moment(step.at)}
+        </time>
+      </p>
+      <Prose text={step.quote ?? ""} />
+    </div>
+  );
+}
+
+export function StepLine({ view, step }: { view: CaseView; step: Step }) {
+  const [Mark, tone] = marks[step.tone];
+  const speaker = {
+    customer: null,
+    host: null,
+    provider: "Stripe",
+    driver: drivers[view.driver],
+    person: step.by,
+  }[step.voice];
+  return (
+    <div className="step" data-tone={tone} data-voice={step.voice}>
+      <Mark />
+      <div className="grow">
+        <p>
+          {step.title} {step.detail && <span className="soft step-detail">{step.detail}</span>}
+        </p>
+        {step.quote && (
+          <blockquote>
+            <Prose text={step.quote} />
+          </blockquote>
+        )}
+      </div>
+      <Button
+        className="small step-record"
+        onPress={() => dialog.open(<RecordSheet id={view.id} step={step} />)}
+      >
+        {speaker && `${speaker} · `}
+        <time dateTime={step.at} title={`${moment(step.at)}. Show the record.`}>
+          {clock(step.at)}
+        </time>
+      </Button>
+    </div>
+  );
+}

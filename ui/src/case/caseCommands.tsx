@@ -1,0 +1,123 @@
+import {
+  Archive,
+  ArchiveRestore,
+  BookOpen,
+  Gauge,
+  Link,
+  MessageSquarePlus,
+  PenLine,
+  Play,
+  RotateCw,
+  Signpost,
+  Sparkles,
+  Square,
+  StickyNote,
+  UserRound,
+  UserRoundX,
+} from "lucide-react";
+import { act } from "../api/desk";
+import type { CaseView, Me, WorkspaceStatus } from "../api/generated";
+import type { Command } from "../commands/registry";
+import { keysFor } from "../commands/shortcuts";
+import { LinkDialog } from "../evidence/LinkDialog";
+import { dialog } from "../kit/dialogs";
+import { CloseDialog, WordsDialog } from "./dialogs";
+
+export type CaseCommands = ReturnType<typeof caseCommands>;
+
+/** What may be done to a case as it stands. Rust decides again when it is asked. */
+export function caseCommands(
+  view: CaseView,
+  { me, people, driver }: WorkspaceStatus & { me: Me },
+  startReply: (() => void) | null,
+) {
+  const { id, state } = view;
+  const when = (applies: boolean, command: Command) => me.works && applies && command;
+  const words = (kind: "note" | "say" | "instruct") => () =>
+    dialog.open(<WordsDialog id={id} kind={kind} />);
+  const stopped = state === "escalated";
+  const fresh = state === "open" && view.usage.turns === 0;
+  const underWay = state === "running" || state === "awaiting_approval";
+  const colleagues = people.filter(({ role, disabled }) => role !== "reviewer" && !disabled);
+  return {
+    investigate: when(state === "open" || stopped, {
+      title: fresh ? "Investigate" : stopped ? "Retry" : "Investigate again",
+      icon: fresh ? Play : RotateCw,
+      keys: keysFor("investigate"),
+      run: () => (fresh ? act("run", { id }) : act("retry", { id, driver: null })),
+    }),
+    toPlaybook: when(stopped && view.driver === "claude", {
+      title: "Hand to the playbook",
+      icon: BookOpen,
+      run: () => act("retry", { id, driver: "playbook" }),
+    }),
+    toClaude: when(stopped && view.driver === "playbook" && driver === "claude", {
+      title: "Hand to Claude",
+      icon: Sparkles,
+      run: () => act("retry", { id, driver: "claude" }),
+    }),
+    extend: when(me.supervises && view.stop?.reason === "budget", {
+      title: "Extend the budget",
+      icon: Gauge,
+      run: () => act("extend_budget", { id }),
+    }),
+    cancel: when(underWay, {
+      title: "Cancel the run",
+      icon: Square,
+      run: () => act("cancel", { id }),
+    }),
+    reply: when(startReply !== null && state !== "closed", {
+      title: underWay ? "Holding reply" : "Write a reply",
+      icon: PenLine,
+      keys: keysFor("reply"),
+      run: () => startReply?.(),
+    }),
+    followUp: when(true, {
+      title: "Add the customer's follow-up",
+      icon: MessageSquarePlus,
+      keys: keysFor("followUp"),
+      run: words("say"),
+    }),
+    note: when(true, {
+      title: "Add an internal note",
+      icon: StickyNote,
+      keys: keysFor("note"),
+      run: words("note"),
+    }),
+    instruct: when(state !== "closed", {
+      title: "Give an instruction",
+      icon: Signpost,
+      run: words("instruct"),
+    }),
+    link: when(state !== "closed", {
+      title: "Link a payment or address",
+      icon: Link,
+      run: () => dialog.open(<LinkDialog view={view} />),
+    }),
+    close: when(state !== "closed", {
+      title: "Close the case",
+      icon: Archive,
+      run: () => (underWay ? dialog.open(<CloseDialog id={id} />) : act("close", { id })),
+    }),
+    reopen: when(state === "closed" || state === "awaiting_customer", {
+      title: "Reopen",
+      icon: ArchiveRestore,
+      run: () => act("reopen", { id }),
+    }),
+    assign: [
+      ...colleagues.map(({ name }) =>
+        when(name !== view.assignee, {
+          title: name === me.name ? "Assign to me" : `Assign to ${name}`,
+          icon: UserRound,
+          keys: name === me.name ? keysFor("take") : undefined,
+          run: () => act("assign", { id, person: name }),
+        }),
+      ),
+      when(view.assignee !== null, {
+        title: "Unassign",
+        icon: UserRoundX,
+        run: () => act("assign", { id, person: null }),
+      }),
+    ],
+  };
+}

@@ -1,0 +1,59 @@
+import type { LucideIcon } from "lucide-react";
+import { useEffect, useRef } from "react";
+import { onMac } from "../kit/Keys";
+import { toast } from "../kit/toasts";
+
+export interface Command {
+  title: string;
+  run: () => unknown;
+  icon?: LucideIcon;
+  keys?: string;
+  /** Holding the key down repeats it. */
+  repeats?: boolean;
+}
+
+/** Commands, with `false` in place of those that do not apply just now. */
+export type Offered = (Command | false)[];
+
+export const offered = (commands: Offered) => commands.filter((it) => it !== false);
+
+const sources = new Set<{ current: Offered }>();
+
+/** Puts commands in the palette, and binds their keys, for as long as the caller is on screen. */
+export function useCommands(commands: Offered) {
+  const source = useRef(commands);
+  source.current = commands;
+  useEffect(() => {
+    sources.add(source);
+    return () => void sources.delete(source);
+  }, []);
+}
+
+/** The latest to appear come first, which puts a case's own commands on top. */
+export function available(): Command[] {
+  const all = [...sources].reverse().flatMap((source) => offered(source.current));
+  return all.filter((it, place) => all.findIndex(({ title }) => title === it.title) === place);
+}
+
+export async function perform(command: Command) {
+  try {
+    await command.run();
+  } catch (failure) {
+    toast.failure(failure);
+  }
+}
+
+export function onShortcut(event: KeyboardEvent) {
+  if (event.altKey || event.isComposing || (onMac ? event.ctrlKey : event.metaKey)) return;
+  if (document.querySelector(".scrim, .popover")) return;
+  const mod = event.ctrlKey || event.metaKey;
+  const typing = (event.target as Element).closest("textarea, input:not([type=checkbox]), .input");
+  if (typing && !mod) return;
+  const keys = `${mod ? "mod+" : ""}${event.key.toLowerCase()}`;
+  const command = available().find((it) => it.keys === keys);
+  if (!command) return;
+  event.preventDefault();
+  // A list would otherwise take the letter as the start of a search.
+  event.stopPropagation();
+  if (!event.repeat || command.repeats) perform(command);
+}

@@ -1,0 +1,32 @@
+/** Every shortcut, once: commands take their keys from here, and the help sheet lists them. */
+export const shortcutGroups = {
+  "A case": {
+    investigate: ["i", "Investigate"],
+    approve: ["a", "Go to Approve, then ↵"],
+    edit: ["e", "Edit the refund"],
+    reject: ["x", "Reject the write"],
+    reply: ["r", "Write or edit the reply"],
+    release: ["mod+enter", "Release the reply"],
+    note: ["t", "Add an internal note"],
+    followUp: ["f", "Add the customer's follow-up"],
+    take: ["m", "Assign to me"],
+    refresh: ["u", "Read the payments again"],
+  },
+  Anywhere: {
+    palette: ["mod+k", "Command palette"],
+    newCase: ["n", "New case"],
+    search: ["/", "Search cases"],
+    next: ["j", "Next in the list"],
+    previous: ["k", "Previous in the list"],
+    inbox: ["1", "Inbox"],
+    approvals: ["2", "Approvals"],
+    writes: ["3", "Writes"],
+    settings: ["mod+,", "Settings"],
+    lock: ["mod+l", "Lock, or switch person"],
+    help: ["?", "This sheet"],
+  },
+} as const;
+
+const all = { ...shortcutGroups["A case"], ...shortcutGroups.Anywhere };
+
+export const keysFor = (name: keyof typeof all): string => all[name][0];

@@ -1,0 +1,106 @@
+import { RefreshCw, ScanSearch } from "lucide-react";
+import { act } from "../api/desk";
+import type { CaseView, FindingView } from "../api/generated";
+import { useWorkspace } from "../app/context";
+import { useCommands } from "../commands/registry";
+import { keysFor } from "../commands/shortcuts";
+import { date } from "../format/time";
+import { Age } from "../kit/Age";
+import { Button, IconButton } from "../kit/Button";
+import { dialog } from "../kit/dialogs";
+import { Notice } from "../kit/Notice";
+import { Empty } from "../kit/States";
+import { BudgetMeter } from "./BudgetMeter";
+import { Comparison } from "./Comparison";
+import { LinkDialog } from "./LinkDialog";
+import { Links } from "./Links";
+import { Timeline } from "./Timeline";
+import "./evidence.css";
+
+/** What the provider confirmed. With `actionable`, writes and links can be started from it. */
+export function Evidence({ view, actionable = false }: { view: CaseView; actionable?: boolean }) {
+  const { me } = useWorkspace();
+  const { id, lookup, payments } = view;
+  const oldestReading = payments.flatMap(({ read_at }) => read_at ?? []).sort()[0];
+  const refresh = {
+    title: "Read the payments again",
+    icon: RefreshCw,
+    keys: keysFor("refresh"),
+    run: () => act("refresh", { id }),
+  };
+  useCommands([me.works && refresh]);
+  const unread = lookup.completeness === "not_looked_up" && payments.length === 0;
+  const editable = actionable && view.state !== "closed";
+  return (
+    <aside className="evidence" aria-label="Payments">
+      <div className="bar">
+        <h2 className="grow">Payments</h2>
+        {oldestReading && (
+          <span className="small">
+            Read <Age of={oldestReading} ago />
+          </span>
+        )}
+        {me.works && (
+          <IconButton
+            icon={RefreshCw}
+            label={refresh.title}
+            keys={refresh.keys}
+            run={refresh.run}
+          />
+        )}
+      </div>
+      {unread ? (
+        <Empty icon={ScanSearch} title="Not looked up yet">
+          <p>Investigating reads this customer's payments. It moves no money.</p>
+        </Empty>
+      ) : (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+        <div className="scroll evidence-body" tabIndex={0}>
+          {lookup.completeness === "failed" && (
+            <Notice tone="warn">
+              <strong>Stripe could not be read</strong>
+              <p>What is shown may be old or incomplete.</p>
+            </Notice>
+          )}
+          {lookup.completeness === "partial" && (
+            <Notice tone="warn">
+              <strong>There may be more payments</strong>
+              <p>{lookup.gaps.join(" ")}</p>
+            </Notice>
+          )}
+          {view.findings.map((finding) => (
+            <Finding key={`${finding.kind} ${finding.payments}`} view={view} finding={finding} />
+          ))}
+          {payments.length > 0 && <Timeline view={view} actionable={editable} />}
+          <Links view={view} actionable={editable} />
+          <div className="stack tight">
+            {lookup.since && <p className="small">Searched back to {date(lookup.since)}.</p>}
+            {editable && (
+              <Button kind="link" run={() => dialog.open(<LinkDialog view={view} />)}>
+                Link a payment or address…
+              </Button>
+            )}
+          </div>
+        </div>
+      )}
+      <BudgetMeter view={view} />
+    </aside>
+  );
+}
+
+function Finding({ view, finding }: { view: CaseView; finding: FindingView }) {
+  const payments = view.payments.filter(({ id }) => finding.payments.includes(id));
+  // The last of a long run is set against the one that stands.
+  const other = payments.findLast(({ id }) => id !== finding.keep);
+  const kept = payments.find(({ id }) => id === finding.keep) ?? payments[0];
+  const pair = payments.filter((payment) => payment === kept || payment === other);
+  return (
+    <section className="stack tight finding">
+      <p className="eyebrow">{finding.strength === "weak" ? "Weak finding" : "Finding"}</p>
+      <h3>{finding.title}</h3>
+      <p className="soft reasons">{finding.reasons.join(" · ")}</p>
+      {pair.length === 2 && <Comparison pair={pair} keep={finding.keep} />}
+      {payments.length > 2 && <p className="small">Two of its {payments.length} payments.</p>}
+    </section>
+  );
+}

@@ -1,0 +1,118 @@
+import { Ban, Copy, Ellipsis, ExternalLink, Undo2 } from "lucide-react";
+import { Button as AriaButton } from "react-aria-components";
+import { call } from "../api/desk";
+import type { CaseId, Caution, PaymentView } from "../api/generated";
+import { useWorkspace } from "../app/context";
+import { money } from "../format/money";
+import { date, moment } from "../format/time";
+import { paymentStatuses, refundStatuses, shortId } from "../format/words";
+import { Badge } from "../kit/Badge";
+import { Button } from "../kit/Button";
+import { dialog } from "../kit/dialogs";
+import { Menu } from "../kit/Menu";
+import { toast } from "../kit/toasts";
+import { ProposeDialog } from "./ProposeDialog";
+import { insertIntoReply } from "./pointing";
+
+const cautions: Record<Caution, string> = {
+  flags_disagree: "Stripe's totals disagree with its list of refunds. The list is shown.",
+  other_mode: "This payment is from another mode than this desk's key.",
+  partial_capture: "Only part of the hold was taken. A refund here may be the released rest.",
+  reversed_after_approval: "Blocked after the bank agreed, so a pending line may show for a while.",
+};
+
+interface Props {
+  id: CaseId;
+  payment: PaymentView;
+  pointed: boolean;
+  actionable: boolean;
+}
+
+export function PaymentEntry({ id, payment, pointed, actionable }: Props) {
+  const { mode } = useWorkspace();
+  const insert = insertIntoReply.useValue();
+  const look = { ...paymentStatuses[payment.status], words: payment.status_words };
+  const propose = () => dialog.open(<ProposeDialog id={id} payment={payment} />);
+  const about = [payment.card_words ?? payment.method, payment.order && `Order ${payment.order}`];
+  const facts = (
+    <>
+      <span className="payment-top">
+        <strong className="figure">{money(payment.amount, payment)}</strong>
+        <Badge bare look={look} />
+      </span>
+      <time className="small" dateTime={payment.created}>
+        {moment(payment.created)}
+      </time>
+      <span className="small clip">{about.filter(Boolean).join(" · ")}</span>
+      <span className="small clip">
+        <code title={payment.id}>{shortId(payment.id)}</code>
+        {payment.description && <bdi> {payment.description}</bdi>}
+      </span>
+    </>
+  );
+  return (
+    <li className="payment" data-tone={look.tone} data-pointed={pointed || undefined}>
+      {insert ? (
+        <AriaButton
+          className="payment-facts"
+          aria-description="Inserts this payment into the reply"
+          onPress={() =>
+            insert(`${payment.id} (${payment.shown}, ${payment.status_words.toLowerCase()})`)
+          }
+        >
+          {facts}
+        </AriaButton>
+      ) : (
+        <div className="payment-facts">{facts}</div>
+      )}
+      <Menu
+        commands={[
+          mode !== "practice" && {
+            title: "Open in the Stripe Dashboard",
+            icon: ExternalLink,
+            run: () => call("open_dashboard", { id, payment: payment.id }),
+          },
+          {
+            title: "Copy its id",
+            icon: Copy,
+            run: () => call("copy", { text: payment.id }).then(() => toast.done("Copied.")),
+          },
+          actionable &&
+            payment.refundable > 0 && { title: "Propose a refund…", icon: Undo2, run: propose },
+          actionable &&
+            payment.status === "authorized" && {
+              title: "Propose releasing the hold…",
+              icon: Ban,
+              run: propose,
+            },
+        ]}
+      >
+        <Button kind="quiet" icon={Ellipsis} label={`Actions for ${payment.id}`} />
+      </Menu>
+      <ul className="payment-notes">
+        {payment.captured > 0 && payment.captured < payment.amount && (
+          <li>{money(payment.captured, payment)} of it was taken</li>
+        )}
+        {payment.status === "authorized" && payment.hold_expires && (
+          <li>The hold lapses on {date(payment.hold_expires)}</li>
+        )}
+        {payment.failure_code && <li>Reason: {payment.failure_code.replaceAll("_", " ")}</li>}
+        {payment.refunds.map((refund) => (
+          <li key={refund.id} title={refund.id}>
+            Refund of {money(refund.amount, payment)} {refundStatuses[refund.status]}
+            {refund.reversal && ", as a reversal"}
+            {refund.bank_reference && `, bank reference ${refund.bank_reference}`}
+          </li>
+        ))}
+        {payment.disputes.map((dispute) => (
+          <li key={dispute.id}>
+            Dispute of {money(dispute.amount, payment)}: {dispute.status.replaceAll("_", " ")}
+          </li>
+        ))}
+        {payment.cautions.map((caution) => (
+          <li key={caution}>{cautions[caution]}</li>
+        ))}
+      </ul>
+    </li>
+  );
+}

@@ -1,0 +1,29 @@
+function formatter(options: Intl.DateTimeFormatOptions) {
+  const format = new Intl.DateTimeFormat(undefined, options);
+  return (time: string) => format.format(new Date(time));
+}
+
+export const day = formatter({ day: "numeric", month: "short" });
+export const date = formatter({ dateStyle: "medium" });
+export const calendarDate = formatter({ dateStyle: "medium", timeZone: "UTC" });
+export const clock = formatter({ timeStyle: "short" });
+export const exactClock = formatter({ timeStyle: "medium" });
+export const moment = formatter({ dateStyle: "medium", timeStyle: "short" });
+
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
+
+/** A length of time in its largest whole unit. */
+export function span(ms: number) {
+  if (ms < MINUTE) return `${Math.floor(ms / 1000)} s`;
+  if (ms < HOUR) return `${Math.floor(ms / MINUTE)} min`;
+  if (ms < DAY) return `${Math.floor(ms / HOUR)} h`;
+  return `${Math.floor(ms / DAY)} d`;
+}
+
+/** How old something looks, and for how many more milliseconds it will look so. */
+export function age(ms: number): { words: string | null; lasts: number } {
+  const unit = ms < HOUR ? MINUTE : HOUR;
+  return { words: ms < MINUTE ? null : span(ms), lasts: unit - (ms % unit) };
+}

@@ -1,0 +1,112 @@
+import {
+  Ban,
+  Check,
+  CircleDashed,
+  CircleHelp,
+  Clock,
+  Hand,
+  LoaderCircle,
+  type LucideIcon,
+  MailCheck,
+  Pause,
+  Scale,
+  TriangleAlert,
+  Undo2,
+  X,
+} from "lucide-react";
+import type {
+  CaseState,
+  Driver,
+  Payer,
+  PaymentStatus,
+  RefundReason,
+  RefundStatus,
+  Role,
+  WriteState,
+} from "../api/generated";
+
+export type Tone = "plain" | "accent" | "good" | "warn" | "bad";
+
+/** A status is always words and a shape, never colour alone. */
+export interface Look {
+  words: string;
+  tone: Tone;
+  icon: LucideIcon;
+}
+
+export const caseStates: Record<CaseState, Look> = {
+  open: { words: "Open", tone: "plain", icon: CircleDashed },
+  running: { words: "Investigating", tone: "plain", icon: LoaderCircle },
+  awaiting_approval: { words: "Needs approval", tone: "warn", icon: Hand },
+  ready: { words: "Reply ready", tone: "accent", icon: MailCheck },
+  awaiting_customer: { words: "With customer", tone: "plain", icon: Clock },
+  escalated: { words: "Escalated", tone: "bad", icon: TriangleAlert },
+  closed: { words: "Closed", tone: "good", icon: Check },
+};
+
+export const withSupervisor: Look = { words: "With supervisor", tone: "plain", icon: Clock };
+export const withStripe: Look = { words: "Waiting for Stripe", tone: "warn", icon: Clock };
+
+export const writeStates: Record<WriteState, Look> = {
+  proposed: caseStates.awaiting_approval,
+  prepared: { words: "Approved, not sent", tone: "warn", icon: Clock },
+  submitted: { words: "Sending", tone: "plain", icon: LoaderCircle },
+  confirmed: { words: "Confirmed", tone: "good", icon: Check },
+  unresolved: { words: "Outcome unknown", tone: "bad", icon: CircleHelp },
+  failed: { words: "Failed", tone: "bad", icon: X },
+  abandoned: { words: "Abandoned", tone: "warn", icon: TriangleAlert },
+  rejected: { words: "Rejected", tone: "plain", icon: Ban },
+  withdrawn: { words: "Withdrawn", tone: "plain", icon: Undo2 },
+};
+
+/** The words come from Rust, with the payment. */
+export const paymentStatuses: Record<PaymentStatus, Omit<Look, "words">> = {
+  authorized: { tone: "warn", icon: Pause },
+  voided: { tone: "plain", icon: Ban },
+  expired: { tone: "plain", icon: Ban },
+  processing: { tone: "warn", icon: Clock },
+  failed: { tone: "plain", icon: X },
+  settled: { tone: "good", icon: Check },
+  partly_refunded: { tone: "accent", icon: Undo2 },
+  refunded: { tone: "accent", icon: Undo2 },
+  disputed: { tone: "bad", icon: Scale },
+  unknown: { tone: "bad", icon: CircleHelp },
+};
+
+export const refundStatuses: Record<RefundStatus, string> = {
+  pending: "on its way",
+  requires_action: "waiting for the customer",
+  succeeded: "completed",
+  failed: "failed",
+  canceled: "cancelled",
+  unknown: "state unknown",
+};
+
+export const drivers: Record<Driver, string> = { claude: "Claude", playbook: "The playbook" };
+
+export const roles: Record<Role, string> = {
+  agent: "Agent",
+  supervisor: "Supervisor",
+  reviewer: "Reviewer",
+  admin: "Admin",
+};
+
+export const reasons: Record<RefundReason, string> = {
+  duplicate: "Duplicate",
+  requested_by_customer: "Requested by the customer",
+};
+
+export const payers: Record<Payer, string> = {
+  platform: "The platform",
+  connected_account: "The connected account",
+  both: "The connected account, with the platform's fee returned",
+};
+
+export function count(number: number, noun: string) {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/** Enough of an id to tell it from its neighbours: `ch_…6kL9`. */
+export function shortId(id: string) {
+  return id.length > 12 ? `${id.slice(0, id.indexOf("_") + 1)}…${id.slice(-5)}` : id;
+}

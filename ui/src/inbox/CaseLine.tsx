@@ -1,0 +1,36 @@
+import type { CaseRow } from "../api/generated";
+import { money } from "../format/money";
+import { caseStates, withStripe, withSupervisor } from "../format/words";
+import { Age } from "../kit/Age";
+import { Badge } from "../kit/Badge";
+
+function lookOf({ state, attention }: CaseRow) {
+  if (attention === "second_approver") return withSupervisor;
+  return state === "awaiting_approval" && attention === "machine" ? withStripe : caseStates[state];
+}
+
+export function CaseLine({ row }: { row: CaseRow }) {
+  const { amount, currency, decimals } = row;
+  return (
+    <>
+      <span className="row">
+        <strong className="grow clip">{row.email}</strong>
+        <span className="small">
+          <Age of={row.opened} />
+        </span>
+      </span>
+      <span className="row soft">
+        <span className="grow clip" dir="auto">
+          {row.headline ?? row.preview}
+        </span>
+        {amount !== null && currency !== null && decimals !== null && (
+          <span className="figure">{money(amount, { currency, decimals })}</span>
+        )}
+      </span>
+      <span className="row">
+        <Badge bare look={lookOf(row)} />
+        {row.assignee && <span className="small push clip">{row.assignee}</span>}
+      </span>
+    </>
+  );
+}

@@ -1,0 +1,144 @@
+import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
+import { CheckCheck, FastForward, Plus, Search, SearchX } from "lucide-react";
+import { useRef, useState } from "react";
+import { Input, SearchField, ToggleButton, ToggleButtonGroup } from "react-aria-components";
+import { call, useDesk } from "../api/desk";
+import type { CaseFilter } from "../api/generated";
+import { selectedCase, useWorkspace } from "../app/context";
+import { useCommands } from "../commands/registry";
+import { keysFor } from "../commands/shortcuts";
+import { count } from "../format/words";
+import { Button, IconButton } from "../kit/Button";
+import { dialog } from "../kit/dialogs";
+import { Keys } from "../kit/Keys";
+import { List } from "../kit/List";
+import { Empty, Loaded } from "../kit/States";
+import { store } from "../kit/store";
+import { CaseLine } from "./CaseLine";
+import { NewCase } from "./NewCase";
+
+const PAGE = 100;
+
+const filters = {
+  open: "Open",
+  needs_me: "Needs me",
+  mine: "Mine",
+  waiting: "Waiting",
+  escalated: "Escalated",
+  closed: "Closed",
+} satisfies Partial<Record<CaseFilter, string>>;
+
+type Filter = keyof typeof filters;
+const filterIds = Object.keys(filters) as Filter[];
+const chosenFilter = store<Filter>("open");
+
+export function CaseList() {
+  const { me } = useWorkspace();
+  const filter = chosenFilter.useValue();
+  const selected = selectedCase.useValue();
+  const [typed, setTyped] = useState("");
+  const field = useRef<HTMLInputElement>(null);
+  const counts = useDesk("counts", {}).data;
+  const search = typed.trim();
+  const pages = useInfiniteQuery({
+    queryKey: ["desk", "cases", filter, search],
+    queryFn: ({ pageParam: offset }) =>
+      call("cases", {
+        query: {
+          filter: search ? "all" : filter,
+          state: null,
+          search: search || null,
+          email: null,
+          limit: PAGE,
+          offset,
+        },
+      }),
+    initialPageParam: 0,
+    getNextPageParam: (last, _, offset) => (last.length < PAGE ? null : offset + PAGE),
+    select: ({ pages }) => [...new Map(pages.flat().map((row) => [row.id, row])).values()],
+    placeholderData: keepPreviousData,
+  });
+  const fresh = (pages.data ?? []).filter((row) => row.state === "open" && !row.headline);
+  const runAll = {
+    title: `Investigate ${count(fresh.length, "new case")}`,
+    icon: FastForward,
+    run: () => Promise.all(fresh.map(({ id }) => call("run", { id }))),
+  };
+  const mayRunAll = me.works && fresh.length > 1;
+  function show(next: Filter) {
+    setTyped("");
+    chosenFilter.set(next);
+  }
+  useCommands([
+    mayRunAll && runAll,
+    {
+      title: "Search cases",
+      icon: Search,
+      keys: keysFor("search"),
+      run: () => field.current?.select(),
+    },
+    ...filterIds.map((id) => ({ title: `Show: ${filters[id]}`, run: () => show(id) })),
+  ]);
+  return (
+    <section className="pane side" aria-label="Inbox">
+      <div className="bar">
+        <h1 className="grow">Inbox</h1>
+        {mayRunAll && <IconButton icon={runAll.icon} label={runAll.title} run={runAll.run} />}
+        {me.works && (
+          <Button icon={Plus} run={() => dialog.open(<NewCase />)}>
+            New case
+          </Button>
+        )}
+      </div>
+      <div className="inbox-tools">
+        <SearchField
+          className="input row search"
+          aria-label="Search cases"
+          value={typed}
+          onChange={setTyped}
+          onKeyDown={({ key }) => key === "Escape" && field.current?.blur()}
+          onSubmit={() => {
+            if (pages.data?.[0]) selectedCase.set(pages.data[0].id);
+            field.current?.blur();
+          }}
+        >
+          <Search />
+          <Input ref={field} className="grow" placeholder="Address, id or words" />
+          <Keys keys={keysFor("search")} />
+        </SearchField>
+        <ToggleButtonGroup
+          className="filters"
+          aria-label="Filter"
+          selectedKeys={search ? [] : [filter]}
+          onSelectionChange={([id]) => id && show(id as Filter)}
+        >
+          {filterIds.map((id) => (
+            <ToggleButton key={id} id={id} className="filter">
+              {filters[id]} <span className="figure">{counts?.[id]}</span>
+            </ToggleButton>
+          ))}
+        </ToggleButtonGroup>
+      </div>
+      <Loaded query={pages}>
+        {(rows) =>
+          rows.length > 0 ? (
+            <List label="Cases" items={rows} selected={selected} onSelect={selectedCase.set}>
+              {(row) => <CaseLine row={row} />}
+            </List>
+          ) : search ? (
+            <Empty icon={SearchX} title="No case matches">
+              <p>Closed cases were searched too.</p>
+            </Empty>
+          ) : (
+            <Empty icon={CheckCheck} title="No cases here" />
+          )
+        }
+      </Loaded>
+      {pages.hasNextPage && (
+        <Button kind="quiet" run={pages.fetchNextPage}>
+          Show more
+        </Button>
+      )}
+    </section>
+  );
+}

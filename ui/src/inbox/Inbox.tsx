@@ -1,0 +1,27 @@
+import { MousePointerClick } from "lucide-react";
+import { selectedCase } from "../app/context";
+import { Case } from "../case/Case";
+import { Keys } from "../kit/Keys";
+import { Empty } from "../kit/States";
+import { CaseList } from "./CaseList";
+import "./inbox.css";
+
+export function Inbox() {
+  const id = selectedCase.useValue();
+  return (
+    <>
+      <CaseList />
+      {id ? (
+        <Case key={id} id={id} />
+      ) : (
+        <Empty icon={MousePointerClick} title="Choose a case">
+          <p>
+            <Keys keys="j" spoken /> and <Keys keys="k" spoken /> move through the list,{" "}
+            <Keys keys="n" spoken /> opens a new case, and <Keys keys="?" spoken /> shows every
+            shortcut.
+          </p>
+        </Empty>
+      )}
+    </>
+  );
+}

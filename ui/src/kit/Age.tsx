@@ -1,0 +1,17 @@
+import { useEffect, useReducer } from "react";
+import { age, moment } from "../format/time";
+
+/** It redraws only when its words would change. */
+export function Age({ of, ago }: { of: string; ago?: boolean }) {
+  const [, redraw] = useReducer((turn: number) => turn + 1, 0);
+  const { words, lasts } = age(Math.max(0, Date.now() - Date.parse(of)));
+  useEffect(() => {
+    const timer = setTimeout(redraw, lasts);
+    return () => clearTimeout(timer);
+  });
+  return (
+    <time dateTime={of} title={moment(of)}>
+      {ago ? (words ? `${words} ago` : "just now") : (words ?? "now")}
+    </time>
+  );
+}

@@ -1,0 +1,51 @@
+import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useState } from "react";
+import { Form as AriaForm } from "react-aria-components";
+import { messageOf } from "../api/desk";
+import { Button } from "./Button";
+import { Notice } from "./Notice";
+
+export interface FormProps {
+  /** The submit button's words, which name its effect. */
+  action: string;
+  submit: (field: (name: string) => string) => Promise<unknown>;
+  /** The submit button is not the screen's strong one. */
+  minor?: boolean;
+  beside?: ReactNode;
+  children?: ReactNode;
+}
+
+/** A refusal from Rust is shown in place, and what was typed stays. */
+export function Form({ action, submit, minor, beside, children }: FormProps) {
+  const [busy, setBusy] = useState(false);
+  const [error, setError] = useState<string | null>(null);
+  async function onSubmit(event: SyntheticEvent<HTMLFormElement>) {
+    event.preventDefault();
+    if (busy) return;
+    const data = new FormData(event.currentTarget);
+    setBusy(true);
+    setError(null);
+    await submit((name) => String(data.get(name) ?? "")).catch((it) => setError(messageOf(it)));
+    setBusy(false);
+  }
+  return (
+    <AriaForm className="form" onSubmit={onSubmit}>
+      <div className="stack" onKeyDownCapture={submitFromTextArea}>
+        {children}
+      </div>
+      {error && <Notice tone="bad">{error}</Notice>}
+      <div className="row form-buttons">
+        {beside}
+        <Button type="submit" kind={minor ? "plain" : "strong"} pending={busy}>
+          {action}
+        </Button>
+      </div>
+    </AriaForm>
+  );
+}
+
+function submitFromTextArea(event: KeyboardEvent<HTMLElement>) {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
+    event.preventDefault();
+    event.currentTarget.closest("form")?.requestSubmit();
+  }
+}

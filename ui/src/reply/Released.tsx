@@ -1,0 +1,43 @@
+import { Copy, Download, Send } from "lucide-react";
+import { call } from "../api/desk";
+import type { CaseId, Released as Release } from "../api/generated";
+import { moment } from "../format/time";
+import { Button } from "../kit/Button";
+import { Notice } from "../kit/Notice";
+import { Prose } from "../kit/Prose";
+import { toast } from "../kit/toasts";
+
+export async function saveEml(id: CaseId) {
+  const path = await call("save_eml", { id });
+  if (path) toast.done(`Saved as ${path}`);
+}
+
+export function Released({ id, released }: { id: CaseId; released: Release }) {
+  const copy = () => call("copy", { text: released.text }).then(() => toast.done("Copied."));
+  return (
+    <section className="card released" aria-label="Released reply">
+      <div className="card-part stack">
+        <div className="row">
+          <Send />
+          <h3 className="grow clip">Released to {released.to}</h3>
+        </div>
+        {released.outdated && (
+          <Notice tone="warn">A refund has failed since, so this may no longer be true.</Notice>
+        )}
+        {released.stale && <Notice>Stripe could not be read, so it rests on older facts.</Notice>}
+        <Prose text={released.text} />
+      </div>
+      <div className="card-part row decision">
+        <span className="small grow clip">
+          {released.by}, {moment(released.at)}
+        </span>
+        <Button icon={Copy} run={copy}>
+          Copy
+        </Button>
+        <Button icon={Download} run={() => saveEml(id)}>
+          Save as .eml
+        </Button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,163 @@
+import { CircleHelp, Ellipsis, OctagonX, PenLine, ShieldCheck } from "lucide-react";
+import { useEffect, useMemo, useRef, useState } from "react";
+import { messageOf } from "../api/desk";
+import type { CaseView, Reply } from "../api/generated";
+import { useWorkspace } from "../app/context";
+import { useCommands } from "../commands/registry";
+import { keysFor } from "../commands/shortcuts";
+import { insertIntoReply } from "../evidence/pointing";
+import { count, type Look } from "../format/words";
+import { Badge } from "../kit/Badge";
+import { Button } from "../kit/Button";
+import { Notice } from "../kit/Notice";
+import { MarkedText } from "./MarkedText";
+import { carry, marksOf } from "./marks";
+import { Problems } from "./Problems";
+import { ReleaseBar } from "./ReleaseBar";
+import { useCheck } from "./useCheck";
+import { useDraft } from "./useDraft";
+import "./reply.css";
+
+const checking: Look = { words: "Checking", tone: "plain", icon: Ellipsis };
+
+function lookOf({ verdict, facts, problems }: Reply, unconfirmed: number): Look {
+  if (verdict === "block") {
+    const faults = count(problems.filter((it) => it.verdict === "block").length, "problem");
+    return { words: `Blocked: ${faults}`, tone: "bad", icon: OctagonX };
+  }
+  if (verdict === "review") {
+    const words = unconfirmed > 0 ? `${unconfirmed} to confirm` : "Confirmed by you";
+    return { words, tone: "warn", icon: CircleHelp };
+  }
+  const words = facts.length > 0 ? `${count(facts.length, "fact")} checked` : "No facts to check";
+  return { words, tone: "good", icon: ShieldCheck };
+}
+
+interface Props {
+  view: CaseView;
+  /** The person opened the editor, so it takes the focus. */
+  asked: boolean;
+  /** While true the editor stays, even if the stored draft goes. */
+  onWriting: (writing: boolean) => void;
+}
+
+export function ReplyEditor({ view, asked, onWriting }: Props) {
+  const { me } = useWorkspace();
+  const area = useRef<HTMLTextAreaElement>(null);
+  const stored = {
+    text: (view.has_draft && view.reply?.text) || "",
+    mine: view.draft_edited_by === me.name,
+  };
+  const draft = useDraft(view.id, stored, () => document.activeElement === area.current);
+  const { text, offered } = draft;
+  const { reply, current, error } = useCheck(view.id, text);
+  const [ticked, setTicked] = useState<string[]>([]);
+  const checked = useMemo(() => (reply ? marksOf(reply) : []), [reply]);
+  const sentences = [...new Set(reply?.problems.map(({ sentence }) => sentence))];
+  const confirmed = sentences.filter((sentence) => ticked.includes(sentence));
+  const unconfirmed = sentences.length - confirmed.length;
+  const written = text.trim() !== "";
+
+  function pick([start, end]: [number, number], fix?: string) {
+    area.current?.focus();
+    area.current?.setSelectionRange(start, end);
+    if (fix !== undefined) insert(area.current, fix);
+  }
+  const replaceWith = (other: string) => pick([0, text.length], other);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: only when it first appears
+  useEffect(() => {
+    if (asked) area.current?.focus();
+    insertIntoReply.set((words) => insert(area.current, words));
+    return () => insertIntoReply.set(null);
+  }, []);
+  useCommands([
+    {
+      title: "Edit the reply",
+      icon: PenLine,
+      keys: keysFor("reply"),
+      run: () => area.current?.focus(),
+    },
+  ]);
+  const replaced = view.replaced_draft;
+  return (
+    <section className="reply" aria-label="Reply editor">
+      <div className="row reply-head">
+        <h3>Reply</h3>
+        <span className="small grow clip">{view.recipient && `to ${view.recipient}`}</span>
+        <span role="status">
+          {written && <Badge look={current && reply ? lookOf(reply, unconfirmed) : checking} />}
+        </span>
+      </div>
+      {offered && (
+        <Notice tone="accent">
+          <p>A newer draft arrived while you were writing.</p>
+          <div className="row">
+            <Button
+              kind="link"
+              run={() => {
+                replaceWith(offered);
+                draft.dismissOffer();
+              }}
+            >
+              Use the newer draft
+            </Button>
+            <Button
+              kind="link"
+              run={() => {
+                draft.type(text);
+                draft.dismissOffer();
+              }}
+            >
+              Keep mine
+            </Button>
+          </div>
+        </Notice>
+      )}
+      {replaced && !offered && !stored.mine && replaced !== text && (
+        <Button kind="link" run={() => replaceWith(replaced)}>
+          This replaced a draft written by hand. Bring that back
+        </Button>
+      )}
+      <div className="reply-box">
+        <MarkedText
+          ref={area}
+          text={text}
+          marks={reply ? carry(checked, reply.text, text) : []}
+          stale={!current}
+          onChange={(next) => {
+            onWriting(true);
+            draft.type(next);
+          }}
+          onBlur={draft.flush}
+        />
+      </div>
+      {error !== null && <Notice tone="bad">{messageOf(error)}</Notice>}
+      {!view.recipient && (
+        <Notice tone="warn">Verify or remove the linked payment before releasing a reply.</Notice>
+      )}
+      {reply && written && (
+        <Problems
+          reply={reply}
+          current={current}
+          confirmed={confirmed}
+          onConfirm={setTicked}
+          onPick={pick}
+        />
+      )}
+      <ReleaseBar
+        view={view}
+        order={{ text, confirmed }}
+        allowed={written && current && reply?.verdict !== "block" && unconfirmed === 0}
+        saved={draft.saved}
+        before={draft.flush}
+        onDone={() => onWriting(false)}
+      />
+    </section>
+  );
+}
+
+/** `execCommand` is the one way to edit a text area that its undo history follows. */
+function insert(area: HTMLTextAreaElement | null, words: string) {
+  area?.focus();
+  document.execCommand("insertText", false, words);
+}

@@ -1,0 +1,145 @@
+import { Ellipsis, Plus } from "lucide-react";
+import { act } from "../api/desk";
+import type { Person, Role } from "../api/generated";
+import { useWorkspace } from "../app/context";
+import { calendarDate } from "../format/time";
+import { roles } from "../format/words";
+import { Button } from "../kit/Button";
+import { dialog, FormDialog } from "../kit/dialogs";
+import { Choice, DayField, Field } from "../kit/fields";
+import { Menu } from "../kit/Menu";
+import { toast } from "../kit/toasts";
+
+export function People() {
+  const { me, people } = useWorkspace();
+  return (
+    <>
+      <ul className="rows">
+        {people.map((person) => (
+          <PersonRow key={person.name} person={person} />
+        ))}
+      </ul>
+      {me.administers && (
+        <Button kind="link" icon={Plus} run={() => dialog.open(<AddDialog />)}>
+          Add a person
+        </Button>
+      )}
+    </>
+  );
+}
+
+function PersonRow({ person: { name, role, disabled, deputy } }: { person: Person }) {
+  const { me, mode } = useWorkspace();
+  const admin = me.administers;
+  const commands = [
+    mode !== "practice" &&
+      (admin || name === me.name) && {
+        title: "Set a new passphrase…",
+        run: () => dialog.open(<PassphraseDialog name={name} />),
+      },
+    admin &&
+      role === "agent" && {
+        title: deputy ? "End as deputy" : "Name as deputy supervisor…",
+        run: () =>
+          deputy ? act("name_deputy", { name, term: null }) : dialog.open(<Deputy name={name} />),
+      },
+    admin && {
+      title: disabled ? "Enable" : "Disable",
+      run: () => act("set_disabled", { name, disabled: !disabled }),
+    },
+  ];
+  return (
+    <li className="row">
+      <span className="avatar">{[...name][0]}</span>
+      <strong className="clip">{name}</strong>
+      <span className="small grow">
+        {disabled && "Disabled. "}
+        {deputy && `Deputy, ${calendarDate(deputy.from)} to ${calendarDate(deputy.until)}`}
+      </span>
+      <Choice
+        label={`Role of ${name}`}
+        unlabelled
+        options={roles}
+        value={role}
+        onChange={(role) => act("change_role", { name, role }).catch(toast.failure)}
+        disabled={!admin}
+      />
+      <Menu commands={commands}>
+        <Button
+          kind="quiet"
+          icon={Ellipsis}
+          label={`More for ${name}`}
+          disabled={!commands.some(Boolean)}
+        />
+      </Menu>
+    </li>
+  );
+}
+
+function AddDialog() {
+  const { mode } = useWorkspace();
+  const add = (field: (name: string) => string) =>
+    act("add_person", {
+      name: field("name"),
+      role: field("role") as Role,
+      passphrase: mode === "practice" ? null : newPassphrase(field),
+    });
+  return (
+    <FormDialog title="Add a person" action="Add" submit={async (field) => add(field)}>
+      <div className="columns">
+        <Field label="Name" name="name" isRequired autoFocus />
+        <Choice label="Role" name="role" options={roles} initial="agent" />
+      </div>
+      {mode !== "practice" && <NewPassphrase />}
+    </FormDialog>
+  );
+}
+
+export function NewPassphrase() {
+  return (
+    <div className="columns">
+      <Field
+        label="Passphrase"
+        name="passphrase"
+        type="password"
+        hint="8 characters or more."
+        isRequired
+      />
+      <Field label="The same again" name="again" type="password" isRequired />
+    </div>
+  );
+}
+
+export function newPassphrase(field: (name: string) => string) {
+  if (field("passphrase") !== field("again")) throw new Error("The two passphrases differ.");
+  return field("passphrase");
+}
+
+function PassphraseDialog({ name }: { name: string }) {
+  return (
+    <FormDialog
+      title={`A new passphrase for ${name}`}
+      action="Set it"
+      submit={async (field) => act("set_passphrase", { name, passphrase: newPassphrase(field) })}
+    >
+      <NewPassphrase />
+    </FormDialog>
+  );
+}
+
+function Deputy({ name }: { name: string }) {
+  return (
+    <FormDialog
+      title={`${name} as deputy supervisor`}
+      action="Name as deputy"
+      submit={(field) =>
+        act("name_deputy", { name, term: { from: field("from"), until: field("until") } })
+      }
+    >
+      <div className="columns">
+        <DayField label="First day (UTC)" name="from" />
+        <DayField label="Last day (UTC)" name="until" />
+      </div>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,43 @@
+import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
+import { useWorkspace } from "../app/context";
+import { Notice } from "../kit/Notice";
+import { Checks, Keys, Rehearsal } from "./connections";
+import { People } from "./People";
+import { Budgets, Model, Policy, Wording } from "./rules";
+import "./settings.css";
+
+const sections = { People, Policy, Budgets, Model, Wording, Keys, Checks, Rehearsal };
+
+export function Settings() {
+  const { me, mode } = useWorkspace();
+  const practice = mode === "practice";
+  const shown = Object.entries(sections).filter(([, it]) => practice || it !== Rehearsal);
+  return (
+    <Tabs className="screen" orientation="vertical">
+      <div className="pane side">
+        <h1 className="bar">Settings</h1>
+        <TabList aria-label="Settings">
+          {shown.map(([title]) => (
+            <Tab key={title} id={title} className="list-item">
+              {title}
+            </Tab>
+          ))}
+        </TabList>
+      </div>
+      {shown.map(([title, Section]) => (
+        <TabPanel key={title} id={title} className="scroll">
+          <div className="settings">
+            <h2>{title}</h2>
+            {!me.administers && Section !== Checks && Section !== Rehearsal && (
+              <Notice>
+                Only an admin can change these.
+                {practice && " Switch to admin at the bottom left."}
+              </Notice>
+            )}
+            <Section />
+          </div>
+        </TabPanel>
+      ))}
+    </Tabs>
+  );
+}

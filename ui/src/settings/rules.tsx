@@ -1,0 +1,150 @@
+import { Plus } from "lucide-react";
+import { act, messageOf, useProbe } from "../api/desk";
+import { useWorkspace } from "../app/context";
+import { drivers } from "../format/words";
+import { Button } from "../kit/Button";
+import { dialog, FormDialog } from "../kit/dialogs";
+import { Choice, Field, Tick } from "../kit/fields";
+import { Notice } from "../kit/Notice";
+import { choose, Setting, useSettings } from "./Setting";
+
+const LIMIT = "policy.agent_limit.";
+
+export function Limits() {
+  const { me } = useWorkspace();
+  const names = Object.keys(useSettings()).filter((name) => name.startsWith(LIMIT));
+  return (
+    <>
+      <p className="soft">
+        The most that an agent alone may refund to one customer in 24 hours. Above it, or in a
+        currency with no limit, a supervisor approves too.
+      </p>
+      <div className="setting-grid">
+        {names.map((name) => (
+          <Setting key={name} name={name} label={`Limit in ${name.slice(-3).toUpperCase()}`} />
+        ))}
+      </div>
+      {me.administers && (
+        <Button kind="link" icon={Plus} run={() => dialog.open(<LimitDialog />)}>
+          Add a currency
+        </Button>
+      )}
+    </>
+  );
+}
+
+function LimitDialog() {
+  const add = (field: (name: string) => string) =>
+    act("set_setting", { key: LIMIT + field("currency").trim(), value: field("limit") });
+  return (
+    <FormDialog title="Add a currency" action="Add" submit={add}>
+      <div className="columns">
+        <Field label="Currency" name="currency" placeholder="CHF" isRequired autoFocus />
+        <Field label="Agent's limit" name="limit" placeholder="100.00" isRequired />
+      </div>
+    </FormDialog>
+  );
+}
+
+export function Solo() {
+  const { me, solo } = useWorkspace();
+  return (
+    <Tick
+      checked={solo}
+      onChange={(on) => choose("policy.solo", `${on}`)}
+      disabled={!me.administers}
+    >
+      Nobody else will approve: a typed reason stands in for the second person
+    </Tick>
+  );
+}
+
+export function Policy() {
+  return (
+    <>
+      <Limits />
+      <Solo />
+      <Setting
+        name="window.lock_minutes"
+        label="Lock after idle minutes"
+        hint="0 never locks. Practice has no passphrases, so it never locks by itself."
+      />
+    </>
+  );
+}
+
+export function Budgets() {
+  return (
+    <>
+      <p className="soft">What one customer message may use before its case stops for a person.</p>
+      <div className="setting-grid">
+        <Setting name="budget.turns" label="Turns" />
+        <Setting name="budget.tool_calls" label="Tool calls" />
+        <Setting name="budget.seconds" label="Seconds" />
+        <Setting name="budget.usd" label="Spend in USD" />
+        <Setting name="budget.tokens" label="Tokens" hint="For a model with no price." />
+      </div>
+    </>
+  );
+}
+
+export function Model() {
+  const { me, driver } = useWorkspace();
+  return (
+    <>
+      <p className="soft">
+        The driver investigates and drafts. The playbook follows fixed rules and needs no key.
+      </p>
+      <Choice
+        label="Driver"
+        options={drivers}
+        value={driver}
+        onChange={(value) => choose("model.driver", value)}
+        disabled={!me.administers}
+      />
+      {driver === "claude" && <ClaudeModel />}
+    </>
+  );
+}
+
+function ClaudeModel() {
+  const { me } = useWorkspace();
+  const { data, error } = useProbe("models", {});
+  const name = useSettings()["model.name"] ?? "";
+  const listed = Object.fromEntries((data ?? []).map((model) => [model.id, model.name]));
+  return (
+    <>
+      <Choice
+        label="Model"
+        options={{ [name]: name, ...listed }}
+        value={name}
+        onChange={(value) => choose("model.name", value)}
+        disabled={!me.administers}
+      />
+      {error && <Notice tone="warn">The models could not be listed. {messageOf(error)}</Notice>}
+      <Setting
+        name={`model.price.${name}`}
+        label="Price"
+        hint="In dollars per million tokens. The spend budget is counted from it."
+      />
+      <Setting
+        name="model.help_domains"
+        label="Help pages that Claude may search"
+        hint="Domains, separated by commas. Empty turns search off."
+      />
+    </>
+  );
+}
+
+export function Wording() {
+  return (
+    <>
+      <Setting name="reply.signature" label="Signature" rows={3} />
+      <Setting name="reply.tone" label="Notes on tone" rows={4} hint="For Claude alone." />
+      <div className="columns">
+        <Setting name="reply.refund_timeline" label="A refund shows within" />
+        <Setting name="reply.hold_timeline" label="A released hold goes within" />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,41 @@
+import logo from "../../../icons/icon.svg";
+import { act } from "../api/desk";
+import type { WorkspaceStatus } from "../api/generated";
+import { switchTo } from "../app/workspaces";
+import { Button } from "../kit/Button";
+import { Form } from "../kit/Form";
+import { Choice, Field } from "../kit/fields";
+
+export function SignIn({ workspace: { people, last, mode } }: { workspace: WorkspaceStatus }) {
+  const names = people.filter(({ disabled }) => !disabled).map(({ name }) => name);
+  const live = mode !== "practice";
+  return (
+    <main className="stage">
+      <img src={logo} alt="" />
+      <h1>{last ? "Locked" : "Sign in"}</h1>
+      <div className="card sign-in">
+        <Form
+          action="Sign in"
+          submit={(field) =>
+            act("sign_in", { name: field("name"), passphrase: field("passphrase") || null })
+          }
+        >
+          <Choice
+            label="Person"
+            name="name"
+            options={Object.fromEntries(names.map((name) => [name, name]))}
+            initial={names.find((name) => name === last) ?? names[0]}
+          />
+          {live && (
+            <Field label="Passphrase" name="passphrase" type="password" isRequired autoFocus />
+          )}
+        </Form>
+      </div>
+      {live && (
+        <Button kind="quiet" run={() => switchTo("practice")}>
+          Open the practice workspace
+        </Button>
+      )}
+    </main>
+  );
+}

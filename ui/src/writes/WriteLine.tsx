@@ -1,0 +1,26 @@
+import type { WriteView } from "../api/generated";
+import { money } from "../format/money";
+import { type Look, writeStates } from "../format/words";
+import { Age } from "../kit/Age";
+import { Badge } from "../kit/Badge";
+
+export function WriteLine({ write, look }: { write: WriteView; look?: Look }) {
+  return (
+    <>
+      <span className="row">
+        <strong className="grow clip">{write.email}</strong>
+        <span className="small">
+          <Age of={write.since} />
+        </span>
+      </span>
+      <span className="row soft">
+        <span className="grow">{write.kind === "refund" ? "Refund" : "Hold release"}</span>
+        <span className="figure">{money(write.amount, write)}</span>
+      </span>
+      <span className="row">
+        <Badge bare look={look ?? writeStates[write.state]} />
+        <span className="small push clip">{write.approvals[0]?.by}</span>
+      </span>
+    </>
+  );
+}

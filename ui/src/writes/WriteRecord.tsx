@@ -1,0 +1,75 @@
+import { Fragment } from "react";
+import type { WriteView } from "../api/generated";
+import { exactClock, moment } from "../format/time";
+import { refundStatuses } from "../format/words";
+import { Age } from "../kit/Age";
+import { Notice } from "../kit/Notice";
+
+/** All that is known of a write. */
+export function WriteRecord({ write }: { write: WriteView }) {
+  const troubled = ["unresolved", "failed", "abandoned"].includes(write.state);
+  return (
+    <>
+      {write.why && (
+        <Notice tone={troubled ? "warn" : "plain"}>
+          {write.state === "unresolved" && (
+            <strong>The money may or may not have moved. Do not refund by hand.</strong>
+          )}
+          <p dir="auto">{write.why}</p>
+        </Notice>
+      )}
+      <dl className="facts">
+        <dt>Payment</dt>
+        <dd>
+          <code>{write.payment}</code>
+        </dd>
+        {write.refund && (
+          <>
+            <dt>Refund</dt>
+            <dd>
+              <code>{write.refund}</code>
+              {write.refund_status && `, ${refundStatuses[write.refund_status]}`}
+            </dd>
+          </>
+        )}
+        <dt>Proposed</dt>
+        <dd>
+          {moment(write.proposed_at)}
+          {write.proposed_by && ` by ${write.proposed_by}`}
+        </dd>
+        <dt>Rule</dt>
+        <dd>{write.rule_words}</dd>
+        {write.approvals.map(({ by, at, solo_reason }) => (
+          <Fragment key={`${by} ${at}`}>
+            <dt>Approved</dt>
+            <dd>
+              {moment(at)} by {by}
+              {solo_reason && `, alone: ${solo_reason}`}
+            </dd>
+          </Fragment>
+        ))}
+        {write.attempts.map(({ at, result, request_id }, place) => (
+          <Fragment key={at}>
+            <dt>Attempt {place + 1}</dt>
+            <dd>
+              {exactClock(at)}. {result} {request_id && <code className="soft">{request_id}</code>}
+            </dd>
+          </Fragment>
+        ))}
+        {write.checked_at && (
+          <>
+            <dt>Last checked</dt>
+            <dd>
+              <Age of={write.checked_at} ago />
+              {write.next_check && `; next ${moment(write.next_check)}`}
+            </dd>
+          </>
+        )}
+        <dt>Idempotency key</dt>
+        <dd>
+          <code>{write.id}</code>
+        </dd>
+      </dl>
+    </>
+  );
+}

@@ -1,0 +1,15 @@
+import type { WriteView } from "../api/generated";
+import { money } from "../format/money";
+
+/** "Refund $49.00 to Visa ending 4242" */
+export function titleOf(write: WriteView) {
+  const [amount, card] = [money(write.amount, write), write.card_words];
+  return write.kind === "refund"
+    ? `Refund ${amount}${card ? ` to ${card}` : ""}`
+    : `Release a hold of ${amount}${card ? ` on ${card}` : ""}`;
+}
+
+/** "refund of $49.00" */
+export function effectOf(write: WriteView) {
+  return `${write.kind === "refund" ? "refund" : "hold release"} of ${money(write.amount, write)}`;
+}
