@@ -38,6 +38,7 @@ pub struct Desktop {
     processes: Vec<Process>,
     variables: Vec<(&'static str, String)>,
     folder: TempDir,
+    pub(super) display: String,
 }
 
 impl Desktop {
@@ -54,10 +55,11 @@ impl Desktop {
             ("NO_AT_BRIDGE", "1".into()),
             ("WEBKIT_DISABLE_COMPOSITING_MODE", "1".into()),
         ];
-        let mut desktop = Self { processes: Vec::new(), variables, folder };
+        let mut desktop = Self { processes: Vec::new(), variables, folder, display: String::new() };
         let screen = format!("{width}x{height}x24");
         let display =
             desktop.serve("Xvfb", &["-displayfd", "1", "-noreset", "-screen", "0", &screen]);
+        desktop.display = format!(":{display}");
         desktop.set("DISPLAY", &format!(":{display}"));
         let bus = desktop.serve("dbus-daemon", &["--session", "--nofork", "--print-address"]);
         desktop.set("DBUS_SESSION_BUS_ADDRESS", &bus);

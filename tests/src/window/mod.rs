@@ -3,6 +3,7 @@
 mod desktop;
 
 use std::path::Path;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 pub use desktop::Desktop;
@@ -24,6 +25,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 /// Dropping it kills the app, as a crash would.
 pub struct Window {
     client: Client,
+    display: String,
     _driver: Process,
 }
 
@@ -54,11 +56,12 @@ impl Window {
             .connect(&format!("http://127.0.0.1:{port}"))
             .await
             .unwrap();
-        Self { client, _driver: driver }
+        Self { client, display: desktop.display.clone(), _driver: driver }
     }
 
     pub async fn script(&self, script: &str) -> Value {
-        self.client.execute(script, Vec::new()).await.unwrap()
+        let answer = tokio::time::timeout(PATIENCE, self.client.execute(script, Vec::new()));
+        answer.await.expect("the script to end").unwrap()
     }
 
     /// Calls a command as the page would. A refusal gives its error.
@@ -139,7 +142,10 @@ impl Window {
         self.client.execute_async(script, Vec::new()).await.unwrap()
     }
 
-    pub async fn screenshot(&self, path: &Path) {
-        std::fs::write(path, self.client.screenshot().await.unwrap()).unwrap();
+    pub fn screenshot(&self, path: &Path) {
+        // WebKit's own screenshot can wait for ever on a page that does not repaint.
+        let mut import = Command::new("import");
+        import.args(["-display", &self.display, "-window", "root"]).arg(path);
+        assert!(import.status().expect("ImageMagick's import").success());
     }
 }

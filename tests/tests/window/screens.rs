@@ -26,7 +26,7 @@ impl<'a> Inspector<'a> {
         }
         if let Some(folder) = std::env::var_os("SCREENSHOTS") {
             let file = format!("{}-{screen}.png", self.prefix);
-            self.window.screenshot(&Path::new(&folder).join(file)).await;
+            self.window.screenshot(&Path::new(&folder).join(file));
         }
     }
 

@@ -4,9 +4,12 @@ interface Denomination {
   decimals: number;
 }
 
+// The C locale writes "$ 1250.00", which nobody has chosen.
+const ownLocale = new Intl.NumberFormat().resolvedOptions().locale.replace(/(-u-va)?-posix/i, "");
+
 const formats = new Map<string, Intl.NumberFormat>();
 
-export function money(amount: number, { currency, decimals }: Denomination, locale?: string) {
+export function money(amount: number, { currency, decimals }: Denomination, locale = ownLocale) {
   const key = `${locale} ${currency} ${decimals}`;
   const format =
     formats.get(key) ??
