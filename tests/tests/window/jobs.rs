@@ -52,12 +52,12 @@ async fn a_duplicate_takes_four_keys() {
     let (desktop, window) = practising(SMALL).await;
     investigate(&window, KIM).await;
     window
-        .until("document.querySelector('.decision .strong:not([data-pending]):not(:focus)')")
+        .until("document.querySelector('.decision .strong:not([aria-disabled]):not(:focus)')")
         .await;
     window.press(&['a']).await;
     assert!(refunds(&desktop).is_empty());
     window.press(&[ENTER]).await;
-    window.until("document.querySelector('.release .strong:not([data-pending])')").await;
+    window.until("document.querySelector('.release .strong:not([aria-disabled])')").await;
     window.press(&[CONTROL, ENTER]).await;
     window.see("Released to kim@example.com").await;
     assert_eq!(refunds(&desktop), [4900]);

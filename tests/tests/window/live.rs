@@ -65,4 +65,10 @@ async fn going_live_then_locking() {
     window.click("Sign in").await;
     window.see("No cases here").await;
     inspector.finish();
+
+    // A minute is the shortest idle time, and the wait is the thing under test.
+    window.invoke("set_setting", json!({ "key": "window.lock_minutes", "value": "1" })).await;
+    tokio::time::sleep(std::time::Duration::from_secs(40)).await;
+    window.see("Locked").await;
+    assert_eq!(window.invoke("counts", json!({})).await["code"], "sign_in_required");
 }

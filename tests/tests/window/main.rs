@@ -34,7 +34,7 @@ async fn switch_to(window: &Window, person: &str) {
     window.click("Signed in as").await;
     window.click(&format!("Switch to {person}")).await;
     window
-        .until(&format!("document.querySelector('[aria-label=\"Signed in as {person}\"]')"))
+        .until(&format!("document.querySelector('.person strong')?.textContent == '{person}'"))
         .await;
 }
 

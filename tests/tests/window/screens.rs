@@ -19,7 +19,7 @@ impl<'a> Inspector<'a> {
     }
 
     pub async fn look(&mut self, screen: &str) {
-        self.window.until("!document.querySelector('.loading, .decision [data-pending]')").await;
+        self.window.until("!document.querySelector('.loading, .decision [aria-disabled]')").await;
         let violations = self.window.violations().await;
         if violations != json!([]) {
             self.faults.push(format!("{screen}: {violations}"));
@@ -40,7 +40,8 @@ async fn tour(theme: &str, size: (u32, u32)) {
     desktop.set("GTK_THEME", &format!("Adwaita:{theme}"));
     let window = &Window::open(&desktop).await;
     window.until(&format!("matchMedia('(prefers-color-scheme: {theme})').matches")).await;
-    let mut inspector = Inspector::new(window, theme);
+    let prefix = format!("{theme}-{}", size.0);
+    let mut inspector = Inspector::new(window, &prefix);
     window.see("Practise first").await;
     inspector.look("welcome").await;
     window.click("Start practising").await;
@@ -78,6 +79,7 @@ async fn tour(theme: &str, size: (u32, u32)) {
     inspector.look("shortcuts").await;
     window.press(&[ESCAPE]).await;
 
+    window.until("!document.querySelector('.toast')").await;
     switch_to(window, "supervisor").await;
     window.click("Approvals").await;
     window.see("Oldest first").await;
@@ -103,4 +105,14 @@ async fn light_and_large() {
 #[tokio::test]
 async fn dark_and_small() {
     tour("dark", SMALL).await;
+}
+
+#[tokio::test]
+async fn light_and_small() {
+    tour("light", SMALL).await;
+}
+
+#[tokio::test]
+async fn dark_and_large() {
+    tour("dark", LARGE).await;
 }

@@ -1,5 +1,5 @@
 import { ChevronsUpDown, GraduationCap, Lock, Radio, UserRound } from "lucide-react";
-import { Button } from "react-aria-components";
+import { Button, VisuallyHidden } from "react-aria-components";
 import { act } from "../api/desk";
 import { type Offered, useCommands } from "../commands/registry";
 import { keysFor } from "../commands/shortcuts";
@@ -36,8 +36,11 @@ export function PersonMenu({ hasLive }: { hasLive: boolean }) {
   useCommands(commands);
   return (
     <Menu commands={commands}>
-      <Button className="rail-item person" aria-label={`Signed in as ${me.name}`}>
-        <span className="avatar">{[...me.name][0]}</span>
+      <Button className="rail-item person">
+        <VisuallyHidden elementType="span">Signed in as </VisuallyHidden>
+        <span className="avatar" aria-hidden>
+          {[...me.name][0]}
+        </span>
         <span className="person-name">
           <strong className="clip">{me.name}</strong>
           <span className="small">{roles[me.role]}</span>

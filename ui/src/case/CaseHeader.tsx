@@ -28,7 +28,11 @@ export function CaseHeader({ view, commands }: { view: CaseView; commands: CaseC
       {me.works && (
         <>
           <Menu commands={assign}>
-            <Button kind="quiet" icon={UserRound} label={`Assign: ${view.assignee ?? "nobody"}`}>
+            <Button
+              kind="quiet"
+              icon={UserRound}
+              label={view.assignee ? `Assigned to ${view.assignee}` : "Assign"}
+            >
               <span className="assignee clip">{view.assignee ?? "Assign"}</span>
             </Button>
           </Menu>

@@ -17,13 +17,16 @@ export function Palette({ commands }: { commands: Command[] }) {
             <Search />
             <Input className="grow" placeholder="Type a command" />
           </TextField>
-          <Menu
-            aria-label="Commands"
-            className="menu"
-            renderEmptyState={() => <p className="menu-item soft">No such command here.</p>}
-          >
-            {commands.map((command) => commandItem(command, dialog.close))}
-          </Menu>
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+          <div className="palette-list" tabIndex={0}>
+            <Menu
+              aria-label="Commands"
+              className="menu"
+              renderEmptyState={() => <p className="menu-item soft">No such command here.</p>}
+            >
+              {commands.map((command) => commandItem(command, dialog.close))}
+            </Menu>
+          </div>
         </Autocomplete>
       </Dialog>
     </Overlay>

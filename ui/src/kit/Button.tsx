@@ -23,7 +23,7 @@ export function Button({ run, kind = "plain", icon: Icon, keys, children, ...pro
   const [busy, setBusy] = useState(false);
   const running = useRef(false);
   async function press() {
-    if (running.current) return;
+    if (running.current || props.pending) return;
     const result = run?.();
     if (!(result instanceof Promise)) return;
     running.current = true;
@@ -39,7 +39,7 @@ export function Button({ run, kind = "plain", icon: Icon, keys, children, ...pro
       className={`button ${kind}${children ? "" : " square"}`}
       aria-label={props.label}
       isDisabled={props.disabled}
-      isPending={busy || props.pending}
+      aria-disabled={busy || props.pending || undefined}
       onPress={press}
     >
       {Icon && <Icon />}
