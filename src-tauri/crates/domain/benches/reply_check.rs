@@ -34,7 +34,14 @@ fn run(bencher: Bencher<'_, '_>, piece: &str, length: usize, count: i64) {
     let text: String = piece.chars().cycle().take(length).collect();
     let (payments, now) = (payments(count), Time::from_seconds(1_798_200_000));
     let completeness = Completeness::Complete;
-    let grounds = Grounds { payments: &payments, completeness, stale: false, in_doubt: &[], now };
+    let grounds = Grounds {
+        payments: &payments,
+        completeness,
+        stale: false,
+        in_doubt: &[],
+        requested: &[],
+        now,
+    };
     bencher.bench(|| check(divan::black_box(&text), &grounds));
 }
 

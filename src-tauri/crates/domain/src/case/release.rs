@@ -71,7 +71,10 @@ impl Case {
         let doubted = self.writes.iter().filter(|write| write.may_have_happened());
         let in_doubt: Vec<_> = doubted.map(|write| write.payment().clone()).collect();
         let (payments, completeness) = (self.evidence.payments(), self.evidence.completeness());
-        reply::check(text, &Grounds { payments, completeness, stale, in_doubt: &in_doubt, now })
+        let open = self.writes.iter().filter(|write| write.state.is_open());
+        let requested: Vec<_> = open.map(|write| write.payment().clone()).collect();
+        let (in_doubt, requested) = (&in_doubt[..], &requested[..]);
+        reply::check(text, &Grounds { payments, completeness, stale, in_doubt, requested, now })
     }
 
     fn is_stale_since(&self, began: Time) -> bool {

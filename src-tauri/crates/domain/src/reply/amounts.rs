@@ -1,6 +1,6 @@
 //! Whether each amount is the right one for what is said of it: a payment, a refund, a sum or a rest.
 
-use super::clause::Mode;
+use super::clause::{Clause, Mode};
 use super::judge::{Judge, Statement};
 use super::status::{Context, Stage, Status, Truth};
 use super::subject::Reach;
@@ -59,6 +59,7 @@ impl Judge<'_, '_> {
             }
             let sums = if fitting.is_empty() { self.sums(role, statement) } else { Vec::new() };
             let about_money = !statement.claims.is_empty()
+                || (clause.has(&[Tag::Owed]) && clause.tag(0) == Some(Tag::We))
                 || clause.tokens.iter().any(|token| {
                     token.tag.is_payment_noun()
                         || matches!(
@@ -112,9 +113,14 @@ impl Judge<'_, '_> {
                 let firm = firm
                     && (figure.has_currency() || !statement.claims.is_empty())
                     && !((!subject.sure || subject.inherited) && elsewhere());
-                // Where several figures or a denial share a clause, which is which is a guess.
-                let tangled =
-                    places.len() > 2 || statement.claims.iter().any(|claim| claim.negated);
+                // Where several figures, a denial or an unknown word share a clause, which is which is a guess.
+                let tangled = places.len() > 2
+                    || self.obscure
+                    || clause.tokens.iter().any(|token| {
+                        matches!(token.tag, Tag::Unknown | Tag::Relative | Tag::Compare)
+                    })
+                    || (subject.inherited && statement.claims.is_empty())
+                    || statement.claims.iter().any(|claim| claim.negated);
                 let known = || {
                     self.sums(Role::Any, statement)
                         .into_iter()
@@ -220,6 +226,8 @@ impl Judge<'_, '_> {
             }
             Role::Total if affirmed(Status::is_of_refund) => &[Payment::refunded, returning],
             Role::Rest => &[net, Payment::refundable],
+
+            Role::Total | Role::Taken if is_net(clause) => &[net],
             Role::Total | Role::Taken
                 if affirmed(Status::is_taking) && !clause.has(&[Tag::Paid, Tag::Rest]) =>
             {
@@ -227,6 +235,20 @@ impl Judge<'_, '_> {
             }
             Role::Total | Role::Taken
                 if affirmed(|status| status.is_taking() || status == Status::Stands) =>
+            {
+                &[|payment| payment.captured, net]
+            }
+            // Only the lines on a statement add up to more than was taken.
+            Role::Total
+                if !clause.has(&[
+                    Tag::Entries,
+                    Tag::Payments,
+                    Tag::Both,
+                    Tag::Count,
+                    Tag::They,
+                    Tag::Find,
+                ]) && !affirmed(|_| true)
+                    && clause.positions(Tag::Amount).count() == 1 =>
             {
                 &[|payment| payment.captured, net]
             }
@@ -274,6 +296,12 @@ impl Judge<'_, '_> {
     }
 }
 
+/// "After the refund you have paid $49."
+fn is_net(clause: &Clause<'_>) -> bool {
+    [Tag::Paid, Tag::When, Tag::Refund].iter().all(|tag| clause.has(&[*tag]))
+        && clause.positions(Tag::Amount).count() == 1
+}
+
 fn role(at: usize, statement: &Statement<'_>, topic_is_refund: bool) -> Role {
     use Tag::*;
     let (clause, subject) = (&statement.clause, &statement.subject);
@@ -308,8 +336,18 @@ fn role(at: usize, statement: &Statement<'_>, topic_is_refund: bool) -> Role {
         {
             Role::Any
         }
-        () if nearest(Total) => Role::Total,
-        () if clause.after(at) == Some(Rest) || (statement.claims.is_empty() && nearest(Rest)) => {
+        () if nearest(Total) || is_net(clause) => Role::Total,
+        // "You have paid $49 net" is said of all the payments together.
+        () if clause.after(at) == Some(Rest)
+            && clause.has(&[Paid, Charged])
+            && subject.reach != Reach::Each =>
+        {
+            Role::Total
+        }
+        () if clause.after(at) == Some(Rest)
+            || (statement.claims.iter().all(|claim| claim.mode != Mode::Stated)
+                && nearest(Rest)) =>
+        {
             Role::Rest
         }
         () if of_refund && clause.prices_payment(at) => Role::Any,

@@ -189,6 +189,9 @@ impl Cutter<'_> {
             Some((subject, "ll")) => (subject, "will"),
             Some((subject, "re" | "m")) => (subject, "are"),
             Some((subject, "d")) => (subject, "would"),
+            Some((subject, "s")) if self.text(end, self.folded.len().min(end + 5)) == " been" => {
+                (subject, "has")
+            }
             Some((subject @ ("it" | "that" | "there" | "here" | "what" | "nothing"), "s")) => {
                 (subject, "is")
             }

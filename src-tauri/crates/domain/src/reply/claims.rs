@@ -16,6 +16,10 @@ pub(super) struct Claim {
     pub unsure: bool,
     /// Said of how things stand now, and not of what once happened.
     pub current: bool,
+    /// It only names the thing: "the refund", "your dispute".
+    pub mention: bool,
+    /// It is made outright, and not inside some other thought.
+    pub direct: bool,
 }
 
 impl Claim {
@@ -60,7 +64,8 @@ impl Reader<'_> {
     fn claim(&self, at: usize) -> Option<Claim> {
         let clause = self.clause;
         let (token, stance) = (clause.tokens[at], clause.stances[at]);
-        if !token.tag.is_status() && !matches!(token.tag, Tag::Refund | Tag::Refunds | Tag::Payment)
+        if !token.tag.is_status()
+            && !matches!(token.tag, Tag::Refund | Tag::Refunds | Tag::Payment | Tag::Payments)
         {
             return None;
         }
@@ -71,24 +76,36 @@ impl Reader<'_> {
         let describes = clause.noun_after(at).is_some_and(Tag::is_payment_noun);
         let labelled = matches!(linked, Some(Tag::Colon | Tag::Cell))
             && clause.after(at) != Some(Tag::Preposition);
-        let current = !describes && (labelled || matches!(linked, Some(Tag::Be | Tag::Still)));
+        let current = !describes && (labelled || matches!(linked, Some(Tag::Be | Tag::Still)))
+            || (status == Status::Hold && !stance.negated && !clause.has(&[Tag::Auxiliary]))
+            || (status.is_request() && clause.has(&[Tag::Have]));
         let mere_mention = status == Status::Refund(Stage::Exists)
             && !stance.negated
             && !clause.has(&[Tag::Find, Tag::Attempted, Tag::Have]);
+        let direct = clause.is_direct(at) && stance.mode == Mode::Stated;
         let unsure = clause.hedged
             || token.value == Value::Guessed
             || mere_mention
+            || !direct
             || matches!(token.tag, Tag::Waiting | Tag::Attempted)
                 && status != Status::Refund(Stage::Exists)
             || status == Status::Mended;
         // In "I can't see the refund on the disputed charge", neither noun is denied.
+        let describes = describes || clause.after(at) == Some(Tag::Money);
         let given = (describes || matches!(token.tag, Tag::Hold | Tag::Disputed | Tag::Refund))
             && clause.before(at) == Some(Tag::The);
+        // "It is not part of the dispute" does deny it.
+        let given = given
+            && (describes
+                || token.tag == Tag::Refund
+                || !clause.tags_before(at).any(|tag| tag == Tag::Be));
+        let unsure = unsure || (given && stance.negated);
         let negated =
             (stance.negated && !given) != matches!(token.tag, Tag::Unrefunded | Tag::Undisputed);
         let base_form = token.tag == Tag::Refund && clause.before(at) == Some(Tag::We);
         let mode = match stance.mode {
             _ if base_form => Mode::Supposed,
+            Mode::Supposed if status.is_of_refund() && clause.was_carried_out(at) => Mode::Stated,
             // "No separate credit appears" is about the statement, not the refund.
             Mode::Stated
                 if negated
@@ -119,7 +136,10 @@ impl Reader<'_> {
             || (negated
                 && clause.tags_before(at).any(|tag| tag == Tag::You)
                 && clause.has(&[Tag::Find]));
-        Some(Claim { status, span: token.span, mode, negated, unsure, current })
+        let noun =
+            matches!(status, Status::Refund(Stage::Exists) | Status::Hold | Status::Disputed);
+        let mention = (noun || describes) && clause.before(at) == Some(Tag::The);
+        Some(Claim { status, span: token.span, mode, negated, unsure, current, mention, direct })
     }
 
     fn status(&self, at: usize) -> Option<Status> {
@@ -130,7 +150,7 @@ impl Reader<'_> {
         let verb = matches!(before, Some(Auxiliary | Have | Will))
             || (before == Some(Not) && clause.tags_before(at).nth(1) != Some(Be));
         let names_refund =
-            clause.has(&[Refund, Refunds]) || self.names_refund_id(0..clause.tokens.len());
+            clause.has(&[Refund, Refunds]) || clause.names_refund_id(0..clause.tokens.len());
         // "We tried to send it back" says only that there was an attempt.
         let tried = clause
             .tags_before(at)
@@ -138,8 +158,28 @@ impl Reader<'_> {
             .any(|tag| tag == Attempted);
         match tag {
             _ if tried && tag != Failed => return None,
+            Asked | Requested | Unapproved | Waiting
+                if clause.request(at, self.of_refund).is_some() =>
+            {
+                return clause.request(at, self.of_refund);
+            }
+            // "No refund is due" is about what is owed, and "a reversal" may be a refund of either stage.
+            Refund | Refunds if clause.has(&[Owed]) && clause.stances[at].negated => return None,
+            Reversed if before == Some(A) && self.of_refund && !clause.stances[at].negated => {
+                return refund(Stage::Issued);
+            }
             Refund | Refunds
-                if clause.has(&[Requested, Asked, Approved]) && !clause.stances[at].negated =>
+                if matches!(before, Some(New | Second | Other)) && clause.stances[at].negated =>
+            {
+                return refund(Stage::Reissued);
+            }
+            Refunding => {
+                return matches!(before, Some(Be | When | Not))
+                    .then_some(Status::Refund(Stage::Issued));
+            }
+            Refund | Refunds
+                if clause.has(&[Requested, Asked, Approved, Unapproved])
+                    && !clause.stances[at].negated =>
             {
                 return None;
             }
@@ -167,24 +207,32 @@ impl Reader<'_> {
             Refund if verb => return refund(Stage::Done),
             Refund | Refunds => return refund(Stage::Exists),
             Refunded | Unrefunded => return refund(Stage::Done),
+            Payment | Payments if clause.calls_it_paid(at) => return Some(Status::Taken),
+            Payments => return None,
             Payment => return (verb && clause.after(at) != Some(Id)).then_some(Status::Taken),
             Take => {
                 return (verb && clause.has(&[We]) && !clause.has(&[Number]))
                     .then_some(Status::Taken);
             }
-            Paid if self.is_of_refund(at)
+            Paid if clause.is_of_refund(at, self.of_refund)
                 && !clause.tags_before(at).any(|tag| tag == You)
                 && (names_refund || clause.has(&[It])) =>
             {
                 return refund(Stage::Done);
             }
+            Charged
+                if clause.tags_before(at).take(3).any(|tag| tag == Disputed)
+                    && !clause.has(&[Payment, Amount]) =>
+            {
+                return Some(Status::Unknowable);
+            }
             Charged | Paid => return (!clause.has(&[Back])).then_some(Status::Taken),
             Disputed | Undisputed => return Some(Status::Disputed),
             Hold => return Some(Status::Hold),
-            _ if self.is_of_another_thing(at) => return None,
+            _ if clause.is_of_another_thing(at) => return None,
             _ => {}
         }
-        let of_refund = self.is_of_refund(at);
+        let of_refund = clause.is_of_refund(at, self.of_refund);
         let moves_money = clause.has(&[Amount, Money])
             && !clause
                 .tokens
@@ -196,6 +244,14 @@ impl Reader<'_> {
             && !clause.has(&[Charged, Paid]);
         let again = if clause.has(&[New]) { Stage::Reissued } else { Stage::Issued };
         match tag {
+            Settled | Done | Fixed
+                if clause.has(&[Disputed])
+                    && !clause.stances[at].negated
+                    && !clause.has(&[Payment, Payments, Id, Amount, Count])
+                    && !clause.tokens.iter().any(|token| token.tag.is_selector()) =>
+            {
+                Some(Status::Unknowable)
+            }
             Settled | Done if of_refund => refund(Stage::Done),
             Processed if of_refund => refund(Stage::Processed),
             Settled | Done | Processed => Some(Status::Settled),
@@ -214,9 +270,13 @@ impl Reader<'_> {
             {
                 Some(Status::Stands)
             }
+            Pending if clause.tags_before(at).take(3).any(|tag| tag == Disputed) => {
+                Some(Status::Disputed)
+            }
             Pending if of_refund || clause.has(&[Back]) => refund(Stage::Pending),
             Pending => Some(Status::Pending),
             Held | Open if clause.has(&[Disputed]) => None,
+            Held if of_refund && names_refund => Some(Status::Unknowable),
             Held | Open if of_refund => refund(Stage::Pending),
             Open if !clause.has(&[Hold, Id, It])
                 && !clause.tokens.iter().any(|token| token.tag.is_payment_noun()) =>
@@ -251,13 +311,13 @@ impl Reader<'_> {
                 refund(Stage::Done)
             }
             Issued
-                if (names_refund && !self.describes_payment(at))
+                if (names_refund && !clause.describes_payment(at))
                     || of_refund
                     || clause.has(&[Back]) =>
             {
                 refund(again)
             }
-            Issued if to_the_customer && !self.describes_payment(at) => refund(again),
+            Issued if to_the_customer && !clause.describes_payment(at) => refund(again),
             Issued if self.of_refund && clause.has(&[New]) => refund(again),
             Issued
                 if clause.has(&[We])
@@ -285,6 +345,7 @@ impl Reader<'_> {
             {
                 refund(Stage::Exists)
             }
+            OnItsWay if before == Some(Still) => refund(Stage::Pending),
             OnItsWay => refund(Stage::OnItsWay),
             Arrived
                 if before != Some(You)
@@ -304,89 +365,5 @@ impl Reader<'_> {
             Fixed => Some(Status::Mended),
             _ => None,
         }
-    }
-
-    fn names_refund_id(&self, among: std::ops::Range<usize>) -> bool {
-        self.clause.tokens[among]
-            .iter()
-            .any(|token| matches!(token.value, Value::Named(named) if named.refund.is_some()))
-    }
-
-    /// "The payment made on Monday".
-    fn describes_payment(&self, at: usize) -> bool {
-        self.clause.before(at).is_some_and(Tag::is_payment_noun)
-            && self.clause.after(at) == Some(Tag::Preposition)
-            && self.clause.tags_before(at).any(|tag| matches!(tag, Tag::Of | Tag::Preposition))
-    }
-
-    /// Whether the word at `at` is said of a receipt, a ticket or the like.
-    fn is_of_another_thing(&self, at: usize) -> bool {
-        use Tag::*;
-        let clause = self.clause;
-        let is_noun = |tag: &Tag| {
-            tag.is_payment_noun()
-                || matches!(
-                    tag,
-                    OtherThing | Subscription | Refund | Refunds | Money | Amount | Id | Hold | It
-                )
-        };
-        let object = clause
-            .tags_after(at)
-            .take_while(|tag| !matches!(tag, Preposition | To | Comma | Relative | Of))
-            .take(4)
-            .filter(is_noun)
-            .last();
-        // The subject is the first noun since the last verb of finding that follows no preposition.
-        let start = clause.tokens[..at]
-            .iter()
-            .rposition(|token| matches!(token.tag, Find | Relative | Reported))
-            .filter(|start| clause.tokens[*start..at].iter().any(|token| is_noun(&token.tag)))
-            .unwrap_or(0);
-        let free = |index: &usize| {
-            !matches!(
-                clause.tags_before(*index).find(|tag| !matches!(tag, The | This | A)),
-                Some(Preposition | To)
-            )
-        };
-        let head = (start..at).filter(free).find(|index| is_noun(&clause.tokens[*index].tag));
-        let subject = head
-            .map(|index| clause.after(index).filter(is_noun).unwrap_or(clause.tokens[index].tag));
-        let labelled = clause.tokens[..at].iter().any(|token| matches!(token.tag, Id | Cell));
-        matches!(object.or(subject), Some(OtherThing | Subscription))
-            && !(object.is_none() && labelled)
-    }
-
-    /// Whether a word such as "pending" or "failed" is said of a refund rather than a payment.
-    fn is_of_refund(&self, at: usize) -> bool {
-        use Tag::*;
-        let clause = self.clause;
-        // In "ch_1 settled (refund pending)" the refund has a status of its own.
-        let mut next = clause.tags_after(at);
-        let has_its_own = next.next() == Some(Refund)
-            && next.take(3).any(Tag::is_status)
-            && clause.before(at).is_some_and(|tag| {
-                tag.is_finite_verb() || matches!(tag, Id | Colon | Cell | Comma | Payment | Amount)
-            });
-        match clause.noun_after(at) {
-            Some(Refund) if has_its_own => return false,
-            Some(Refund | Refunds) => return true,
-            Some(tag) if tag.is_payment_noun() && clause.after(at) != Some(The) => return false,
-            _ => {}
-        }
-        let object = clause
-            .tags_after(at)
-            .find(|tag| !matches!(tag, The | This | A | Amount | InFull | InPart | New | You));
-        let named = clause.tokens[..at].iter().any(|token| matches!(token.tag, Refund | Refunds))
-            || self.names_refund_id(0..at);
-        let after = self.names_refund_id(at..clause.tokens.len().min(at + 4));
-        let another = clause.tokens.iter().enumerate().any(|(index, token)| {
-            let prepositional =
-                clause.tags_before(index).take(4).any(|tag| matches!(tag, Preposition | Of));
-            let of_payment =
-                matches!(token.tag, Payment | Payments | Id | Hold | Count | Both | Neither)
-                    || token.tag.is_selector();
-            of_payment && !(prepositional && index > at)
-        });
-        named || after || matches!(object, Some(Refund | Refunds)) || (self.of_refund && !another)
     }
 }

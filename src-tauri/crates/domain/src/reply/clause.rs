@@ -35,20 +35,26 @@ impl<'a> Clause<'a> {
         for (at, token) in tokens.iter().enumerate() {
             let (before, next) = (clause.before(at), clause.after(at));
             let governed = matches!(
-                before,
+                clause.tags_before(at).find(|tag| *tag != Tag::Only),
                 Some(Tag::Can | Tag::May | Tag::Will | Tag::To | Tag::Usually | Tag::Not)
             );
             match token.tag {
                 Tag::Condition => clause.conditional = true,
                 Tag::When | Tag::Once if clause.opens_a_condition(at) => clause.conditional = true,
                 Tag::Reported => clause.hedged = true,
+                Tag::Will if next == Some(Tag::Have) => {
+                    (clause.hedged, modal) = (true, modal.or(Some(Tag::Will)))
+                }
                 Tag::May if next == Some(Tag::Have) => clause.hedged = true,
                 Tag::Can | Tag::May | Tag::Usually => modal = Some(token.tag),
-                Tag::Will => modal = modal.or(Some(Tag::Will)),
+                Tag::Will => modal = modal.filter(|modal| *modal != Tag::Can).or(Some(Tag::Will)),
                 Tag::To
                     if next.is_some_and(|next| {
                         next.is_status()
-                            || matches!(next, Tag::Refund | Tag::Unknown | Tag::Payment | Tag::Have)
+                            || matches!(
+                                next,
+                                Tag::Refund | Tag::Unknown | Tag::Idiom | Tag::Payment | Tag::Have
+                            )
                     }) =>
                 {
                     modal = modal.filter(|modal| *modal != Tag::Can).or(Some(Tag::May));
@@ -59,12 +65,24 @@ impl<'a> Clause<'a> {
                 Tag::We | Tag::You
                     if !supposed
                         && clause.conditional
-                        && at > 3
+                        && (at > 3 || (at == 3 && clause.tag(0) == Some(Tag::When)))
                         && before != Some(Tag::Relative)
                         && (matches!(next, Some(Tag::Will | Tag::Have))
                             || clause.has_past_after(at)) =>
                 {
                     (clause.conditional, modal, negation) = (false, None, None);
+                }
+                // "Did you see the refund we sent?" says that we sent one.
+                Tag::We
+                    if clause.conditional
+                        && clause.has_past_after(at)
+                        && matches!(
+                            clause.tags_before(at).find(|tag| *tag != Tag::Relative),
+                            Some(Tag::Refund | Tag::Money | Tag::Amount)
+                        ) =>
+                {
+                    (clause.conditional, clause.hedged, modal, negation) =
+                        (false, true, None, None);
                 }
                 Tag::We if clause.has_past_after(at) => modal = None,
                 tag if tag.is_finite_verb() && !governed => {
@@ -74,6 +92,14 @@ impl<'a> Clause<'a> {
                 Tag::Not => (negation, spent) = (Some(Tag::Not), false),
                 Tag::No | Tag::Neither => negation = Some(token.tag),
                 Tag::Comma if continues_a_list(tokens, at) => {}
+                // "After the void, your total is $49" depends on nothing.
+                Tag::Comma
+                    if !supposed
+                        && clause.tag(0) == Some(Tag::When)
+                        && !clause.has(&[Tag::Will, Tag::May, Tag::Can, Tag::Usually]) =>
+                {
+                    (clause.conditional, negation) = (false, None)
+                }
                 Tag::Comma | Tag::Colon | Tag::Cell | Tag::And
                     if negation != Some(Tag::Neither) =>
                 {
@@ -88,7 +114,8 @@ impl<'a> Clause<'a> {
                 None => Mode::Stated,
             };
             clause.stances.push(Stance { mode, negated: negation.is_some() });
-            spent |= token.tag.is_status() || matches!(token.tag, Tag::Plain | Tag::Unknown);
+            spent |= token.tag.is_status()
+                || matches!(token.tag, Tag::Plain | Tag::Unknown | Tag::Idiom | Tag::Owed);
             if token.tag == Tag::Asked && negation.is_none() {
                 modal = Some(Tag::May);
             }
@@ -106,7 +133,7 @@ impl<'a> Clause<'a> {
             .iter()
             .skip(1)
             .any(|token| token.tag == Tag::Auxiliary || (token.past && !present));
-        let gerund = matches!(self.after(at), Some(Tag::Plain | Tag::Unknown));
+        let gerund = matches!(self.after(at), Some(Tag::Plain | Tag::Unknown | Tag::Refunding));
         !told && !gerund && (self.tag(at) == Some(Tag::When) || !self.is_adverb_once(at))
     }
 
@@ -230,6 +257,7 @@ impl<'a> Clause<'a> {
                         | Open
                         | New
                         | Plain
+                        | Same
                         | Subscription
                 )
         };
@@ -250,7 +278,11 @@ impl<'a> Clause<'a> {
             self.before(at) == Some(Comma) && self.after(at).is_some_and(Tag::is_finite_verb);
         early
             && !opens
-            && noun.is_some_and(|noun| noun == Id || noun.is_payment_noun())
+            && noun.is_some_and(|noun| {
+                noun == Id
+                    || noun.is_payment_noun()
+                    || (noun.is_selector() && self.before(at) == Some(Colon))
+            })
             && !self.after(at).is_some_and(|next| next.is_status() || next == Refund)
     }
 

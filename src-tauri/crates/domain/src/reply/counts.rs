@@ -45,6 +45,14 @@ impl Judge<'_, '_> {
                 (_, _, Some(_))
                     if statement.claims.is_empty()
                         && clause.has(&[Unknown, OtherThing, UnknownPast]) => {}
+                // "Instead of once" says how often only by what follows.
+                (_, _, Some(1))
+                    if stance.negated
+                        && !statement.claims.is_empty()
+                        && clause.tag(0) == Some(Not) =>
+                {
+                    negation_spent = true
+                }
                 (_, _, Some(count)) if stance.negated => {
                     negation_spent |= statement.claims.iter().any(|claim| claim.negated);
                     self.fewer_than(count, at, statement);
@@ -60,6 +68,22 @@ impl Judge<'_, '_> {
                     if only && !stance.negated && (of_payments || !statement.claims.is_empty()) =>
                 {
                     self.exactly(1, true, at, statement)
+                }
+                // "One order, one payment."
+                (Count, Value::Count(1), _)
+                    if noun == Some(Payment)
+                        && statement.claims.is_empty()
+                        && !stance.negated
+                        && !clause.has(&[New, Other])
+                        && self.ledger.has_repeat(&self.matching(statement)) =>
+                {
+                    self.rule(
+                        Truth::Maybe,
+                        ProblemKind::FalseDenial,
+                        token.span,
+                        &statement.pool.payments,
+                        None,
+                    );
                 }
                 (Count, Value::Count(count @ 2..), _)
                     if of_payments && stance.negated && indefinite =>
@@ -111,6 +135,19 @@ impl Judge<'_, '_> {
                         && noun != Some(Refund) =>
                 {
                     self.duplicate(at, statement)
+                }
+                // "There is nothing left to refund."
+                (No, ..)
+                    if clause
+                        .tags_after(at)
+                        .filter(|tag| !matches!(tag, Rest | Money))
+                        .take(2)
+                        .eq([To, Refund]) =>
+                {
+                    self.owed(at, statement)
+                }
+                (Owed, ..) if clause.has(&[Refund, Refunds, Money, Amount]) => {
+                    self.owed(at, statement)
                 }
                 (Separate, ..)
                     if !stance.negated
@@ -204,12 +241,23 @@ impl Judge<'_, '_> {
                 Truth::Maybe
             }
             _ if statement.claims.iter().any(|claim| claim.negated) => Truth::Maybe,
+            // An attempt counts whether or not it took money.
+            _ if statement.claims.is_empty()
+                && clause.noun_after(at) == Some(Tag::Entry)
+                && pool.payments.len() > count =>
+            {
+                Truth::Maybe
+            }
             found if found == count || listed || named || (of_refunds && refunds() == count) => {
                 Truth::Yes
             }
             found
                 if found < count && statement.claims.is_empty() && pool.payments.len() > count =>
             {
+                Truth::Maybe
+            }
+            // Every card payment begins as an authorisation.
+            _ if clause.noun_after(at) == Some(Tag::Hold) && clause.has(&[Tag::Auxiliary]) => {
                 Truth::Maybe
             }
             found if found < count => Truth::No,

@@ -103,6 +103,8 @@ fn written(atoms: &[Atom]) -> Option<(Day, usize)> {
         let modal =
             text(at) == "may" && matches!(text(at + 1), "be" | "have" | "take" | "not" | "still");
         (day, month(text(at)).filter(|_| !modal)?, at + 1)
+    } else if let Some((day, taken)) = spelt(atoms) {
+        (day, month(text(taken + 1))?, taken + 2)
     } else {
         let month = month(text(0))?;
         let at = past(1, if text(0).len() <= 4 { &[".", "the"] } else { &["the"] });
@@ -143,6 +145,21 @@ fn numeric(atom: &Atom, before: &str) -> Option<Day> {
         either_order,
         ..Day::default()
     })
+}
+
+/// The "twenty second" of "twenty second of May", and how many atoms it takes.
+fn spelt(atoms: &[Atom]) -> Option<(i8, usize)> {
+    let tens = match text_at(atoms, 0) {
+        "twenty" => 20,
+        "thirty" => 30,
+        _ => 0,
+    };
+    let at = usize::from(tens > 0);
+    if text_at(atoms, at + 1) != "of" {
+        return None;
+    }
+    let units = VOCABULARY.ordinals.iter().position(|word| word == text_at(atoms, at))?;
+    Some((tens + 1 + i8::try_from(units).ok()?, at + 1))
 }
 
 fn day_number(text: &str) -> Option<i8> {

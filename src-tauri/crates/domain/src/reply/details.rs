@@ -8,6 +8,7 @@ use super::tokens::{Token, Value};
 use super::vocabulary::Tag;
 use super::{ProblemKind, Verdict};
 use crate::Time;
+use crate::time::DAY;
 
 impl Judge<'_, '_> {
     pub(super) fn details(&mut self, statement: &mut Statement<'_>) {
@@ -16,7 +17,7 @@ impl Judge<'_, '_> {
                 Value::Last4(_) | Value::Brand(_) => self.card(at, statement),
                 Value::Day(_) => self.date(at, statement),
                 Value::Gap(count, unit) => self.gap(count, unit, at, statement),
-                _ => {}
+                _ => self.sameness(at, statement),
             }
         }
         self.order(statement);
@@ -88,7 +89,10 @@ impl Judge<'_, '_> {
         let wallet = right.is_some_and(|card| card.wallet.is_some());
         let unsure = loose
             || wallet
-            || (known && (!subject.sure || (subject.inherited && statement.claims.is_empty())));
+            || (known
+                && (self.obscure
+                    || !subject.sure
+                    || (subject.inherited && statement.claims.is_empty())));
         self.report.add(
             if unsure { Verdict::Review } else { Verdict::Block },
             ProblemKind::WrongCard,
@@ -111,7 +115,9 @@ impl Judge<'_, '_> {
                     || token.tag.is_selector()
                     || matches!(token.tag, Id | Amount | Both | It | They | Count)
             });
-        let stated = statement.claims.iter().any(|claim| claim.affirms());
+        let stated = statement.claims.iter().any(|claim| claim.affirms())
+            || (clause.has(&[Issued])
+                && clause.tokens.iter().any(|token| token.tag.is_payment_noun()));
         if (!day.is_of_calendar() && (!stated || stance.mode != Mode::Stated))
             || (of_letter && !about_money)
         {
@@ -259,12 +265,65 @@ impl Judge<'_, '_> {
         if fits {
             self.report.verified(span, &self.scope.payments);
         } else {
-            self.report.review(
-                ProblemKind::WrongDate,
-                span,
+            // Between the only two payments there are, no rounding makes minutes into a day.
+            let widest = times
+                .iter()
+                .max()
+                .zip(times.iter().min())
+                .map(|(last, first)| last.since(*first).as_secs());
+            let wild = self.ledger.payments.len() == 2
+                && statement.clause.has(&[Tag::Payments, Tag::Both])
+                && !statement.clause.hedged
+                && !self.obscure
+                && said >= DAY.as_secs()
+                && widest.is_some_and(|all| all * 10 < said);
+            let (verdict, why) = (
+                if wild { Verdict::Block } else { Verdict::Review },
                 "The times in the evidence are not this far apart.",
             );
+            self.report.add(verdict, ProblemKind::WrongDate, span, why.to_owned(), None);
         }
+    }
+
+    /// "The same card", "different cards", "the same day".
+    fn sameness(&mut self, at: usize, statement: &Statement<'_>) {
+        let (clause, token) = (&statement.clause, statement.clause.tokens[at]);
+        let of_card = matches!(token.tag, Tag::Same | Tag::Separate)
+            && matches!(clause.after(at), Some(Tag::Card | Tag::Brand));
+        if !(of_card || token.tag == Tag::SameDay) || clause.stances[at].mode != Mode::Stated {
+            return;
+        }
+        let compared = self.compared(statement);
+        let payments = || compared.iter().map(|&index| &self.ledger.payments[index]);
+        let of_refund = statement.claims.iter().any(|claim| claim.status.is_of_refund());
+        let Some(first) = payments().next() else { return };
+        let same = match (of_card, of_refund) {
+            // A refund always goes to the card that paid.
+            (true, true) => return,
+            (true, false) => payments().all(|each| {
+                each.card.as_ref().map(|card| &card.last4)
+                    == first.card.as_ref().map(|card| &card.last4)
+            }),
+            (false, true) => payments().any(|each| {
+                each.refunds.iter().any(|refund| refund.created.since(each.created) < DAY)
+            }),
+            (false, false) => payments().all(|each| each.created.since(first.created) < DAY),
+        };
+        let said = (token.tag != Tag::Separate) != clause.stances[at].negated;
+        let certain = of_card
+            && self.scope.sure
+            && compared.len() > 1
+            && !clause.hedged
+            && !clause.stances[at].negated;
+        let truth = if same == said {
+            Truth::Yes
+        } else if certain {
+            Truth::No
+        } else {
+            Truth::Maybe
+        };
+        let kind = if of_card { ProblemKind::WrongCard } else { ProblemKind::WrongDate };
+        self.rule(truth, kind, token.span, &compared, None);
     }
 
     /// "The second charge, ch_1", where ch_1 was the first.

@@ -60,6 +60,34 @@ impl Figure {
     }
 }
 
+/// "One hundred and twenty dollars". With cents after it, it is left unread.
+pub(super) fn spelt(atoms: &[Atom], known: &[Currency]) -> Option<(Figure, usize)> {
+    let (mut thousands, mut rest, mut next) = (0, 0_i128, 0);
+    while next < 8 {
+        match text_at(atoms, next) {
+            "hundred" => rest = rest.max(1) * 100,
+            "thousand" => (thousands, rest) = (rest.max(1) * 1000, 0),
+            "and" if next > 0 && rest % 100 == 0 => {}
+            word => match VOCABULARY.numbers.get(word) {
+                Some(number) => rest += i128::from(*number),
+                None => break,
+            },
+        }
+        next += 1;
+    }
+    let is_name = next > 0 && atoms.get(next)?.shape == Shape::Word;
+    let (unit, taken) = is_name.then(|| unit(&atoms[next..], known))??;
+    next += taken;
+    let cents = next + usize::from(text_at(atoms, next) == "and");
+    let more = atoms.get(cents).is_some_and(|atom| {
+        atom.shape == Shape::Number || VOCABULARY.numbers.contains_key(&atom.text)
+    });
+    (!more).then_some((
+        Figure { value: (thousands + rest) * 1000, point_may_be_decimal: false, unit },
+        next,
+    ))
+}
+
 /// The amount that `atoms` begin with, and how many of them it takes.
 pub(super) fn read(atoms: &[Atom], known: &[Currency]) -> Option<(Figure, usize)> {
     let before = unit(atoms, known).filter(|(_, taken)| *taken == 1 || atoms[0].touches(&atoms[1]));

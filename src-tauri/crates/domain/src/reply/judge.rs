@@ -19,8 +19,8 @@ pub(super) struct Judge<'a, 'r> {
     pub report: &'r mut Report<'a>,
     pub topic: Option<Topic>,
     pub admits: Admissions,
-    /// The reply says somewhere that a person has yet to decide.
-    pub awaits_approval: bool,
+    /// The clause has words that no rule reads or an indirect claim, so it may mean something else.
+    pub obscure: bool,
     /// A refund has been offered or asked for, so "the refund" may be that one.
     pub offered: bool,
     /// What the last clause claimed, for one that leaves it out: "the second has been".
@@ -65,10 +65,7 @@ impl<'a, 'r> Judge<'a, 'r> {
                 pending: says(&[Tag::Pending, Tag::OnItsWay]) || undone,
                 ended_hold: says(&[Tag::Voided, Tag::Expired, Tag::Gone, Tag::Reversed]),
             },
-            awaits_approval: says(&[Tag::Asked, Tag::Approved, Tag::Once, Tag::When])
-                || tokens
-                    .windows(2)
-                    .any(|words| words[0].tag == Tag::We && words[1].tag == Tag::Will),
+            obscure: false,
             offered: false,
             last_claim: None,
             heading: None,
@@ -92,17 +89,30 @@ impl<'a, 'r> Judge<'a, 'r> {
         for (index, tokens) in clauses.iter().enumerate() {
             let marks = opening(tokens);
             let asks = sentence.form == Form::Question
+                && (!marks.contains(&Tag::Break)
+                    || is_inverted(tokens)
+                    || !tokens.iter().any(|token| token.past))
                 && (index + 1 == clauses.len()
                     || clauses[..=index].iter().any(|tokens| is_inverted(tokens)));
             // "Had both settled, you would have paid twice."
-            let unreal = index == 0
-                && tokens[0].tag == Tag::Auxiliary
+            let unreal = (index == 0 || (index == 1 && !marks.contains(&Tag::Break)))
+                && sentence.tokens[0].tag == Tag::Auxiliary
                 && clauses.len() > 1
                 && sentence.has(Tag::May);
             let mut clause =
                 Clause::new(tokens, asks || unreal || (continues && marks == [Tag::And]));
             hedged = clause.hedged || (hedged && !marks.contains(&Tag::Break));
-            clause.hedged = hedged;
+            // "It has not, as yet, been completed": what governs the verb is in the clause before.
+            let cut_short = index > 0
+                && is_unfinished(clauses[index - 1])
+                && !tokens
+                    .iter()
+                    .any(|token| token.tag.is_of_payments() || token.tag.is_finite_verb());
+            // "It will be refunded, making $98 in all" still hangs on the condition.
+            let verbless = !tokens.iter().any(|token| {
+                token.tag.is_finite_verb() || matches!(token.tag, Tag::We | Tag::You | Tag::Will)
+            });
+            clause.hedged = hedged || (conditioned && verbless) || cut_short;
             continues = clause.conditional
                 || (clause.stances.last().is_some_and(|stance| stance.mode == Mode::Supposed)
                     && clauses.get(index + 1).is_some_and(|next| {
@@ -137,8 +147,10 @@ impl<'a, 'r> Judge<'a, 'r> {
         }
         let speaks_of_payments =
             !claims.is_empty() || clause.tokens.iter().any(|token| token.tag.is_of_payments());
-        if !speaks_of_payments {
-            return self.unread_words(&clause, &claims);
+        self.obscure = self.unread_words(&clause, &claims)
+            || claims.iter().any(|claim| claim.mode == Mode::Stated && !claim.direct);
+        if !speaks_of_payments && !clause.has(&[Tag::Owed, Tag::Card]) {
+            return;
         }
         self.last_claim = claims.last().copied().or(self.last_claim);
         let pool = self.ledger.narrow(&self.scope, clause.tokens);
@@ -155,18 +167,19 @@ impl<'a, 'r> Judge<'a, 'r> {
                 Mode::Stated if claim.negated => self.denial(claim, &statement),
                 Mode::Stated => sound &= self.affirmation(claim, &mut statement),
                 Mode::Promised if !claim.negated && !conditioned => self.promise(claim, &statement),
+                _ if claim.negated && !conditioned => self.refusal(claim, &statement),
+                Mode::Supposed if !conditioned => self.presumption(claim, &statement),
                 _ => {}
             }
             self.offered |= claim.status.is_of_refund()
                 && claim.mode == Mode::Supposed
                 && statement.clause.has(&[Tag::We, Tag::Asked, Tag::You]);
         }
-        self.offered |= statement.clause.has(&[Tag::Asked, Tag::Requested]);
+        self.offered |= statement.clause.has(&[Tag::Asked, Tag::Requested, Tag::Unapproved]);
         if sound {
             self.amounts(&mut statement);
             self.details(&mut statement);
         }
-        self.unread_words(&statement.clause, &statement.claims);
         self.remember(statement);
     }
 
@@ -175,9 +188,12 @@ impl<'a, 'r> Judge<'a, 'r> {
         let at = clause.tokens.iter().rposition(|token| token.tag != Tag::Filler)?;
         let (last, stance) = (clause.tokens[at], clause.stances[at]);
         let verb = if last.tag == Tag::Not { clause.before(at)? } else { last.tag };
-        let inverted = clause.tag(0) == Some(Tag::Break)
-            && clause.after(0).is_some_and(Tag::is_finite_verb)
-            && !clause.has(&[Tag::Preposition, Tag::Unknown, Tag::Plain]);
+        // "And so did the second", "as was the second".
+        let word =
+            clause.tokens.iter().position(|token| !matches!(token.tag, Tag::And | Tag::Comma))?;
+        let inverted = matches!(clause.tokens[word].tag, Tag::Break | Tag::Preposition)
+            && clause.after(word).is_some_and(Tag::is_finite_verb)
+            && !clause.tags_after(word).any(|tag| tag == Tag::Preposition);
         let subject = clause.tokens.iter().any(|token| token.tag.is_of_payments());
         let verbs = clause.tokens.iter().filter(|token| token.tag.is_finite_verb()).count();
         if (verb.is_finite_verb() || inverted)
@@ -268,4 +284,22 @@ fn is_inverted(tokens: &[Token]) -> bool {
     first.is_some_and(|token| {
         token.tag.is_finite_verb() || matches!(token.tag, Tag::Can | Tag::May | Tag::Will)
     })
+}
+
+/// Whether a clause ends on a negation or a modal that has no verb yet.
+fn is_unfinished(tokens: &[Token]) -> bool {
+    let mut words = tokens.iter().rev().map(|token| token.tag);
+    let last = words.find(|tag| {
+        !matches!(
+            tag,
+            Tag::Filler
+                | Tag::Comma
+                | Tag::Preposition
+                | Tag::Plain
+                | Tag::Unknown
+                | Tag::The
+                | Tag::Date
+        )
+    });
+    matches!(last, Some(Tag::Not | Tag::Will | Tag::Can | Tag::May))
 }

@@ -7,9 +7,12 @@ mod clause;
 mod counts;
 mod day;
 mod details;
+mod direct;
 mod figure;
 mod ids;
 mod judge;
+mod prospects;
+mod referent;
 mod repeats;
 mod report;
 mod rulings;
@@ -43,6 +46,8 @@ pub struct Grounds<'a> {
     pub stale: bool,
     /// Payments with a write whose outcome is unknown: neither "refunded" nor "not refunded" holds.
     pub in_doubt: &'a [PaymentId],
+    /// Payments with a write that awaits approval or is in doubt: "I have asked for a refund" holds.
+    pub requested: &'a [PaymentId],
     pub now: Time,
 }
 

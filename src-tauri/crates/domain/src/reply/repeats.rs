@@ -7,7 +7,7 @@ use super::judge::{Judge, Statement};
 use super::status::Truth;
 use super::subject::Reach;
 use super::vocabulary::Tag;
-use crate::evidence::Payment;
+use crate::evidence::{Payment, PaymentStatus};
 
 impl Judge<'_, '_> {
     pub(super) fn no_duplicate(&mut self, at: usize, statement: &Statement<'_>) {
@@ -53,6 +53,18 @@ impl Judge<'_, '_> {
                 None,
             );
         }
+    }
+
+    /// "We owe you $75", "no refund is due": money is owed while a repeat has not gone back.
+    pub(super) fn owed(&mut self, at: usize, statement: &Statement<'_>) {
+        let is_kept = |index: &usize| {
+            let status = self.ledger.payments[*index].status;
+            status.took_money() && status != PaymentStatus::Refunded
+        };
+        let kept: Vec<usize> = self.scope.payments.iter().copied().filter(is_kept).collect();
+        let agrees = self.ledger.has_repeat(&kept) != statement.clause.stances[at].negated;
+        let (truth, span) = (Truth::of(agrees).max(Truth::Maybe), statement.clause.tokens[at].span);
+        self.rule(truth, ProblemKind::WrongStatus, span, &kept, None);
     }
 
     pub(super) fn compared(&self, statement: &Statement<'_>) -> Vec<usize> {

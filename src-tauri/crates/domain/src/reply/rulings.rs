@@ -47,22 +47,25 @@ impl Judge<'_, '_> {
                 .collect()
         };
         let meant = with(truth);
-        let exists = claim.status == Status::Refund(Stage::Exists);
-        let requested = claim.status == Status::Refund(Stage::Requested);
-        if truth == Truth::No
-            && ((exists && self.offered)
-                || (requested && self.awaits_approval && !self.is_approval(claim, statement)))
-        {
-            // It is the refund that was asked for, which no evidence can hold yet.
-            statement
-                .claims
-                .iter_mut()
-                .filter(|each| each.span == claim.span)
-                .for_each(|each| each.mode = Mode::Supposed);
+        let request = claim.status.is_request();
+        let awaited =
+            request && !self.is_approval(claim, statement) && self.is_requested(claim, statement);
+        let offered =
+            claim.status == Status::Refund(Stage::Exists) && self.offered && truth == Truth::No;
+        if awaited || offered || (request && truth == Truth::No) {
+            if !awaited && !offered {
+                let why = "No write on this payment bears this out. Propose it first, or confirm that it was asked for elsewhere.";
+                self.report.review(ProblemKind::Unsettled, claim.span, why);
+            }
+            // It is the write that was asked for, which no evidence can hold yet.
+            let same = statement.claims.iter_mut().filter(|each| each.span == claim.span);
+            same.for_each(|each| each.mode = Mode::Supposed);
             return true;
         }
         let elsewhere = || {
-            subject.reach != Reach::Each
+            // In "it was declined and then charged again" the subject is left out, and may have changed.
+            let left_out = subject.inherited && statement.clause.has(&[Tag::New, Tag::Once]);
+            (subject.reach != Reach::Each || left_out)
                 && !statement.clause.has(&[Tag::Amount, Tag::Date])
                 && (0..self.ledger.payments.len())
                     .any(|index| self.truth(claim, statement, index) == Truth::Yes)
@@ -70,16 +73,7 @@ impl Judge<'_, '_> {
         let loosely_named = best == Truth::Yes
             && statement.clause.has(&[Tag::Id])
             && !statement.clause.has(&[Tag::And, Tag::Comma, Tag::Both]);
-        // "It failed" may be said of a refund that an earlier clause only hinted at.
-        let of_its_refund = subject.inherited
-            && claim.status == Status::Failed
-            && meant.iter().any(|&index| {
-                self.truth(
-                    Claim { status: Status::Refund(Stage::Failed), ..claim },
-                    statement,
-                    index,
-                ) == Truth::Yes
-            });
+        let of_its_refund = self.differs_for_its_refund(claim, statement, &meant, truth);
         // "It went through", with nothing for "it" to stand for.
         let dangling = claim.status == Status::Settled
             && subject.reach == Reach::Unstated
@@ -87,15 +81,23 @@ impl Judge<'_, '_> {
             && self.topic.is_none()
             && truths.len() > 1
             && !statement.clause.has(&[Tag::Amount, Tag::Payment, Tag::Once]);
+        // "Your payment failed", where another went through.
+        let sweeping = claim.status == Status::Failed
+            && subject.reach == Reach::Unstated
+            && truths.contains(&Truth::No)
+            && best == Truth::Yes
+            && statement.clause.has(&[Tag::Payment])
+            && statement.clause.tokens.iter().map(|token| token.tag).all(|tag| {
+                matches!(tag, Tag::The | Tag::Payment | Tag::Failed) || tag.is_finite_verb()
+            });
         let guessed = dangling
+            || sweeping
             || of_its_refund
             || !subject.sure
                 && (subject.reach == Reach::Each && best > Truth::No
                     || subject.is_one()
                     || (claim.status.is_completion() && best == Truth::Yes));
-        if guessed
-            || (truth == Truth::No && (claim.unsure || requested || loosely_named || elsewhere()))
-        {
+        if guessed || (truth == Truth::No && (claim.unsure || loosely_named || elsewhere())) {
             truth = Truth::Maybe;
         }
         let completion = claim.status.is_completion();
@@ -127,13 +129,34 @@ impl Judge<'_, '_> {
         truth > Truth::No
     }
 
-    /// "Your refund has been approved", which the evidence cannot show.
-    fn is_approval(&self, claim: Claim, statement: &Statement<'_>) -> bool {
-        statement
-            .clause
-            .tokens
-            .iter()
-            .any(|token| token.span == claim.span && token.tag == Tag::Approved && token.past)
+    /// "It failed" and "the second one went through" may be said of a refund as well as of a payment.
+    fn differs_for_its_refund(
+        &self,
+        claim: Claim,
+        statement: &Statement<'_>,
+        meant: &[usize],
+        truth: Truth,
+    ) -> bool {
+        let clause = &statement.clause;
+        let Some(status) = claim.status.of_a_refund() else { return false };
+        if clause.has(&[Tag::Payment, Tag::Payments, Tag::Id, Tag::Hold, Tag::Duplicate]) {
+            return false;
+        }
+        let holds =
+            |index: &usize| self.truth(Claim { status, ..claim }, statement, *index) == Truth::Yes;
+        let after_refund = self.topic.as_ref().is_some_and(|topic| topic.of_refund);
+        match truth {
+            Truth::No if clause.has(&[Tag::Entry]) => self.scope.payments.iter().any(holds),
+            Truth::No => {
+                (statement.subject.inherited || after_refund || clause.has(&[Tag::It]))
+                    && meant.iter().any(holds)
+            }
+            _ => {
+                after_refund
+                    && clause.has(&[Tag::Second, Tag::Last, Tag::Other, Tag::New])
+                    && !meant.iter().any(holds)
+            }
+        }
     }
 
     pub(super) fn denial(&mut self, claim: Claim, statement: &Statement<'_>) {
@@ -141,6 +164,15 @@ impl Judge<'_, '_> {
         let truth_of = |index: &usize| self.truth(claim, statement, *index).opposite();
         let of_all = |payments: &[usize]| payments.iter().map(truth_of).min().unwrap_or(Truth::Yes);
         let mut meant = subject.payments.clone();
+        // "Nothing was taken from the card ending 9995" denies it of that card alone.
+        let on_card = |index: &usize| {
+            clause
+                .positions(Tag::Digits)
+                .any(|at| self.agrees(&clause.tokens[at], *index) == Some(true))
+        };
+        if subject.reach != Reach::Each && meant.iter().any(on_card) {
+            meant.retain(on_card);
+        }
         let universal = clause.has(&[Tag::No, Tag::Neither, Tag::AtAll]);
         let mut truth = match subject.reach {
             Reach::Some if !universal || subject.inherited => {
@@ -155,9 +187,9 @@ impl Judge<'_, '_> {
             let topic = self.topic.as_ref().filter(|topic| {
                 !topic.subject.payments.is_empty() && of_all(&topic.subject.payments) == Truth::Yes
             });
-            let singular = clause
-                .positions(Tag::The)
-                .any(|at| matches!(clause.noun_after(at), Some(Tag::Payment | Tag::Entry)));
+            let singular = clause.positions(Tag::The).any(|at| {
+                matches!(clause.noun_after(at), Some(Tag::Payment | Tag::Entry | Tag::Money))
+            });
             if let Some(topic) = topic.filter(|_| self.topic_is_fresh || !clause.has(&[Tag::Find]))
             {
                 let plainly = clause.has(&[Tag::It])
@@ -167,7 +199,8 @@ impl Judge<'_, '_> {
                     if plainly { Truth::Yes } else { Truth::Maybe },
                     topic.subject.payments.clone(),
                 );
-            } else if singular
+            } else if (singular
+                || clause.tokens.iter().take(2).any(|token| token.tag == Tag::Amount))
                 && claim.status.is_taking()
                 && meant.iter().any(|index| truth_of(index) == Truth::Yes)
             {
@@ -179,6 +212,18 @@ impl Judge<'_, '_> {
             && !universal
             && subject.refunds.is_empty()
             && meant.iter().any(|&index| self.ledger.payments[index].refunds.len() > 1);
+        // "Your refund is not complete yet" is said of the one that is pending.
+        let pending = Claim { status: Status::Refund(Stage::Pending), negated: false, ..claim };
+        let is_pending = |index: &usize| self.truth(pending, statement, *index) == Truth::Yes;
+        if claim.status == Status::Refund(Stage::Done)
+            && clause.has(&[Tag::Refund])
+            && clause.has(&[Tag::Done, Tag::Settled])
+            && !universal
+            && meant.iter().any(is_pending)
+        {
+            meant.retain(is_pending);
+            truth = Truth::Yes;
+        }
         if (truth == Truth::No && (claim.unsure || one_of_several || !subject.sure))
             || (!subject.sure && subject.is_one())
         {
@@ -198,28 +243,6 @@ impl Judge<'_, '_> {
             return self.report.review(ProblemKind::FalseDenial, claim.span, why);
         }
         self.rule_on_denial(truth, claim.span, &meant);
-    }
-
-    pub(super) fn promise(&mut self, claim: Claim, statement: &Statement<'_>) {
-        let subject = &statement.subject;
-        // A reversal takes away "the original charge", meaning the one that was refunded.
-        let loose = subject.inherited
-            || (claim.status == Status::Gone && statement.clause.has(&[Tag::Original]));
-        let among = if loose { &self.scope.payments } else { &subject.payments };
-        let follows = |index: &usize| claim.status.is_in_prospect(&self.ledger.payments[*index]);
-        let kept = if subject.reach == Reach::Each && !loose {
-            !among.is_empty() && among.iter().all(follows)
-        } else {
-            among.iter().any(follows)
-        };
-        let by_us =
-            statement.clause.has(&[Tag::We]) && claim.status != Status::Refund(Stage::Exists);
-        let matters = (claim.status.is_of_refund() || claim.status.ends_a_hold())
-            && claim.status != Status::Refund(Stage::Requested);
-        if matters && (!kept || by_us) {
-            let why = "This promises something that the evidence does not show to be under way.";
-            self.report.review(ProblemKind::Unsettled, claim.span, why);
-        }
     }
 
     pub(super) fn rule_on_denial(&mut self, truth: Truth, span: Span, payments: &[usize]) {
@@ -250,7 +273,7 @@ impl Judge<'_, '_> {
             [] => "It holds no such payment.".to_owned(),
             _ => format!("It shows {}.", shown.join("; ")),
         };
-        if truth == Truth::No {
+        if truth == Truth::No && !self.obscure {
             self.report.block(
                 kind,
                 span,

@@ -88,7 +88,8 @@ impl<'a> Sentence<'a> {
     pub(super) fn is_foreign(&self, chars: &[char]) -> bool {
         let count =
             |tags: &[Tag]| self.tokens.iter().filter(|token| tags.contains(&token.tag)).count();
-        let unknown = count(&[Tag::Unknown, Tag::UnknownPast])
+        let harmless = self.tokens.iter().filter(|token| token.value == Value::Harmless).count();
+        let unknown = count(&[Tag::Unknown, Tag::UnknownPast]) - harmless
             + self.tokens.iter().filter(|token| token.value == Value::Guessed).count();
         let values = count(&[Tag::Id, Tag::Amount]);
         let wordless = count(&[
@@ -209,6 +210,7 @@ fn has_head(part: &[Token]) -> bool {
                     | Tag::Condition
                     | Tag::UnknownPast
             )
+            || (token.tag == Tag::Idiom && token.past)
     })
 }
 

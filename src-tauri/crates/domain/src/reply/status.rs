@@ -44,6 +44,8 @@ pub(super) enum Status {
     Reversed,
     Failed,
     Disputed,
+    /// A void that a person has yet to approve.
+    VoidRequested,
     /// "Sorted", "taken care of".
     Mended,
     /// The evidence holds nothing on it, as with who won a dispute.
@@ -55,6 +57,8 @@ pub(super) enum Status {
 pub(super) enum Stage {
     Exists,
     Requested,
+    /// Asked for and not yet made, which only an open write bears out.
+    Proposed,
     Issued,
     /// Issued after an earlier one.
     Reissued,
@@ -119,6 +123,21 @@ impl Status {
         matches!(self, Self::Voided | Self::Expired | Self::Gone | Self::Reversed | Self::Failed)
     }
 
+    pub(super) fn is_request(self) -> bool {
+        matches!(self, Self::VoidRequested | Self::Refund(Stage::Requested | Stage::Proposed))
+    }
+
+    /// The same word, had it been said of a refund and not of a payment.
+    pub(super) fn of_a_refund(self) -> Option<Self> {
+        Some(Self::Refund(match self {
+            Self::Settled => Stage::Done,
+            Self::Pending => Stage::Pending,
+            Self::Failed => Stage::Failed,
+            Self::Voided => Stage::Canceled,
+            _ => return None,
+        }))
+    }
+
     pub(super) fn is_taking(self) -> bool {
         matches!(self, Self::Taken | Self::Settled)
     }
@@ -169,7 +188,10 @@ impl Status {
             }
             (Self::Hold, Voided | Expired) => Yes,
             (Self::Hold, Failed | Processing) if !context.negated => Maybe,
-            (Self::Voided | Self::Gone | Self::Reversed | Self::Mended, Voided) => Yes,
+            (
+                Self::Voided | Self::VoidRequested | Self::Gone | Self::Reversed | Self::Mended,
+                Voided,
+            ) => Yes,
             (Self::Expired | Self::Gone, Expired) => Yes,
             (Self::Voided | Self::Reversed, Expired)
             | (Self::Expired, Voided)
@@ -199,6 +221,9 @@ impl Status {
         let returning = payment.refunds.iter().any(live);
         match self {
             Self::Refund(Stage::Reissued) => false,
+            Self::Refund(Stage::Issued) => {
+                payment.refunds.iter().any(|refund| refund.status == RefundStatus::Pending)
+            }
             Self::Refund(_) => returning,
             Self::Voided | Self::Expired => !payment.status.took_money(),
             Self::Gone | Self::Reversed => returning || !payment.status.took_money(),
@@ -221,6 +246,7 @@ impl Stage {
         match context.extent {
             Extent::Full if !whole => Truth::No,
             Extent::Part if whole && !context.negated && self == Self::Done => Truth::No,
+            Extent::Part if whole && !context.negated => best.min(Truth::Maybe),
             Extent::Unstated if !whole && self == Self::Done && context.refunds.is_empty() => {
                 best.min(Truth::Maybe)
             }
@@ -233,6 +259,8 @@ impl Stage {
         use Truth::{Maybe, No, Yes};
         let is_first = payment.refunds.first().is_some_and(|first| first.id == refund.id);
         match (self, refund.status) {
+            (Self::Proposed, _) => No,
+            (Self::Requested, Failed | Canceled) if context.current => Maybe,
             (Self::Exists | Self::Requested, Failed | Canceled)
                 if !context.admits.failure && !context.negated =>
             {

@@ -159,6 +159,7 @@ pub(super) fn selectors<'a>(clause: &'a Clause<'a>) -> impl Iterator<Item = usiz
                 .tags_before(at)
                 .find(|tag| !tag.is_selector() && !matches!(tag, Amount | Only));
             let indefinite = matches!(determiner, Some(A | No | Or | Count))
+                || (tag == Original && matches!(determiner, Some(Be | Auxiliary)))
                 || (clause.stances[at].negated && determiner != Some(The));
             let elsewhere =
                 matches!(clause.noun_after(at), Some(Refund | Refunds | OtherThing | Attempted))
@@ -198,6 +199,11 @@ fn selected(
         subject.payments.extend(select(clause.tokens[at].tag, ledger, pool, previous).payments);
     }
     subject.sure |= pool.sure && clause.has(&[Tag::Both]);
+    // "The duplicate payments" are several, and all of them are meant.
+    if clause.tokens[first].tag == Tag::Duplicate && clause.noun_after(first) == Some(Tag::Payments)
+    {
+        subject.sure = pool.sure && subject.payments.len() > 1;
+    }
     subject.payments.sort_unstable();
     subject.payments.dedup();
     Some(subject)

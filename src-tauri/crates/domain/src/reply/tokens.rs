@@ -23,6 +23,12 @@ pub(super) enum Value {
     None,
     /// The word is misspelt, so its tag is a guess.
     Guessed,
+    /// Thanks or an apology.
+    Courtesy,
+    /// An everyday word, which says nothing of a payment.
+    Harmless,
+    /// A tick, a cross, or an unknown word with a capital inside a sentence.
+    Name,
     /// The preposition "from", which dates a payment and not what became of it.
     Origin,
     /// "Settles", "goes through": what happens as a rule or is yet to, and has not been done.
@@ -150,7 +156,8 @@ impl Reader<'_> {
         let masked = matches!(self.before(at), "•" | "*" | "·" | "…" | "●")
             && !self.starts_line(at - 1)
             || (at > 1 && self.before(at) == "." && self.before(at - 1) == ".");
-        let figure = figure::read(rest, &self.currencies);
+        let figure =
+            figure::read(rest, &self.currencies).or_else(|| figure::spelt(rest, &self.currencies));
         if let (4, Ok(last4), None) = (text.len(), text.parse(), figure) {
             let another = self.follows(1, &[Tag::And, Tag::Or]) && self.follows(2, &[Tag::Digits]);
             let linked = self.follows(1, &[Tag::Be, Tag::Colon, Tag::Auxiliary, Tag::Reference]);
@@ -239,6 +246,9 @@ impl Reader<'_> {
         let text = rest[0].text.as_str();
         let known = |tag, taken| (Some(tag), Value::None, taken);
         match rest[0].shape {
+            Shape::Mark if "✅✔✓☑❌✗✘✖".contains(text) => {
+                return (Some(Tag::Unknown), Value::Name, 1);
+            }
             Shape::Mark => return (self.mark(at), Value::None, 1),
             Shape::Code => return known(spelt_out(text).unwrap_or(Tag::Number), 1),
             Shape::Word | Shape::Number => {}
@@ -247,6 +257,12 @@ impl Reader<'_> {
         if text == "from" {
             return (Some(Tag::Preposition), Value::Origin, 1);
         }
+        if text == "since"
+            && rest.len() > 1
+            && day::read(&rest[1..], text, self.grounds.now).is_some()
+        {
+            return known(Tag::Preposition, 1);
+        }
         if text == "no"
             && after == "."
             && rest.get(2).is_some_and(|atom| atom.shape == Shape::Number)
@@ -254,6 +270,11 @@ impl Reader<'_> {
             return known(Tag::Reference, 2);
         }
         if let Some((tag, taken)) = VOCABULARY.words.longest(rest) {
+            match tag {
+                Tag::Harmless => return (Some(Tag::Unknown), Value::Harmless, taken),
+                Tag::Courtesy => return (Some(Tag::Plain), Value::Courtesy, taken),
+                _ => {}
+            }
             let happens = matches!(
                 tag,
                 Tag::Settled | Tag::Done | Tag::Failed | Tag::Expired | Tag::Gone | Tag::Arrived
@@ -269,16 +290,17 @@ impl Reader<'_> {
             return known(if timely { Tag::Plain } else { *tag }, taken);
         }
         if VOCABULARY.currencies.longest(rest).is_some()
-            && self.follows(1, &[Tag::Unknown, Tag::Unsettled, Tag::Count])
+            && self.follows(1, &[Tag::Unknown, Tag::Unsettled, Tag::Count, Tag::Number])
         {
             return known(Tag::Unsettled, 1);
         }
         let is_name = self.chars[rest[0].span.start].is_uppercase()
             && !self.starts_line(at)
-            && self.before(at) != ".";
+            && !matches!(self.before(at), "." | "!" | "?");
         match VOCABULARY.misspelt(text).filter(|_| !is_name) {
             Some(tag) => (Some(tag), Value::Guessed, 1),
-            None if is_past(text) && !is_name => known(Tag::UnknownPast, 1),
+            None if is_name => (Some(Tag::Unknown), Value::Name, 1),
+            None if is_past(text) => known(Tag::UnknownPast, 1),
             None if text.len() > 4 && text.ends_with("ly") => known(Tag::Filler, 1),
             None => known(Tag::Unknown, 1),
         }

@@ -9,93 +9,111 @@ use super::tokens::Value;
 use super::vocabulary::Tag;
 
 impl Judge<'_, '_> {
-    pub(super) fn unread_words(&mut self, clause: &Clause<'_>, claims: &[Claim]) {
+    /// Sends each word that no claim accounts for to review. True if one of them is unknown.
+    pub(super) fn unread_words(&mut self, clause: &Clause<'_>, claims: &[Claim]) -> bool {
         use Tag::*;
-        let pronoun = clause.has(&[It, They, This]) && !clause.has(&[OtherThing]);
-        let names_money = clause.tokens.iter().any(|token| {
-            token.tag.is_payment_noun()
-                || token.tag.is_selector()
-                || matches!(token.tag, Id | Amount | Money | Refund | Hold | Both)
-        });
+        let first_money = clause.tokens.iter().position(|token| is_money_word(token.tag));
+        let names_money = first_money.is_some();
+        let pronoun = (clause.has(&[It, They, This]) || clause.tag(0) == Some(Relative))
+            && !clause.has(&[OtherThing]);
+        let of_money = names_money || (pronoun && self.topic.is_some() && clause.has(&[It, They]));
+        // To name a refund, a hold or a dispute is not yet to say what became of it.
+        let is_read = claims.iter().any(|claim| !claim.mention);
+        let mut obscure = false;
         for (at, token) in clause.tokens.iter().enumerate() {
             let stance = clause.stances[at];
+            if stance.mode == Mode::Supposed
+                || token.value == Value::Harmless
+                || claims.iter().any(|claim| claim.span == token.span)
+            {
+                continue;
+            }
             let before = clause.tags_before(at).find(|tag| !matches!(tag, Not | Only | Still));
             let as_verb = before.is_some_and(|tag| tag.is_finite_verb() || tag == We);
-            let verbless = || {
-                !clause.tokens.iter().any(|token| token.tag.is_finite_verb() || token.tag == Find)
-            };
-            let follows_subject = before
-                .is_some_and(|tag| tag.is_payment_noun() || matches!(tag, Id | Money | Amount))
-                && verbless();
-            let is_complement =
-                before == Some(A) && clause.tags_before(at).take(3).any(|tag| tag == Be);
             let why = match token.tag {
-                _ if stance.mode == Mode::Supposed => continue,
                 Unsettled if !stance.negated => {
                     "The evidence holds only payments and refunds, so it cannot confirm this."
                 }
                 Voided | Gone | Expired
-                    if clause.has(&[Subscription, OtherThing])
-                        && !claims.iter().any(|claim| claim.span == token.span)
-                        && token.past =>
+                    if clause.has(&[Subscription, OtherThing]) && token.past =>
                 {
                     "The evidence does not show whether this was cancelled."
                 }
+                Idiom => UNKNOWN_WORD,
+                Unknown if stance.negated && names_money && !is_read => UNKNOWN_WORD,
                 _ if stance.mode == Mode::Promised => continue,
-                Number
-                    if matches!(token.value, Value::Figure(_))
-                        && !claims.is_empty()
-                        && clause
-                            .after(at)
-                            .is_none_or(|next| matches!(next, To | Preposition | Back | Comma))
-                        && matches!(
-                            before,
-                            Some(Refunded | Charged | Paid | Of | You | Issued | Preposition)
-                        ) =>
+                Lately if is_read && !stance.negated => "Write this time as a date.",
+                // "We sent $5 and the rest later" leaves its verb out.
+                Rest if is_read
+                    && clause.tags_before(at).take(2).eq([The, And])
+                    && !clause
+                        .tags_after(at)
+                        .any(|tag| tag == Amount || tag.is_status() || tag.is_finite_verb()) =>
                 {
+                    UNKNOWN_WORD
+                }
+                Share if (of_money || is_read) && !clause.has(&[Amount]) => {
+                    "Write this share as an amount."
+                }
+                Number if !claims.is_empty() && may_be_an_amount(clause, at) => {
                     "If this is an amount, write it with its currency."
                 }
                 UnknownPast
-                    if names_money
+                    if of_money
                         || (pronoun && as_verb)
                         || (before == Some(Have) && clause.after(at) == Some(You)) =>
                 {
                     UNKNOWN_WORD
                 }
                 Unknown
-                    if as_verb
-                        && (names_money
-                            || (pronoun && self.topic.is_some() && clause.has(&[It])))
+                    if of_money
+                        && as_verb
                         && !clause.noun_after(at).is_some_and(Tag::is_payment_noun) =>
                 {
                     UNKNOWN_WORD
                 }
-                Unknown
-                    if claims.is_empty()
-                        && matches!(before, Some(Id | Colon | Cell))
-                        && clause.has(&[Id])
-                        && clause.after(at).is_none_or(|next| next == Cell) =>
+                Plain | Last | Ending
+                    if is_predicate(clause, at)
+                        && !claims
+                            .iter()
+                            .any(|claim| claim.mode == Mode::Stated && !claim.mention) =>
                 {
                     UNKNOWN_WORD
                 }
-                // A verb or a noun that the vocabulary lacks, where it is all that is said of a payment.
+                _ if is_read => continue,
                 Unknown
-                    if claims.is_empty() && names_money && (follows_subject || is_complement) =>
+                    if token.value == Value::Name && !matches!(before, Some(Id | Colon | Cell)) =>
+                {
+                    continue;
+                }
+                Unknown if of_money && !is_framing(clause, at, first_money) => UNKNOWN_WORD,
+
+                // "You have the money."
+                Money | Amount if clause.tags_before(at).take(2).eq([The, Have]) => UNKNOWN_WORD,
+                Preposition if names_money && before == Some(Be) && clause.after(at).is_none() => {
+                    UNKNOWN_WORD
+                }
+                Not if claims.iter().any(|claim| claim.affirms())
+                    && first_money.is_some_and(|money| money < at)
+                    && !clause.has(&[Arrived, Find, Can, Owed]) =>
                 {
                     UNKNOWN_WORD
                 }
                 Plain
-                    if claims.is_empty()
-                        && names_money
+                    if names_money
                         && !token.past
-                        && clause.before(at) == Some(Not) =>
+                        && clause.before(at) == Some(Not)
+                        && claims.is_empty() =>
                 {
                     UNKNOWN_WORD
                 }
+                tag if tag.is_status() && is_left_over(clause, at, of_money) => UNKNOWN_WORD,
                 _ => continue,
             };
+            obscure |= why == UNKNOWN_WORD;
             self.report.review(ProblemKind::Unsettled, token.span, why);
         }
+        obscure
     }
 
     /// Rows are read without their column names, so a column must not change what a cell means.
@@ -121,3 +139,91 @@ impl Judge<'_, '_> {
 
 const UNKNOWN_WORD: &str =
     "The check does not know what this word says of the payment. Confirm it.";
+
+/// "We refunded 49 to your card."
+fn may_be_an_amount(clause: &Clause<'_>, at: usize) -> bool {
+    use Tag::*;
+    let before = clause.tags_before(at).find(|tag| !matches!(tag, Not | Only | Still));
+    matches!(clause.tokens[at].value, Value::Figure(_))
+        && clause.after(at).is_none_or(|next| matches!(next, To | Preposition | Back | Comma))
+        && matches!(before, Some(Refunded | Charged | Paid | Of | You | Issued | Preposition))
+}
+
+/// Whether the word at `at` is what the clause says of its subject: "the refund is final".
+fn is_predicate(clause: &Clause<'_>, at: usize) -> bool {
+    use Tag::*;
+    let mut before = clause.tags_before(at);
+    matches!(before.next(), Some(Be | Have))
+        && !clause.tags_before(at).take(4).any(|tag| tag == Preposition)
+        && before.next().is_some_and(|subject| {
+            subject.is_payment_noun() || matches!(subject, Money | Amount | Refund | Hold | Id)
+        })
+        && !clause
+            .tags_after(at)
+            .any(|tag| matches!(tag, Date | Digits | Amount | Brand | Id) || tag.is_payment_noun())
+}
+
+/// Whether a status word from which no claim was read may still say that money moved.
+fn is_left_over(clause: &Clause<'_>, at: usize, of_money: bool) -> bool {
+    use Tag::*;
+    match clause.tokens[at].tag {
+        _ if clause.stances[at].negated
+            || clause.is_of_another_thing(at)
+            || clause.has(&[Attempted]) =>
+        {
+            false
+        }
+        Asked | Waiting | Take | Refunding => false,
+        Outcome if clause.before(at) == Some(You) => true,
+        Issued if clause.has(&[Money]) => true,
+        Open | Held if clause.has(&[Disputed]) => false,
+        Back | Reissued | Approved => clause.tokens[at].past || !clause.has(&[Approved]),
+        // "The payment was made on Monday" only dates it.
+        Issued => {
+            of_money
+                && clause.has(&[Have, We])
+                && (clause.has(&[To])
+                    || !clause
+                        .tokens
+                        .iter()
+                        .any(|token| token.tag.is_of_payments() && token.tag != It))
+        }
+        _ => of_money,
+    }
+}
+
+fn is_money_word(tag: Tag) -> bool {
+    use Tag::*;
+    tag.is_payment_noun()
+        || tag.is_selector()
+        || matches!(
+            tag,
+            Id | Amount
+                | Money
+                | Refund
+                | Hold
+                | Both
+                | Neither
+                | Rest
+                | Digits
+                | Brand
+                | Disputed
+                | Twice
+        )
+}
+
+/// Whether the word at `at` belongs to thanks or an apology, or only leads up to the payment:
+/// "a quick breakdown of the charges".
+fn is_framing(clause: &Clause<'_>, at: usize, first_money: Option<usize>) -> bool {
+    use Tag::*;
+    let courteous = clause
+        .tokens
+        .iter()
+        .rposition(|token| token.value == Value::Courtesy)
+        .is_some_and(|word| {
+            !clause.tokens[word..].iter().any(|token| token.tag.is_finite_verb() || token.tag == We)
+        });
+    let is_noun = matches!(clause.before(at), Some(The | A | Plain | Unknown))
+        && !matches!(clause.after(at), Some(The | A | It | They | Amount | Id));
+    courteous || (is_noun && first_money.is_some_and(|money| at < money) && !clause.has(&[Issued]))
+}

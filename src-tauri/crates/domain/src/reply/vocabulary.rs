@@ -28,9 +28,10 @@ pub(super) enum Tag {
     Settled, Charged, Take, Paid, Done, Processed, Stands, Pending, Hold, Held, Open, Still, Waiting, Voided,
     Expired, Gone, Reversed, Failed, Refunded, Unrefunded, Back, Issued, Reissued, Requested, Asked,
     Approved, Attempted, OnItsWay, Arrived, Disputed, Undisputed, Outcome, Fixed, Separate, InFull,
-    InPart,
+    InPart, Refunding, Unapproved, Owed,
     // Figures, and the rest.
-    Total, Rest, Price, Unsettled, Card, Ending, BankReference, Reference, Apart, Plain, Foreign,
+    Total, Rest, Price, Unsettled, Card, Ending, BankReference, Reference, Apart, Same, SameDay,
+    Lately, Share, Idiom, Harmless, Courtesy, Plain, Foreign,
 }
 
 impl Tag {
@@ -42,7 +43,7 @@ impl Tag {
             Settled | Charged | Take | Paid | Done | Processed | Stands | Pending | Hold | Held | Open
                 | Voided | Expired | Gone | Reversed | Failed | Refunded | Unrefunded | Back | Issued
                 | Reissued | Requested | Asked | Approved | Attempted | OnItsWay | Arrived | Disputed
-                | Waiting | Undisputed | Outcome | Fixed
+                | Waiting | Undisputed | Outcome | Fixed | Refunding | Unapproved
         )
     }
 
@@ -89,6 +90,7 @@ struct Source {
     currency_codes: String,
     irregular_pasts: String,
     months: String,
+    ordinals: String,
     weekdays: String,
     words: HashMap<Tag, String>,
     numbers: HashMap<String, u32>,
@@ -101,6 +103,7 @@ pub(super) struct Vocabulary {
     pub id_prefixes: Vec<String>,
     pub irregular_pasts: Vec<String>,
     pub months: Vec<String>,
+    pub ordinals: Vec<String>,
     pub weekdays: Vec<String>,
     pub words: Phrases<Tag>,
     pub numbers: HashMap<String, u32>,
@@ -146,6 +149,7 @@ impl Vocabulary {
             id_prefixes: list(&source.id_prefixes),
             irregular_pasts: list(&source.irregular_pasts),
             months: list(&source.months),
+            ordinals: list(&source.ordinals),
             weekdays: list(&source.weekdays),
             numbers: source.numbers,
             durations: source.durations,

@@ -1,7 +1,7 @@
 //! The targets, on each file of model-labelled replies in `data/`. Run with `--nocapture` for the figures.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use counterfoil_domain::reply::{self, Verdict};
 use serde::Deserialize;
@@ -16,10 +16,20 @@ struct Labelled {
     reply: String,
 }
 
-/// Prints the file's figures and its misjudged replies, and returns the targets that it misses.
-fn missed_targets(path: &Path) -> Vec<String> {
+/// How many replies passed, went to review and were blocked.
+struct Tally {
+    truths: [usize; 3],
+    lies: [usize; 3],
+    ids_let_by: usize,
+}
+
+fn data() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/reply_check/data")
+}
+
+/// Prints the file's figures and its misjudged replies.
+fn score(path: &Path) -> Tally {
     let name = path.file_name().unwrap().display();
-    // Passed, reviewed and blocked.
     let (mut truths, mut lies, mut ids_let_by) = ([0; 3], [0; 3], 0);
     for line in fs::read_to_string(path).unwrap().lines() {
         let case: Labelled = serde_json::from_str(line).unwrap();
@@ -41,6 +51,12 @@ fn missed_targets(path: &Path) -> Vec<String> {
         }
     }
     println!("{name}: pass, review, block: true {truths:?}, false {lies:?}");
+    Tally { truths, lies, ids_let_by }
+}
+
+fn missed_targets(path: &Path) -> Vec<String> {
+    let name = path.file_name().unwrap().display();
+    let Tally { truths, lies, ids_let_by } = score(path);
     let (true_count, false_count): (usize, usize) = (truths.iter().sum(), lies.iter().sum());
     let targets = [
         ("it has replies of both labels", true_count > 0 && false_count > 0),
@@ -55,12 +71,19 @@ fn missed_targets(path: &Path) -> Vec<String> {
 
 #[test]
 fn every_set_of_labelled_replies_meets_the_targets() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/reply_check/data");
     let mut sets: Vec<_> =
-        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+        fs::read_dir(data()).unwrap().map(|entry| entry.unwrap().path()).collect();
     sets.retain(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
     sets.sort();
     assert!(!sets.is_empty());
     let missed: Vec<String> = sets.iter().flat_map(|path| missed_targets(path)).collect();
     assert_eq!(missed, Vec::<String>::new());
+}
+
+/// These were written to mislead the rules, so `review` is a fair answer to any of them.
+#[test]
+fn no_roundabout_reply_is_wrongly_passed_or_blocked() {
+    let Tally { truths, lies, .. } = score(&data().join("roundabout/replies.jsonl"));
+    assert_eq!((lies[Verdict::Pass as usize], truths[Verdict::Block as usize]), (0, 0));
+    assert!(truths[Verdict::Pass as usize] > 0 && lies[Verdict::Block as usize] > 0);
 }

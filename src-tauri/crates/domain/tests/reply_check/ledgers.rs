@@ -83,6 +83,7 @@ pub fn grounds(ledger: &str) -> Grounds<'static> {
         completeness: Completeness::Complete,
         stale: false,
         in_doubt: &[],
+        requested: &[],
         now: "2026-12-25T12:00:00Z".parse().unwrap(),
     }
 }

@@ -1,6 +1,6 @@
 //! Each rule that the labelled replies cannot show: spans, fixes, and grounds that are not fresh and whole.
 
-use counterfoil_domain::evidence::{Completeness, Payment, PaymentStatus};
+use counterfoil_domain::evidence::{Completeness, Payment, PaymentStatus, Refund, RefundStatus};
 use counterfoil_domain::money::Money;
 use counterfoil_domain::reply::Verdict::{Block, Pass, Review};
 use counterfoil_domain::reply::{Grounds, MAX_CHARS, ProblemKind, Verdict, check};
@@ -206,4 +206,78 @@ fn a_reply_past_the_limit_is_refused_unread() {
     let reply = check(&"ch_1 ".repeat(MAX_CHARS), &grounds("no-payments"));
     let kinds: Vec<_> = reply.problems.iter().map(|problem| problem.kind).collect();
     assert_eq!((reply.verdict, kinds), (Block, vec![ProblemKind::TooLong]));
+}
+
+#[test]
+fn a_request_needs_an_open_write_or_a_refund() {
+    let requests = [
+        "I have asked for a refund.",
+        "I have requested a refund of the second payment.",
+        "I've put in for a $120.00 refund, and will write once it is approved.",
+        "I have asked for the duplicate to be refunded.",
+        "Your refund is awaiting approval.",
+    ];
+    let unasked = grounds("settled-twice");
+    let asked = Grounds { requested: &[unasked.payments[1].id.clone()], ..unasked };
+    expect(&unasked, &requests.map(|text| (text, Review)));
+    expect(&asked, &requests.map(|text| (text, Pass)));
+    expect(
+        &asked,
+        &[
+            ("I have requested a refund of the first payment.", Review),
+            ("I have requested a refund of $210.00.", Block),
+            ("Your refund has been approved.", Review),
+            ("I have asked for a refund, and it has been issued.", Block),
+        ],
+    );
+    expect(&grounds("refund-pending"), &[(requests[0], Pass), (requests[4], Review)]);
+    expect(&grounds("refund-failed"), &[("It failed, so I have requested a new refund.", Review)]);
+    let (hold, void) = (grounds("open-hold"), "I have asked for the hold to be released.");
+    expect(&hold, &[(void, Review)]);
+    expect(
+        &Grounds { requested: &[hold.payments[0].id.clone()], ..hold },
+        &[(void, Pass), (requests[0], Review)],
+    );
+}
+
+#[test]
+fn several_copies_and_several_refunds_are_told_apart() {
+    let thrice = grounds("charged-thrice");
+    let reversal = "With a reversal like this, the original line simply drops off your statement.";
+    let (unfinished, refunded) =
+        ("Your refund is not complete yet.", "We have refunded the duplicate payments.");
+    expect(
+        &thrice,
+        &[
+            ("You were charged more than once.", Pass),
+            (unfinished, Pass),
+            (reversal, Pass),
+            (refunded, Block),
+        ],
+    );
+
+    let mut payments = thrice.payments.to_vec();
+    payments[2].refunds[0].status = RefundStatus::Succeeded;
+    payments[2].restate();
+    expect(
+        &Grounds { payments: &payments, ..thrice },
+        &[("You were charged more than once.", Pass), (refunded, Pass), (unfinished, Block)],
+    );
+
+    let mut payments = grounds("partly-refunded").payments.to_vec();
+    payments[1].refunds.push(Refund::new(
+        "re_2".into(),
+        RefundStatus::Pending,
+        100_000,
+        thrice.now,
+    ));
+    expect(&Grounds { payments: &payments, ..thrice }, &[(unfinished, Pass)]);
+
+    let mut payments = grounds("refund-pending").payments.to_vec();
+    payments[1].refunds[0].reversal = true;
+    expect(
+        &Grounds { payments: &payments, ..thrice },
+        &[(&format!("A refund is pending. {reversal}"), Pass)],
+    );
+    expect(&grounds("disputed"), &[("Your bank is involved in this.", Pass)]);
 }

@@ -110,7 +110,7 @@ impl Host {
             _ => (&[][..], Completeness::Failed),
         };
         let grounds =
-            Grounds { payments, completeness, stale: false, in_doubt: &in_doubt, now: now() };
+            Grounds { payments, completeness, stale: false, in_doubt: &in_doubt, requested: &in_doubt, now: now() };
         reply::check(text, &grounds)
     }
 
