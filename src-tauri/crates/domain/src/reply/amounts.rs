@@ -330,7 +330,13 @@ fn role(at: usize, statement: &Statement<'_>, topic_is_refund: bool) -> Role {
         || clause.tags_before(at).any(|tag| tag == Both);
     match () {
         () if names_payment => Role::Payment,
-        () if share_of || (previous == Some(Of) && earlier == Some(Amount)) => Role::Any,
+        () if share_of
+            || (matches!(previous, Some(First | Second | Last))
+                && clause.positions(Amount).count() > 1)
+            || (previous == Some(Of) && earlier == Some(Amount)) =>
+        {
+            Role::Any
+        }
         () if clause.stances[at].mode != Mode::Stated
             && !(of_refund && clause.stances[at].mode == Mode::Promised) =>
         {

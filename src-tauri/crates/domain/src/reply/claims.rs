@@ -174,7 +174,7 @@ impl Reader<'_> {
                 return refund(Stage::Reissued);
             }
             Refunding => {
-                return matches!(before, Some(Be | When | Not))
+                return matches!(before, Some(Be | When | Not | Issued))
                     .then_some(Status::Refund(Stage::Issued));
             }
             Refund | Refunds

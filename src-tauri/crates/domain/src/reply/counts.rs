@@ -257,7 +257,18 @@ impl Judge<'_, '_> {
                 Truth::Maybe
             }
             // Every card payment begins as an authorisation.
-            _ if clause.noun_after(at) == Some(Tag::Hold) && clause.has(&[Tag::Auxiliary]) => {
+            _ if clause.has(&[Tag::Hold]) && clause.has(&[Tag::Auxiliary]) && count > 1 => {
+                Truth::Maybe
+            }
+            // In "two debits, and $5 refunded" the status is not said of the two.
+            _ if !statement.claims.is_empty()
+                && clause
+                    .tags_after(at)
+                    .take_while(|tag| !tag.is_status())
+                    .any(|tag| tag == Tag::And)
+                && !clause.has(&[Tag::Id])
+                && !clause.tags_before(at).any(Tag::is_status) =>
+            {
                 Truth::Maybe
             }
             found if found < count => Truth::No,

@@ -164,7 +164,13 @@ impl Judge<'_, '_> {
             }
             None => "The evidence does not show this date here.".to_owned(),
         };
-        let firm = firm && !elsewhere;
+        // With no claim read, it may be the date of a refund.
+        let mut refunds =
+            self.scope.payments.iter().flat_map(|&index| &self.ledger.payments[index].refunds);
+        let of_a_refund = (!stated || self.obscure)
+            && !dates_payment
+            && refunds.any(|refund| day.covers(refund.created));
+        let firm = firm && !elsewhere && !of_a_refund;
         self.report.add(
             if firm { Verdict::Block } else { Verdict::Review },
             ProblemKind::WrongDate,

@@ -12,6 +12,7 @@ impl Clause<'_> {
         let has = |tags: &[Tag]| lead.iter().any(|token| tags.contains(&token.tag));
         // "I was hoping it had been voided", "that does not mean you were charged".
         let embedded = has(&[Can, May, Will, Usually, Owed, Waiting, UnknownPast, Idiom])
+            || (negated && has(&[Price, Unsettled]))
             || lead.iter().any(|token| token.tag == Unknown && token.value != Value::Name)
             || (!negated && has(&[Not]));
         // "It has not finished clearing": a negation is certain only of the first thing that it meets.
@@ -36,11 +37,23 @@ impl Clause<'_> {
                     || (!has_verb && !negated && has(&[Preposition]) && !has(&[Id]))
             }
             Payment | Payments => self.calls_it_paid(at),
+            // Offices and balances are open too.
+            Open => !self.has(&[Hold, Id, Refund, Payment]),
+            // "It did get sent."
+            Arrived => self.after(at).is_some_and(Tag::is_status),
             // "I checked for a void."
             Voided | Reversed => self.before(at) == Some(A) && !has_verb && !self.has(&[Find]),
             _ => false,
         };
-        !(embedded || far || loose)
+        // "The sum taken is $5 as one attempt was declined" is two statements that nothing has parted.
+        let before = &self.tokens[..at];
+        let verbs = before
+            .windows(2)
+            .filter(|pair| pair[1].tag.is_finite_verb() && !pair[0].tag.is_finite_verb());
+        let run_on = verbs.count() > 1
+            && has(&[Preposition])
+            && before.iter().any(|token| token.tag.is_status());
+        !(embedded || far || loose || run_on)
     }
 
     /// "I had to refund it", "we were happy to refund it": in the past tense, an offer is a deed.

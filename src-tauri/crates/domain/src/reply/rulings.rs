@@ -62,11 +62,13 @@ impl Judge<'_, '_> {
             same.for_each(|each| each.mode = Mode::Supposed);
             return true;
         }
+        // In "it was declined and then charged again" the subject is left out, and may have changed.
+        let left_out = subject.inherited
+            && !statement.clause.has(&[Tag::It, Tag::They, Tag::This, Tag::Relative]);
         let elsewhere = || {
-            // In "it was declined and then charged again" the subject is left out, and may have changed.
-            let left_out = subject.inherited && statement.clause.has(&[Tag::New, Tag::Once]);
-            (subject.reach != Reach::Each || left_out)
-                && !statement.clause.has(&[Tag::Amount, Tag::Date])
+            (left_out
+                || (subject.reach != Reach::Each
+                    && !statement.clause.has(&[Tag::Amount, Tag::Date])))
                 && (0..self.ledger.payments.len())
                     .any(|index| self.truth(claim, statement, index) == Truth::Yes)
         };
@@ -139,7 +141,11 @@ impl Judge<'_, '_> {
     ) -> bool {
         let clause = &statement.clause;
         let Some(status) = claim.status.of_a_refund() else { return false };
-        if clause.has(&[Tag::Payment, Tag::Payments, Tag::Id, Tag::Hold, Tag::Duplicate]) {
+        let unpicked =
+            truth == Truth::No && statement.subject.reach == Reach::Unstated && self.topic_is_fresh;
+        if clause.has(&[Tag::Payments, Tag::Id, Tag::Hold, Tag::Duplicate])
+            || (clause.has(&[Tag::Payment]) && !unpicked)
+        {
             return false;
         }
         let holds =

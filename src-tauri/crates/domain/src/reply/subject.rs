@@ -199,6 +199,10 @@ fn selected(
         subject.payments.extend(select(clause.tokens[at].tag, ledger, pool, previous).payments);
     }
     subject.sure |= pool.sure && clause.has(&[Tag::Both]);
+    // "The second line you can see" counts along a statement, whose order the evidence does not show.
+    subject.sure &= !(matches!(clause.tokens[first].tag, Tag::First | Tag::Second)
+        && clause.tags_after(first).take(3).any(|tag| tag == Tag::You)
+        && clause.has(&[Tag::Find]));
     // "The duplicate payments" are several, and all of them are meant.
     if clause.tokens[first].tag == Tag::Duplicate && clause.noun_after(first) == Some(Tag::Payments)
     {

@@ -229,7 +229,7 @@ impl Reader<'_> {
             }
             Some(count @ 1..=24)
                 if !(numeral && labelled
-                    || matches!(next, "business" | "working" | "to" | "or")) =>
+                    || matches!(next, "business" | "working" | "to" | "or" | "am" | "pm")) =>
             {
                 Some((Some(Tag::Count), Value::Count(count as usize), 1))
             }
