@@ -36,11 +36,9 @@ impl Desk {
     pub async fn doctor(&self) -> Result<Vec<Check>> {
         let (workspace, now) = (self.workspace().await?, self.now().await?);
         let store = match self.check_store().await {
-            Ok(cases) => check(
-                "Store",
-                Health::Ok,
-                format!("Intact, as are the chains of the latest {cases} cases."),
-            ),
+            Ok(cases) => {
+                check("Store", Health::Ok, format!("Intact. Case journals verified: {cases}."))
+            }
             Err(error) => check("Store", Health::Failed, error.message),
         };
         let mut checks = vec![store, self.check_keyring(&workspace.state).await?];

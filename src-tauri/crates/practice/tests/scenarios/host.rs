@@ -109,8 +109,14 @@ impl Host {
             0 => (&self.ledger[..], Completeness::Complete),
             _ => (&[][..], Completeness::Failed),
         };
-        let grounds =
-            Grounds { payments, completeness, stale: false, in_doubt: &in_doubt, requested: &in_doubt, now: now() };
+        let grounds = Grounds {
+            payments,
+            completeness,
+            stale: false,
+            in_doubt: &in_doubt,
+            requested: &in_doubt,
+            now: now(),
+        };
         reply::check(text, &grounds)
     }
 
