@@ -101,7 +101,9 @@ fn with_stripe_down_older_facts_need_confirming_and_a_completion_cannot_be_claim
     office.approve(AGENT, &id(&office.run(&case)["writes"][0])).ok();
     office.run(&case);
     office.ledger.inject_until_healed(Fault::ReadsDown).unwrap();
-    office.by(AGENT, &["reply", "release", &case, "--confirm"]).refused("reply_blocked");
+    let refusal =
+        office.by(AGENT, &["reply", "release", &case, "--confirm"]).refused("reply_blocked");
+    assert!(refusal.starts_with("The payments could not be read again"), "{refusal}");
 
     with_text(
         &office,

@@ -1,11 +1,12 @@
 //! Cases, writes and replies as text for a terminal.
 
 use counterfoil_domain::Time;
-use counterfoil_domain::case::CaseState;
+use counterfoil_domain::case::{CaseState, StopCause};
 use counterfoil_domain::evidence::Caution;
 use counterfoil_domain::findings::Strength;
 use counterfoil_domain::money::Money;
 use counterfoil_domain::reply::{Reply, Verdict};
+use counterfoil_domain::run::Driver;
 use counterfoil_domain::text::{name_of, shorten};
 use counterfoil_domain::view::{CaseRow, CaseView, PaymentView, Step, WriteView};
 use counterfoil_domain::writes::{WriteKind, WriteState};
@@ -52,7 +53,13 @@ pub fn rows(rows: &[CaseRow]) -> String {
     table(cells, "No cases.")
 }
 
+/// The case, and the command that takes it further.
 pub fn case(case: &CaseView) -> String {
+    let next = next_step(case).map(|command| format!("\n\nNext: counterfoil {command}"));
+    standing(case) + &next.unwrap_or_default()
+}
+
+pub fn standing(case: &CaseView) -> String {
     let mut parts = vec![format!("{}  {}  {}", case.id, case.email, words(&case.state))];
     parts.extend(case.stop.iter().map(|stop| {
         format!("{}\n{}\n{} {}", stop.title, quoted(&stop.detail), stop.money, stop.advice)
@@ -80,7 +87,6 @@ pub fn case(case: &CaseView) -> String {
         let title = if case.has_draft { "Draft" } else { "Released reply" };
         format!("{title}\n{}\n{}", quoted(&draft.text), verdict(draft))
     }));
-    parts.extend(next_step(case).map(|command| format!("Next: counterfoil {command}")));
     parts.join("\n\n")
 }
 
@@ -93,10 +99,22 @@ fn next_step(case: &CaseView) -> Option<String> {
         }
         (CaseState::Open | CaseState::Running, _) => Some(format!("case run {}", case.id)),
         (CaseState::Ready, _) => Some(format!("reply release {}", case.id)),
-        (CaseState::Escalated, _) => {
-            Some(format!("case run {} --retry, or --driver playbook", case.id))
+        _ => case.stop.as_ref().map(|stop| after_stop(case, stop.reason)),
+    }
+}
+
+/// The command behind the stop's advice. A retry is offered only where it could end differently.
+fn after_stop(case: &CaseView, reason: StopCause) -> String {
+    let id = &case.id;
+    match reason {
+        StopCause::DriverAsked => {
+            format!("case instruct {id} --message TEXT, or reply edit {id} --file PATH")
         }
-        _ => None,
+        StopCause::RefundFailed => format!("reply edit {id} --file PATH"),
+        StopCause::Budget => format!("case extend {id} --as SUPERVISOR"),
+        _ if case.driver == Driver::Playbook => format!("case run {id} --retry"),
+        StopCause::Refusal | StopCause::Context => format!("case run {id} --driver playbook"),
+        _ => format!("case run {id} --retry, or --driver playbook"),
     }
 }
 
@@ -189,7 +207,11 @@ pub fn write(write: &WriteView) -> String {
         let whose = write.proposed_by.as_ref().map_or("The driver".into(), ToString::to_string);
         text += &format!("\n  {whose} says:\n{}", quoted(&write.explanation));
     }
-    text + &write.why.as_ref().map(|why| format!("\n{}", quoted(why))).unwrap_or_default()
+    text + &write
+        .why
+        .as_ref()
+        .map(|why| format!("\n  Why {}:\n{}", words(&write.state), quoted(why)))
+        .unwrap_or_default()
 }
 
 pub fn writes(writes: &[WriteView], empty: &str) -> String {

@@ -109,7 +109,9 @@ impl Desk {
         }
         if loaded.head.seq == 0 {
             let id = shorten(id.as_str(), 64);
-            return Err(Code::NotFound.because(format!("There is no case {id:?}.")));
+            return Err(Code::NotFound.because(format!(
+                "There is no case {id:?}. A case's id begins case_, and `case list` shows them."
+            )));
         }
         self.0.cache.remember(loaded.clone());
         Ok(loaded)

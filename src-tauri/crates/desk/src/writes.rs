@@ -119,7 +119,10 @@ impl Session {
     async fn case_of(&self, id: &WriteId) -> Result<CaseId> {
         let found = self.desk.0.store.writes(WriteQuery::One(id.clone())).await?.pop();
         found.map(|row| row.case).ok_or_else(|| {
-            Code::NotFound.because(format!("There is no write {:?}.", shorten(id.as_str(), 64)))
+            let id = shorten(id.as_str(), 64);
+            Code::NotFound.because(format!(
+                "There is no write {id:?}. A write's id begins wr_, and `write list` shows them."
+            ))
         })
     }
 

@@ -84,7 +84,11 @@ impl Fault {
         let mut letters = self.cause.chars();
         let cause: String = letters.next().iter().map(char::to_ascii_uppercase).collect();
         match &self.said {
-            Some(said) => format!("{cause}{}: {said}", letters.as_str()),
+            // Other sentences follow this one in summaries.
+            Some(said) => {
+                let stop = if said.ends_with(['.', '?', '!', '…']) { "" } else { "." };
+                format!("{cause}{}: {said}{stop}", letters.as_str())
+            }
             None => format!("{cause}{}.", letters.as_str()),
         }
     }

@@ -2,7 +2,7 @@
 
 use counterfoil_desk::{CaseFilter, CaseQuery, Session};
 use counterfoil_domain::case::CaseState;
-use counterfoil_domain::view::{CaseRow, CaseView};
+use counterfoil_domain::view::{CaseRow, CaseView, Voice, WriteView};
 use counterfoil_domain::writes::WriteState;
 use counterfoil_domain::{Code, Result};
 
@@ -38,11 +38,17 @@ pub async fn run(invocation: &Invocation, practice: bool) -> Result<Output> {
 }
 
 async fn work(session: &Session, row: &CaseRow) -> Result<()> {
-    tell(&format!("\n─── {} wrote\n{}\n", row.email, render::quoted(&row.preview)));
+    // In full, follow-ups too: the last line may be "please don't refund it".
+    let steps = session.steps(&row.id).await?;
+    let messages = steps.iter().filter(|step| step.voice == Voice::Customer);
+    for message in messages.filter_map(|step| step.quote.as_ref()) {
+        tell(&format!("\n─── {} wrote\n{}\n", row.email, render::quoted(message)));
+    }
     loop {
         let case = session.run(&row.id).await?;
-        tell(&render::case(&case));
-        if !interactive() {
+        let asking = interactive() && (case.state == CaseState::Ready || waiting(&case).is_some());
+        tell(&if asking { render::standing(&case) } else { render::case(&case) });
+        if !asking {
             return Ok(());
         }
         if case.state == CaseState::Ready && confirm("\nRelease this reply?")? {
@@ -55,17 +61,23 @@ async fn work(session: &Session, row: &CaseRow) -> Result<()> {
     }
 }
 
+fn waiting(case: &CaseView) -> Option<&WriteView> {
+    case.writes.iter().find(|write| write.state == WriteState::Proposed)
+}
+
 /// Puts the first waiting write to the person. Returns whether the case can go on.
 async fn decide(session: &Session, case: &CaseView) -> Result<bool> {
-    let Some(write) = case.writes.iter().find(|write| write.state == WriteState::Proposed) else {
-        return Ok(false);
-    };
+    let Some(write) = waiting(case) else { return Ok(false) };
     let question =
-        format!("\nThe {}: [a]pprove, [r]eject, or leave it for now?", render::effect(write));
-    let write = match ask(&question)?.to_lowercase().as_str() {
-        "a" | "approve" => session.approve(&write.id, None).await?,
-        "r" | "reject" => session.reject(&write.id, &ask("Why?")?).await?,
-        _ => return Ok(false),
+        format!("\nThe {}: [a]pprove, [r]eject, or Enter to leave it?", render::effect(write));
+    let write = loop {
+        match ask(&question)?.to_lowercase().as_str() {
+            "a" | "approve" => break session.approve(&write.id, None).await?,
+            "r" | "reject" => break session.reject(&write.id, &ask("Why?")?).await?,
+            "" => return Ok(false),
+            // Someone who types "y" must not walk away believing that it was approved.
+            _ => tell("Nothing was done. Type a, r, or only Enter."),
+        }
     };
     if write.state.is_underway() {
         tell(&render::write(&write));

@@ -45,7 +45,8 @@ impl Case {
             }
             Event::TermsApplied { terms } => self.terms = Some(terms.clone()),
             Event::Closed => self.phase = Phase::Closed,
-            Event::RunStarted => self.phase = Phase::Running,
+            // An earlier run's verdict says nothing about what this one finds.
+            Event::RunStarted => (self.phase, self.answer) = (Phase::Running, None),
             Event::Reopened | Event::RunPaused | Event::Retried { .. } => self.phase = Phase::Open,
             Event::Stopped { stop } => self.phase = Phase::Escalated(stop.clone()),
             Event::Answered { answer } => {

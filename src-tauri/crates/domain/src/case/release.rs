@@ -131,8 +131,11 @@ impl Change<'_> {
         if reply.verdict == Verdict::Block {
             let faults =
                 list(reply.problems.iter().filter(|it| it.verdict == Verdict::Block).collect());
-            return Err(Code::ReplyBlocked
-                .because(format!("The reply says what the payments do not bear out:{faults}")));
+            let why = match stale {
+                true => "The payments could not be read again, so this cannot be released now",
+                false => "The reply says what the payments do not bear out",
+            };
+            return Err(Code::ReplyBlocked.because(format!("{why}:{faults}")));
         }
         let open: Vec<_> =
             reply.problems.iter().filter(|it| !order.confirmed.contains(&it.sentence)).collect();

@@ -37,7 +37,10 @@ pub(super) fn summary(memory: &Memory, conclusion: &Conclusion<'_>, topics: &[&F
         parts.push(format!("{kind}{doubt}: {reasons}."));
     }
     let writes = memory.current_writes();
-    parts.extend(writes.map(|write| format!("The {} is {}.", name(write), name_of(&write.state))));
+    parts.extend(writes.map(|write| match write.state {
+        WriteState::Failed => format!("The {} failed.", name(write)),
+        state => format!("The {} is {}.", name(write), name_of(&state)),
+    }));
     if parts.is_empty() { FindingKind::NothingFound.plain_words().into() } else { parts.join(" ") }
 }
 

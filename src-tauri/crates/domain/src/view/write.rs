@@ -1,10 +1,13 @@
 //! A write as an approver sees it, drawn from the evidence.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::case::{Case, Context};
 use crate::evidence::{Payment, RefundStatus};
+use crate::findings::FindingKind;
 use crate::money::{Currency, Money};
 use crate::policy::{APPROVAL_LASTS, Place, Rule};
 use crate::writes::{
@@ -90,6 +93,17 @@ pub struct EarlierRefund {
 const MOST_EARLIER_REFUNDS: usize = 20;
 
 impl Case {
+    /// Counts every copy of the purchase, and not only the two that the write binds.
+    fn paid_for_purchase(&self, write: &Write) -> i64 {
+        let findings = self.evidence.findings();
+        let copies = (findings.iter())
+            .filter(|it| it.kind == FindingKind::SettledTwice && it.keep == write.proposal.keeps)
+            .flat_map(|it| it.payments.iter().cloned());
+        let ids: BTreeSet<PaymentId> = write.bound_payments().chain(copies).collect();
+        let payments = ids.iter().filter_map(|id| self.evidence.payment(id));
+        payments.map(Payment::refundable).fold(0, i64::saturating_add)
+    }
+
     pub fn write_view(&self, write: &Write, cx: &Context<'_>) -> WriteView {
         let (proposal, payment) = (&write.proposal, self.evidence.payment(write.payment()));
         let Money { amount, currency } = proposal.money;
@@ -98,9 +112,7 @@ impl Case {
             Action::Void { .. } => (None, None),
         };
         let unsent = write.state.is_unsent();
-        let bound = write.bound_payments().filter_map(|id| self.evidence.payment(&id));
-        let paid_before =
-            unsent.then(|| bound.map(Payment::refundable).fold(0, i64::saturating_add));
+        let paid_before = unsent.then(|| self.paid_for_purchase(write));
         let returned = if write.kind() == WriteKind::Refund { amount } else { 0 };
         let decided_under =
             write.approvals.last().filter(|_| !unsent).map(|approval| approval.rule);
