@@ -2,7 +2,7 @@
 
 use std::process::{Command, Stdio};
 
-use counterfoil_domain::evidence::PaymentStatus;
+use counterfoil_domain::evidence::{Payment, PaymentStatus};
 use counterfoil_practice::ledger::Fault;
 use counterfoil_tests::office::*;
 use serde_json::json;
@@ -42,6 +42,35 @@ fn a_case_that_the_driver_handed_over_is_not_sent_back_to_it() {
     let case = office.open_case();
     let shown = printed(&office, &["case", "run", &case]);
     assert!(shown.contains(&format!("Next: counterfoil case instruct {case}")), "{shown}");
+}
+
+#[test]
+fn the_next_command_for_a_waiting_write_is_one_that_would_be_accepted() {
+    for (approver, other) in [(AGENT, "SUPERVISOR"), (SUPERVISOR, "AGENT")] {
+        let office = Office::new(&duplicate(25_000));
+        let case = office.open_case();
+        let write = id(&office.run(&case)["writes"][0]);
+        office.approve(approver, &write).ok();
+        let shown = printed(&office, &["case", "show", &case]);
+        assert!(shown.contains(&format!("write approve {write} --as {other}")), "{shown}");
+    }
+    let connect: Vec<_> =
+        duplicate(4900).into_iter().map(|it| Payment { connect: true, ..it }).collect();
+    let office = Office::new(&connect);
+    let shown = printed(&office, &["case", "run", &office.open_case()]);
+    assert!(shown.contains("Next: counterfoil write edit"), "{shown}");
+}
+
+#[test]
+fn a_summary_keeps_stripes_words_apart_from_the_next_sentence() {
+    let office = Office::new(&duplicate(4900));
+    let case = office.open_case();
+    let write = id(&office.run(&case)["writes"][0]);
+    office.ledger.inject_until_healed(Fault::KeyRefused).unwrap();
+    assert_eq!(office.approve(AGENT, &write).ok()["state"], "failed");
+    let stopped = office.run(&case);
+    let summary = stopped["summary"].as_str().unwrap();
+    assert!(summary.contains(". Charged twice:") && summary.ends_with(" failed."), "{summary}");
 }
 
 #[test]

@@ -5,6 +5,7 @@ use counterfoil_domain::case::{CaseState, StopCause};
 use counterfoil_domain::evidence::Caution;
 use counterfoil_domain::findings::Strength;
 use counterfoil_domain::money::Money;
+use counterfoil_domain::policy::Place;
 use counterfoil_domain::reply::{Reply, Verdict};
 use counterfoil_domain::run::Driver;
 use counterfoil_domain::text::{name_of, shorten};
@@ -93,13 +94,28 @@ pub fn standing(case: &CaseView) -> String {
 fn next_step(case: &CaseView) -> Option<String> {
     let waiting = |state| case.writes.iter().find(|write| write.state == state);
     match (case.state, waiting(WriteState::Proposed)) {
-        (_, Some(write)) => Some(format!("write approve {}", write.id)),
+        (_, Some(write)) => Some(towards_approval(write)),
         _ if waiting(WriteState::Unresolved).or(waiting(WriteState::Prepared)).is_some() => {
             Some("write reconcile".into())
         }
         (CaseState::Open | CaseState::Running, _) => Some(format!("case run {}", case.id)),
         (CaseState::Ready, _) => Some(format!("reply release {}", case.id)),
         _ => case.stop.as_ref().map(|stop| after_stop(case, stop.reason)),
+    }
+}
+
+/// The command that a proposed write waits for.
+pub fn towards_approval(write: &WriteView) -> String {
+    let id = &write.id;
+    match write.needs.as_slice() {
+        _ if write.needs_payer => {
+            format!("write edit {id} --payer platform|connected_account|both")
+        }
+        [Place::Supervisor] => format!("write approve {id} --as SUPERVISOR"),
+        [_] if write.approvals.iter().any(|it| !it.lapsed) => {
+            format!("write approve {id} --as AGENT")
+        }
+        _ => format!("write approve {id}"),
     }
 }
 

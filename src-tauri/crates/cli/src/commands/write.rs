@@ -1,7 +1,7 @@
 use clap::{Args, Subcommand};
 use counterfoil_desk::{Session, WriteFilter};
 use counterfoil_domain::money::Money;
-use counterfoil_domain::policy::{Place, Wish};
+use counterfoil_domain::policy::Wish;
 use counterfoil_domain::view::WriteView;
 use counterfoil_domain::writes::{Amendment, Payer, RefundReason, WriteState};
 use counterfoil_domain::{CaseId, Code, PaymentId, RefundId, Result, WriteId};
@@ -136,10 +136,7 @@ impl Write {
             Self::Adopt { case, refund } => session.adopt(&case, &refund).await?,
         };
         let next = match write.state {
-            WriteState::Proposed if write.needs == [Place::Supervisor] => {
-                format!("write approve {} --as SUPERVISOR", write.id)
-            }
-            WriteState::Proposed => format!("write approve {}", write.id),
+            WriteState::Proposed => render::towards_approval(&write),
             state if state.is_open() => "write reconcile".into(),
             _ => format!("case run {}", write.case),
         };
