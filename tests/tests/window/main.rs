@@ -2,9 +2,13 @@
 
 #![cfg(target_os = "linux")]
 
+mod approvals;
+mod casework;
 mod jobs;
 mod live;
 mod screens;
+mod settings;
+mod stored;
 
 use counterfoil_practice as practice;
 use counterfoil_tests::window::{Desktop, Window};

@@ -34,6 +34,7 @@ export function Outcome({ view, commands }: { view: CaseView; commands: CaseComm
             <CommandButton command={commands.investigate} />
             <CommandButton command={commands.toPlaybook} />
             <CommandButton command={commands.toClaude} />
+            {stop.reason === "driver_asked" && <CommandButton command={commands.instruct} />}
           </div>
         </Notice>
       )}

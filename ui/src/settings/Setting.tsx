@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { act, messageOf, useDesk } from "../api/desk";
 import { useWorkspace } from "../app/context";
 import { Field } from "../kit/fields";
@@ -18,22 +18,41 @@ export function Setting(props: { name: string; label: string; hint?: string; row
   const stored = useSettings()[props.name] ?? "";
   const [typed, setTyped] = useState<string | null>(null);
   const [error, setError] = useState<string | null>(null);
+  const unsent = useRef<string | null>(null);
+  function type(value: string) {
+    unsent.current = value;
+    setTyped(value);
+  }
   async function save() {
-    if (typed === null) return;
+    const value = unsent.current;
+    if (value === null) return;
+    unsent.current = null;
     try {
-      await act("set_setting", { key: props.name, value: typed });
-      setTyped((now) => (now === typed ? null : now));
+      await act("set_setting", { key: props.name, value });
+      setTyped((now) => (now === value ? null : now));
       setError(null);
       toast.done(`Saved: ${props.label}.`);
     } catch (failure) {
+      unsent.current ??= value;
       setError(messageOf(failure));
+      if (!shown.current) toast.failure(`Not saved: ${props.label}. ${messageOf(failure)}`);
     }
   }
+  const shown = useRef(false);
+  // A field that goes with its tab or screen is never blurred.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `save` reads the text from a ref
+  useEffect(() => {
+    shown.current = true;
+    return () => {
+      shown.current = false;
+      save();
+    };
+  }, []);
   return (
     <Field
       {...props}
       value={typed ?? stored}
-      onChange={setTyped}
+      onChange={type}
       onBlur={save}
       onKeyDown={({ key }) => key === "Enter" && !props.rows && save()}
       error={error}

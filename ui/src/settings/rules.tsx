@@ -123,6 +123,7 @@ function ClaudeModel() {
       />
       {error && <Notice tone="warn">The models could not be listed. {messageOf(error)}</Notice>}
       <Setting
+        key={name}
         name={`model.price.${name}`}
         label="Price"
         hint="In dollars per million tokens. The spend budget is counted from it."

@@ -1,0 +1,85 @@
+//! Settings, judged by what they do to the next case.
+
+use counterfoil_practice as practice;
+use counterfoil_tests::window::{ENTER, Window};
+use serde_json::json;
+
+use crate::stored::Stored;
+use crate::{KIM, LARGE, PRIYA, investigate, practising, refunds, switch_to};
+
+async fn set(window: &Window, label: &str, value: &str) {
+    window.fill(label, value).await;
+    window.press(&[ENTER]).await;
+    window.see(&format!("Saved: {label}")).await;
+}
+
+#[tokio::test]
+async fn an_admins_settings_take_effect() {
+    let (desktop, window) = practising(LARGE).await;
+    let stored = Stored::practice(&desktop.home()).await;
+    let desk = stored.0.desk();
+    switch_to(&window, "admin").await;
+    window.click("Settings").await;
+    window.click("Add a person").await;
+    window.fill("Name", "noel").await;
+    window.press(&[ENTER]).await;
+    window.click("More for noel").await;
+    assert!(desk.sign_in("noel", None).await.is_ok());
+    window.click("Disable").await;
+    window.see("Disabled.").await;
+    assert!(desk.sign_in("noel", None).await.is_err());
+
+    window.click("Policy").await;
+    window.fill("Limit in USD", "plenty").await;
+    window.press(&[ENTER]).await;
+    window.until("document.querySelector('input[aria-invalid=true]')").await;
+    set(&window, "Limit in USD", "500").await;
+    window.click("Add a currency").await;
+    window.fill("Currency", "NOK").await;
+    window.fill("Agent's limit", "900").await;
+    window.press(&[ENTER]).await;
+    window.see("Limit in NOK").await;
+    window.click("Budgets").await;
+    set(&window, "Turns", "17").await;
+    assert_eq!(desk.settings().await.unwrap()["budget.turns"], json!(17));
+    window.click("Wording").await;
+    window.fill("Signature", "the lamp shop").await;
+    window.click("Rehearsal").await;
+    window.see("Saved: Signature").await;
+    window.click("Arrange: The next refund stays pending").await;
+
+    switch_to(&window, "agent").await;
+    window.click("Inbox").await;
+    investigate(&window, PRIYA).await;
+    window.click("Approve refund of $480.00").await;
+    stored.reaches(PRIYA, "/writes/0/refund_status", "pending").await;
+    assert_eq!(refunds(&desktop), [48000]);
+    stored.reaches(PRIYA, "/has_draft", true).await;
+    assert!(stored.mentions(PRIYA, "the lamp shop").await);
+}
+
+#[tokio::test]
+async fn a_rehearsed_unknown_outcome_is_matched_to_a_refund_made_by_hand() {
+    let (desktop, window) = practising(LARGE).await;
+    let stored = Stored::practice(&desktop.home()).await;
+    window.click("Settings").await;
+    window.click("Rehearsal").await;
+    window.click("Arrange: The next write meets a server error").await;
+    window.click("Inbox").await;
+    investigate(&window, KIM).await;
+    window.click("Approve refund").await;
+    stored.reaches(KIM, "/writes/0/state", "unresolved").await;
+    let payment = stored.case(KIM).await["writes"][0]["payment"].as_str().unwrap().to_owned();
+    let ledger = practice::ledger_in(&desktop.home()).unwrap();
+    let refund = ledger.refund_in_dashboard(&payment.into(), 4900).unwrap();
+    switch_to(&window, "supervisor").await;
+    window.click("Writes").await;
+    window.until("document.querySelector('[aria-label=Write]')").await;
+    window.click("Reconcile now").await;
+    window.click("Match to a refund").await;
+    window.click("Choose…").await;
+    window.click(refund.as_str()).await;
+    window.click("Record the match").await;
+    stored.reaches(KIM, "/writes/0/state", "confirmed").await;
+    assert!(refunds(&desktop).is_empty());
+}
