@@ -191,6 +191,12 @@ fn an_edit_is_a_new_write_that_inherits_no_approval_and_answers_the_same_call() 
     office.approve(AGENT, &old).ok();
     let new = office.agent(&["write", "edit", &old, "--amount", "400"]);
     assert_ne!(id(&new), old);
+    assert!(
+        new["explanation"]
+            .as_str()
+            .unwrap()
+            .starts_with("Edited from $500.00. The driver had said")
+    );
     assert_eq!(new["needs"], json!(["agent", "supervisor"]));
     office.approve(SUPERVISOR, &old).refused("write_not_open");
     office.approve(AGENT, &id(&new)).ok();

@@ -54,7 +54,7 @@ impl Change<'_> {
     /// Withdraws a refund and proposes another in its place, with no approval carried over.
     pub fn edit(&mut self, id: &WriteId, amendment: Amendment) -> Result<WriteId> {
         self.require(Duty::Work)?;
-        let old = &self.case.unsent_write(id)?.proposal;
+        let Write { proposal: old, proposed_by, .. } = self.case.unsent_write(id)?;
         let Action::Refund { payment, amount, reason, payer } = &old.action else {
             return Err(
                 Code::InvalidInput.because("A void has nothing to edit. Reject it instead.")
@@ -66,7 +66,11 @@ impl Change<'_> {
             reason: amendment.reason.unwrap_or(*reason),
             payer: amendment.payer.or(*payer),
         };
-        let mut proposal = self.admit(&wish, &old.explanation, Some(id))?;
+        // The new write is the editor's, so the old explanation is marked as someone else's.
+        let author = proposed_by.as_ref().map_or("The driver", |name| name.as_str());
+        let explanation =
+            format!("Edited from {}. {author} had said: {}", old.money, old.explanation);
+        let mut proposal = self.admit(&wish, &explanation, Some(id))?;
         proposal.call.clone_from(&old.call);
         let new_id = proposal.id.clone();
         self.step(id, WriteStep::Withdrawn { withdrawal: Withdrawal::Edited });
