@@ -17,7 +17,8 @@ const outcomes: Record<Kind, string> = {
 /** What stays in view however far the steps are scrolled. */
 export function Outcome({ view, commands }: { view: CaseView; commands: CaseCommands }) {
   const { me } = useWorkspace();
-  const { id, stop, outcome, open_questions: questions } = view;
+  const { id, stop, outcome } = view;
+  const questions = view.open_questions.filter((question) => !stop?.detail.includes(question));
   if (!stop && !outcome && !view.writes_suspended && questions.length === 0) return null;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it

@@ -2,7 +2,7 @@ import { Check, Dot, LoaderCircle, TriangleAlert, X } from "lucide-react";
 import { Button } from "react-aria-components";
 import type { CaseView, Step } from "../api/generated";
 import { clock, moment } from "../format/time";
-import { drivers } from "../format/words";
+import { drivers, shortId } from "../format/words";
 import { dialog } from "../kit/dialogs";
 import { Prose } from "../kit/Prose";
 import { RecordSheet } from "./dialogs";
@@ -38,12 +38,15 @@ export function StepLine({ view, step }: { view: CaseView; step: Step }) {
     driver: drivers[view.driver],
     person: step.by,
   }[step.voice];
+  const brief = (text: string) =>
+    step.voice === "provider" ? text.replace(/\b[a-z]+_\w+/g, shortId) : text;
   return (
     <div className="step" data-tone={tone} data-voice={step.voice}>
       <Mark />
       <div className="grow">
         <p>
-          {step.title} {step.detail && <span className="soft step-detail">{step.detail}</span>}
+          {brief(step.title)}{" "}
+          {step.detail && <span className="soft step-detail">{brief(step.detail)}</span>}
         </p>
         {step.quote && (
           <blockquote>

@@ -126,7 +126,7 @@ function ClaudeModel() {
         key={name}
         name={`model.price.${name}`}
         label="Price"
-        hint="In dollars per million tokens. The spend budget is counted from it."
+        hint="Dollars per million tokens: input, output, cache write, cache read. The spend budget is counted from it."
       />
       <Setting
         name="model.help_domains"
