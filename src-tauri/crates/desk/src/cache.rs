@@ -99,9 +99,9 @@ impl Desk {
         let known = lock(&self.0.cache.cases).iter().find(|it| it.state.id == *id).cloned();
         let stream = Stream::Case(id.clone());
         let mut loaded = known.unwrap_or_else(|| blank(id));
-        let records = match id.as_str() == Stream::Workspace.name() {
-            true => Vec::new(),
-            false => self.0.store.read(&stream, loaded.head.seq).await?,
+        let records = match id.as_str().starts_with(Stream::CASE_PREFIX) {
+            true => self.0.store.read(&stream, loaded.head.seq).await?,
+            false => Vec::new(),
         };
         for record in &records {
             let Loaded { state, head } = Arc::make_mut(&mut loaded);

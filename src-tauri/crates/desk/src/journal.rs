@@ -85,7 +85,7 @@ impl Desk {
     ) -> Result<CaseId> {
         let (mut keys, mut tries) = (BTreeSet::new(), 0);
         loop {
-            let id = CaseId::from(format!("case_{}", random_hex(10)));
+            let id = CaseId::from(format!("{}{}", Stream::CASE_PREFIX, random_hex(10)));
             let situation = self.situation(blank(&id), keys.clone()).await?;
             match self.try_change(&situation, actor, &decide, &mut keys).await {
                 Err(error) if error.code == Code::Conflict && back_off(&mut tries).await => {}
@@ -141,6 +141,9 @@ impl Desk {
                 writes,
                 keys: (keys != before.customer_keys()).then_some(keys),
                 search_text: (search_text != before.search_text()).then_some(search_text),
+                sources: BTreeSet::new(),
+                summary: None,
+                erases: false,
             }),
         };
         self.0.store.commit(commit).await?;

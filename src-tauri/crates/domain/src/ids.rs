@@ -41,6 +41,10 @@ macro_rules! id {
 
 id!(CaseId);
 id!(
+    /// Ours, not the provider's: a batch is recorded before the provider knows of it.
+    BatchId
+);
+id!(
     /// Random, and also the write's idempotency key.
     WriteId
 );

@@ -19,6 +19,6 @@ pub mod writes;
 
 pub use error::{Code, Error, Result};
 pub use ids::{
-    CallId, CaseId, CustomerId, DeskId, Digest, Email, Name, PaymentId, RefundId, WriteId,
+    BatchId, CallId, CaseId, CustomerId, DeskId, Digest, Email, Name, PaymentId, RefundId, WriteId,
 };
 pub use time::Time;

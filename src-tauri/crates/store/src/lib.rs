@@ -4,14 +4,15 @@
 mod query;
 mod sqlite;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use async_trait::async_trait;
 use counterfoil_domain::journal::{Document, Record, Stream};
 use counterfoil_domain::view::CaseRow;
 use counterfoil_domain::writes::WriteRow;
-use counterfoil_domain::{CaseId, Digest, Name, Result, Time};
-pub use query::{CaseFilter, CaseQuery, Counts, Viewer, WriteQuery};
+use counterfoil_domain::{BatchId, CaseId, Digest, Name, Result, Time};
+pub use query::{CaseFilter, CaseQuery, Counts, Summarised, SummaryQuery, Viewer, WriteQuery};
 pub use sqlite::Sqlite;
 use tokio::sync::watch;
 
@@ -38,6 +39,13 @@ pub struct CaseCommit {
     pub keys: Option<BTreeSet<String>>,
     /// `None` leaves the search text as it is.
     pub search_text: Option<String>,
+    /// Digests of the mails, tickets and findings that this commit takes in. Each belongs to one
+    /// case for good, so a commit that names a known one fails with `Code::AlreadyExists`.
+    pub sources: BTreeSet<String>,
+    /// What review and reports need of the case, as JSON with nobody's words in it.
+    pub summary: Option<String>,
+    /// Drops the erasable part of every earlier event of the case.
+    pub erases: bool,
 }
 
 /// What a decision rested on outside its own case. The store locks the customer and refuses the
@@ -75,6 +83,15 @@ pub trait Store: Send + Sync {
 
     async fn cases_to_resume(&self) -> Result<Vec<CaseId>>;
 
+    /// The case that holds each of these sources, where one does.
+    async fn sources(&self, keys: &BTreeSet<String>) -> Result<BTreeMap<String, CaseId>>;
+
+    /// In the order of opening, and then of id.
+    async fn summaries(&self, query: &SummaryQuery) -> Result<Vec<Summarised>>;
+
+    /// Oldest first.
+    async fn batches(&self) -> Result<Vec<BatchId>>;
+
     async fn writes(&self, query: WriteQuery) -> Result<Vec<WriteRow>>;
 
     /// `None` while someone else holds it.
@@ -85,4 +102,10 @@ pub trait Store: Send + Sync {
 
     /// Checks the store's own structure.
     async fn check(&self) -> Result<()>;
+
+    /// Clears erased words out of whatever space the store has freed but not yet reused.
+    async fn scrub(&self) -> Result<()>;
+
+    /// Writes one consistent copy of everything to a new SQLite file, while work goes on.
+    async fn back_up(&self, to: &Path) -> Result<()>;
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use counterfoil_domain::case::CaseState;
-use counterfoil_domain::{CaseId, Name, WriteId};
+use counterfoil_domain::{CaseId, Name, Time, WriteId};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -53,6 +53,24 @@ pub struct Counts {
     /// Writes that wait for anyone's approval.
     pub approvals: u64,
     pub unresolved: u64,
+}
+
+/// One page of the cases opened in a period.
+#[derive(Clone, Debug)]
+pub struct SummaryQuery {
+    /// Exclusive. For the first page, the period's start with an empty id.
+    pub after: (Time, CaseId),
+    /// Exclusive.
+    pub until: Time,
+    pub limit: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Summarised {
+    pub id: CaseId,
+    pub opened: Time,
+    /// `None` for a case last changed by a version that stored none.
+    pub summary: Option<String>,
 }
 
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use counterfoil_domain::case::{Case, Event};
-use counterfoil_domain::journal::{Document, Entry, Head, Stream};
+use counterfoil_domain::journal::{Document, Entry, Head, Record, Stream};
 use counterfoil_domain::money::{Currency, Money};
 use counterfoil_domain::view::{Attention, CaseRow};
 use counterfoil_domain::workspace::Actor;
@@ -54,6 +54,9 @@ fn commit(case: &str, seq: u64, adjust: impl FnOnce(&mut CaseCommit)) -> Commit 
         writes: Vec::new(),
         keys: Some(keys(&["kim"])),
         search_text: None,
+        sources: BTreeSet::new(),
+        summary: None,
+        erases: false,
     };
     adjust(&mut index);
     Commit {
@@ -164,5 +167,62 @@ async fn needs_me_depends_on_who_asks() {
         assert_eq!(rows.iter().map(|row| row.id.as_str()).collect::<Vec<_>>(), expected);
         let counts = store.counts(&viewer).await.unwrap();
         assert_eq!((counts.needs_me, counts.waiting, counts.open), (expected.len() as u64, 1, 3));
+    }
+}
+
+#[tokio::test]
+async fn a_source_belongs_to_one_case() {
+    let (one, other, _folder) = two_handles();
+    one.commit(commit("a", 1, |it| it.sources = keys(&["mail"]))).await.unwrap();
+    let again = commit("b", 1, |it| it.sources = keys(&["fresh", "mail"]));
+    assert_eq!(other.commit(again.clone()).await.unwrap_err().code, Code::AlreadyExists);
+    assert_eq!(other.read(&again.stream, 0).await.unwrap(), []);
+    let held = other.sources(&keys(&["fresh", "mail"])).await.unwrap();
+    assert_eq!(Vec::from_iter(held), [("mail".into(), "a".into())]);
+}
+
+#[tokio::test]
+async fn summaries_come_in_pages_by_opening() {
+    let (store, _, _folder) = two_handles();
+    for (case, opened) in [("early", 9), ("c", 10), ("b", 11), ("a", 11), ("late", 12)] {
+        let opening = commit(case, 1, |it| {
+            (it.row.opened, it.summary) = (Time::from_millis(opened), Some(format!("{opened}")));
+        });
+        store.commit(opening).await.unwrap();
+    }
+    let (after, until) = ((Time::from_millis(10), "".into()), Time::from_millis(12));
+    let first = store.summaries(&SummaryQuery { after, until, limit: 2 }).await.unwrap();
+    let after = (first[1].opened, first[1].id.clone());
+    let second = store.summaries(&SummaryQuery { after, until, limit: 2 }).await.unwrap();
+    let all: Vec<_> =
+        first.iter().chain(&second).map(|it| (it.id.as_str(), it.summary.as_deref())).collect();
+    assert_eq!(all, [("c", Some("10")), ("a", Some("11")), ("b", Some("11"))]);
+}
+
+#[tokio::test]
+async fn batches_are_listed_apart_from_cases() {
+    let (store, _, _folder) = two_handles();
+    store.commit(commit("case_a", 1, |_| {})).await.unwrap();
+    for seq in [1, 2] {
+        let stream = Stream::Batch("batch_a".into());
+        store.commit(Commit { stream, case: None, ..commit("x", seq, |_| {}) }).await.unwrap();
+    }
+    assert_eq!(store.batches().await.unwrap(), ["batch_a".into()]);
+}
+
+#[tokio::test]
+async fn erasure_drops_one_cases_words_and_a_backup_holds_what_is_left() {
+    let (store, _, folder) = two_handles();
+    let (erased, kept) = (commit("a", 1, |_| {}), commit("b", 1, |_| {}));
+    for change in [erased.clone(), kept.clone(), commit("a", 2, |it| it.erases = true)] {
+        store.commit(change).await.unwrap();
+    }
+    store.scrub().await.unwrap();
+    let copy = folder.path().join("copy.db");
+    store.back_up(&copy).await.unwrap();
+    for store in [store, Box::new(Sqlite::open(&copy).unwrap())] {
+        let expected = Record { erasable: None, ..erased.records[0].clone() };
+        assert_eq!(store.read(&erased.stream, 0).await.unwrap()[0], expected);
+        assert_eq!(store.read(&kept.stream, 0).await.unwrap(), kept.records);
     }
 }

@@ -50,7 +50,8 @@ impl Target {
         self.key() == other.key()
     }
 
-    fn key(&self) -> String {
+    /// What the store finds a customer's cases by.
+    pub fn key(&self) -> String {
         match self {
             Self::Payment { id } => format!("payment:{id}"),
             Self::Customer { id } => format!("customer:{id}"),

@@ -8,7 +8,7 @@ use serde_json::Value;
 use sha2::{Digest as _, Sha256};
 
 use crate::workspace::Actor;
-use crate::{CaseId, Code, Digest, Error, Result, Time};
+use crate::{BatchId, CaseId, Code, Digest, Error, Result, Time};
 
 /// The version of the event format that this build writes, and the newest that it reads.
 pub const FORMAT: u32 = 1;
@@ -17,13 +17,18 @@ pub const FORMAT: u32 = 1;
 pub enum Stream {
     Workspace,
     Case(CaseId),
+    Batch(BatchId),
 }
 
 impl Stream {
+    pub const CASE_PREFIX: &str = "case_";
+    pub const BATCH_PREFIX: &str = "batch_";
+
     pub fn name(&self) -> &str {
         match self {
             Self::Workspace => "workspace",
             Self::Case(id) => id.as_str(),
+            Self::Batch(id) => id.as_str(),
         }
     }
 }

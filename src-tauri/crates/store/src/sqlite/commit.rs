@@ -1,5 +1,6 @@
 //! The one transaction that changes anything.
 
+use counterfoil_domain::Code;
 use counterfoil_domain::journal::Stream;
 use counterfoil_domain::text::{json, name_of};
 use rusqlite::{Connection, ErrorCode, TransactionBehavior, params};
@@ -11,6 +12,9 @@ pub(super) fn commit(db: &mut Connection, commit: &Commit) -> Result<(), Failure
     // There is one writer at a time, so this also locks the customer.
     let tx = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let mut seq = length(&tx, &commit.stream)?;
+    if commit.case.as_ref().is_some_and(|case| case.erases) {
+        super::custody::erase(&tx, &commit.stream)?;
+    }
     for record in &commit.records {
         seq += 1;
         if record.seq != seq {
@@ -44,6 +48,7 @@ pub(super) fn commit(db: &mut Connection, commit: &Commit) -> Result<(), Failure
         check_guard(&tx, case)?;
         index_case(&tx, case, seq)?;
         index_writes(&tx, case)?;
+        index_sources(&tx, case)?;
     }
     Ok(tx.commit()?)
 }
@@ -70,10 +75,11 @@ fn index_case(db: &Connection, case: &CaseCommit, seq: u64) -> Result<(), Failur
     let (row, id) = (&case.row, case.row.id.as_str());
     let number: i64 = db
         .prepare_cached(
-            "INSERT INTO cases (id, seq, state, attention, assignee, heard, resume, json)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+            "INSERT INTO cases (id, seq, state, attention, assignee, heard, resume, json, summary, opened)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
              ON CONFLICT (id) DO UPDATE
-             SET (seq, state, attention, assignee, heard, resume, json) = (?2, ?3, ?4, ?5, ?6, ?7, ?8)
+             SET (seq, state, attention, assignee, heard, resume, json, summary) =
+                 (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
              RETURNING number",
         )?
         .query_one(
@@ -86,6 +92,8 @@ fn index_case(db: &Connection, case: &CaseCommit, seq: u64) -> Result<(), Failur
                 row.heard.millis(),
                 case.wants_resuming,
                 json(row),
+                case.summary,
+                row.opened.millis(),
             ],
             |row| row.get(0),
         )?;
@@ -97,6 +105,16 @@ fn index_case(db: &Connection, case: &CaseCommit, seq: u64) -> Result<(), Failur
         db.prepare_cached("DELETE FROM customer_keys WHERE case_id = ?")?.execute([id])?;
         db.prepare_cached("INSERT INTO customer_keys SELECT value, ? FROM json_each(?)")?
             .execute([id, &json(keys)])?;
+    }
+    Ok(())
+}
+
+fn index_sources(db: &Connection, case: &CaseCommit) -> Result<(), Failure> {
+    for key in &case.sources {
+        let mut insert = db.prepare_cached("INSERT OR IGNORE INTO sources VALUES (?, ?)")?;
+        if insert.execute([key, case.row.id.as_str()])? == 0 {
+            return Err(Code::AlreadyExists.because("A case already holds this.").into());
+        }
     }
     Ok(())
 }

@@ -1,10 +1,12 @@
 //! The store of a single machine: one SQLite file that several processes can have open.
 
 mod commit;
+mod custody;
 mod failure;
 mod lease;
 mod select;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Once, PoisonError};
@@ -14,15 +16,18 @@ use async_trait::async_trait;
 use counterfoil_domain::journal::{Record, Stream};
 use counterfoil_domain::view::CaseRow;
 use counterfoil_domain::writes::WriteRow;
-use counterfoil_domain::{CaseId, Code, Digest, Name, Result, Time};
+use counterfoil_domain::{BatchId, CaseId, Code, Digest, Name, Result, Time};
 use failure::Failure;
 use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 use tokio::sync::watch;
 
-use crate::{CaseQuery, Commit, Counts, Lease, Store, Viewer, WriteQuery};
+use crate::{
+    CaseQuery, Commit, Counts, Lease, Store, Summarised, SummaryQuery, Viewer, WriteQuery,
+};
 
-const MIGRATIONS: [M<'static>; 1] = [M::up(include_str!("migrations/1.sql"))];
+const MIGRATIONS: [M<'static>; 2] =
+    [M::up(include_str!("migrations/1.sql")), M::up(include_str!("migrations/2.sql"))];
 const WAIT_FOR_OTHER_WRITERS: Duration = Duration::from_secs(15);
 /// SQLite cannot signal between processes, so a subscriber has a counter read this often.
 const LOOK_FOR_CHANGES: Duration = Duration::from_millis(200);
@@ -144,6 +149,20 @@ impl Store for Sqlite {
         self.with(&self.reader, |db| select::cases_to_resume(db)).await
     }
 
+    async fn sources(&self, keys: &BTreeSet<String>) -> Result<BTreeMap<String, CaseId>> {
+        let keys = keys.clone();
+        self.with(&self.reader, move |db| select::sources(db, &keys)).await
+    }
+
+    async fn summaries(&self, query: &SummaryQuery) -> Result<Vec<Summarised>> {
+        let query = query.clone();
+        self.with(&self.reader, move |db| select::summaries(db, &query)).await
+    }
+
+    async fn batches(&self) -> Result<Vec<BatchId>> {
+        self.with(&self.reader, |db| select::batches(db)).await
+    }
+
     async fn writes(&self, query: WriteQuery) -> Result<Vec<WriteRow>> {
         self.with(&self.reader, move |db| select::writes(db, &query)).await
     }
@@ -186,5 +205,17 @@ impl Store for Sqlite {
             }
         })
         .await
+    }
+
+    async fn scrub(&self) -> Result<()> {
+        self.with(&self.writer, |db| custody::scrub(db)).await
+    }
+
+    async fn back_up(&self, to: &Path) -> Result<()> {
+        // A connection of its own, so that the window's reads do not wait for it.
+        let own = connect(&self.path).map_err(|fault| Failure::from(fault).explain(&self.path))?;
+        let target = to.to_owned();
+        let copied = blocking(Arc::new(Mutex::new(own)), move |db| custody::copy(db, &target));
+        copied.await.map_err(|failure| failure.explain(to))
     }
 }

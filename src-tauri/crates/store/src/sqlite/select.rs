@@ -1,17 +1,20 @@
 //! Reads of the journal and its indexes.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use counterfoil_domain::case::Target;
 use counterfoil_domain::journal::{Part, Record, Stream};
 use counterfoil_domain::text::{json, name_of};
 use counterfoil_domain::view::CaseRow;
 use counterfoil_domain::writes::WriteRow;
-use counterfoil_domain::{CaseId, Time};
+use counterfoil_domain::{BatchId, CaseId, Email, Time};
 use rusqlite::types::Value;
 use rusqlite::{Connection, OptionalExtension, Params, params, params_from_iter};
 use serde::de::DeserializeOwned;
 
 use super::Failure;
 use super::commit::length;
-use crate::{CaseFilter, CaseQuery, Counts, Viewer, WriteQuery};
+use crate::{CaseFilter, CaseQuery, Counts, Summarised, SummaryQuery, Viewer, WriteQuery};
 
 /// Writes of the cases that have one of the keys `?1`, except case `?2`.
 pub(super) const OF_CUSTOMER: &str = "case_id != ?2 AND case_id IN
@@ -104,7 +107,7 @@ pub(super) fn cases(
         narrow("state = ?", name_of(&state));
     }
     if let Some(email) = &query.email {
-        let key = format!("address:{}", email.trim().to_lowercase());
+        let key = Target::Address { email: Email::parse(email).unwrap_or_default() }.key();
         narrow("id IN (SELECT case_id FROM customer_keys WHERE key = ?)", key);
     }
     for word in query.search.iter().flat_map(|search| search.split_whitespace()) {
@@ -156,6 +159,37 @@ pub(super) fn counts(db: &Connection, viewer: &Viewer) -> Result<Counts, Failure
 
 pub(super) fn cases_to_resume(db: &Connection) -> Result<Vec<CaseId>, Failure> {
     rows(db, "SELECT json_quote(id) FROM cases WHERE resume", [])
+}
+
+pub(super) fn sources(
+    db: &Connection,
+    keys: &BTreeSet<String>,
+) -> Result<BTreeMap<String, CaseId>, Failure> {
+    let sql = "SELECT key, case_id FROM sources WHERE key IN (SELECT value FROM json_each(?))";
+    Ok((db.prepare_cached(sql)?)
+        .query_map([json(keys)], |row| Ok((row.get(0)?, row.get::<_, String>(1)?.into())))?
+        .collect::<Result<_, _>>()?)
+}
+
+pub(super) fn summaries(db: &Connection, query: &SummaryQuery) -> Result<Vec<Summarised>, Failure> {
+    let sql = "SELECT id, opened, summary FROM cases
+               WHERE (opened, id) > (?, ?) AND opened < ? ORDER BY opened, id LIMIT ?";
+    let (opened, id) = &query.after;
+    let bounds = params![opened.millis(), id.as_str(), query.until.millis(), query.limit];
+    Ok((db.prepare_cached(sql)?)
+        .query_map(bounds, |row| {
+            let (id, opened) = (row.get::<_, String>(0)?.into(), Time::from_millis(row.get(1)?));
+            Ok(Summarised { id, opened, summary: row.get(2)? })
+        })?
+        .collect::<Result<_, _>>()?)
+}
+
+pub(super) fn batches(db: &Connection) -> Result<Vec<BatchId>, Failure> {
+    let sql = format!(
+        "SELECT json_quote(stream) FROM events WHERE stream GLOB '{}*' AND seq = 1 ORDER BY at",
+        Stream::BATCH_PREFIX
+    );
+    rows(db, &sql, [])
 }
 
 pub(super) fn writes(db: &Connection, query: &WriteQuery) -> Result<Vec<WriteRow>, Failure> {

@@ -1,0 +1,1 @@
+//! Mail and CSV files in, plain records out.

@@ -1,0 +1,1 @@
+//! Transcripts, bundles, replay and reports, with no network.
