@@ -1,3 +1,4 @@
 pub mod messages_api;
 pub mod office;
+pub mod relay;
 pub mod window;

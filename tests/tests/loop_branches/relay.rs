@@ -3,12 +3,10 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use axum::extract::Request;
 use axum::http::StatusCode;
-use axum::response::{IntoResponse, Response};
-use counterfoil_practice::ledger::Server;
+use axum::response::IntoResponse;
 use counterfoil_tests::office::wait_until;
-use tokio::runtime::Runtime;
+use counterfoil_tests::relay::ReadRelay;
 
 use crate::trial::Trial;
 
@@ -24,7 +22,7 @@ pub struct Switch(Arc<Mutex<(Fate, usize)>>);
 
 pub struct Relay {
     pub switch: Switch,
-    _server: (Server, Runtime),
+    _relay: ReadRelay,
 }
 
 impl Switch {
@@ -52,29 +50,15 @@ impl Switch {
 impl Relay {
     /// Requests whose path starts with `path` meet `fate`. The rest pass.
     pub fn new(trial: &Trial, path: &str, fate: Fate) -> Self {
-        let runtime = Runtime::new().unwrap();
-        let server = runtime.block_on(trial.ledger.serve(0)).unwrap();
-        let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
-        trial.set("stripe.base_url", &format!("http://{}", listener.local_addr().unwrap()));
         let switch = Switch(Arc::new(Mutex::new((fate, 0))));
-        let client = reqwest::Client::builder().no_proxy().build().unwrap();
-        let (ledger, path, shared) = (server.url().clone(), path.to_owned(), switch.clone());
-        let routes = axum::Router::new().fallback(async move |request: Request| {
-            let (head, _) = request.into_parts();
-            if head.uri.path().starts_with(&path) && shared.fate().await == Fate::Fail {
-                return (StatusCode::BAD_GATEWAY, [("stripe-should-retry", "false")])
-                    .into_response();
+        let (path, shared) = (path.to_owned(), switch.clone());
+        let relay = ReadRelay::new(trial, move |asked| {
+            let (chosen, shared) = (asked.starts_with(&path), shared.clone());
+            async move {
+                let refusal = (StatusCode::BAD_GATEWAY, [("stripe-should-retry", "false")]);
+                (chosen && shared.fate().await == Fate::Fail).then(|| refusal.into_response())
             }
-            let url = ledger.join(&head.uri.to_string()).unwrap();
-            forward(client.request(head.method, url).headers(head.headers)).await
         });
-        runtime.spawn(axum::serve(listener, routes).into_future());
-        Self { switch, _server: (server, runtime) }
+        Self { switch, _relay: relay }
     }
-}
-
-async fn forward(request: reqwest::RequestBuilder) -> Response {
-    let Ok(answer) = request.send().await else { return StatusCode::BAD_GATEWAY.into_response() };
-    let (status, headers) = (answer.status(), answer.headers().clone());
-    (status, headers, answer.bytes().await.unwrap_or_default()).into_response()
 }

@@ -1,0 +1,24 @@
+//! Measures the real programs, each figure beside its baseline and its target. `scripts/bench`
+//! builds them for release and runs this; any arguments choose benchmarks by name.
+
+mod measure;
+mod report;
+mod turns;
+
+/// Each prints its own rows.
+const BENCHMARKS: &[(&str, fn())] = &[("turns", turns::run)];
+
+fn main() {
+    // Cargo adds `--bench`.
+    let chosen: Vec<_> = std::env::args().skip(1).filter(|it| !it.starts_with("--")).collect();
+    let names: Vec<_> = BENCHMARKS.iter().map(|(name, _)| *name).collect();
+    for name in &chosen {
+        assert!(names.contains(&name.as_str()), "there is no {name:?}; choose from {names:?}");
+    }
+    report::heading();
+    for (name, run) in BENCHMARKS {
+        if chosen.is_empty() || chosen.iter().any(|it| it == name) {
+            run();
+        }
+    }
+}
