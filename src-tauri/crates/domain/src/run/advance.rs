@@ -48,6 +48,11 @@ pub struct Ask {
 }
 
 impl Run {
+    /// That of the latest run.
+    pub fn epoch(&self) -> Epoch {
+        Epoch(self.epoch)
+    }
+
     /// Whether nothing has happened since `ask` that its turn would be ignorant of.
     pub fn still_wants(&self, ask: &Ask) -> bool {
         self.mark == ask.mark
@@ -106,7 +111,7 @@ impl Change<'_> {
             return Ok(None);
         }
         self.emit(Event::RunStarted);
-        Ok(Some(Epoch(self.case.run.epoch)))
+        Ok(Some(self.case.run.epoch()))
     }
 
     /// Decides everything that needs no I/O, and returns what does.

@@ -30,6 +30,8 @@ pub enum Duty {
     /// Work cases, and fill the agent's place in an approval.
     Work,
     Supervise,
+    /// Score cases and comment on their steps.
+    Review,
     Administer,
 }
 
@@ -97,6 +99,7 @@ impl Person {
         !self.disabled
             && match (duty, self.role) {
                 (Duty::Read, _) | (_, Role::Admin) => true,
+                (Duty::Review, role) => role != Role::Agent,
                 (Duty::Administer, _) | (_, Role::Reviewer) => false,
                 (Duty::Work, _) | (Duty::Supervise, Role::Supervisor) => true,
                 (Duty::Supervise, Role::Agent) => deputising(),
@@ -159,6 +162,7 @@ impl Workspace {
             }
             Duty::Read | Duty::Work => "an agent, a supervisor or an admin",
             Duty::Supervise => "a supervisor or an admin",
+            Duty::Review => "a reviewer, a supervisor or an admin",
             Duty::Administer => "an admin",
         };
         let role = name_of(&person.role);

@@ -25,6 +25,8 @@ pub struct Settings {
     pub wording: Wording,
     /// Zero never locks.
     pub lock_minutes: u64,
+    /// How many answered cases in a hundred are reviewed with no flag.
+    pub sample_percent: u64,
     prices: BTreeMap<String, Price>,
 }
 
@@ -93,6 +95,7 @@ impl Settings {
             policy: Policy { agent_limits: agent_limits.into(), solo: false },
             wording: Wording::default(),
             lock_minutes: 15,
+            sample_percent: 5,
             prices: BTreeMap::new(),
         }
     }
@@ -137,6 +140,9 @@ impl Settings {
             "reply.tone" => self.wording.tone = words(value, 0..=4_000)?,
             "reply.refund_timeline" => self.wording.refund_timeline = words(value, 1..=100)?,
             "reply.hold_timeline" => self.wording.hold_timeline = words(value, 1..=100)?,
+            "review.sample_percent" => {
+                self.sample_percent = whole_number(value.trim_end_matches('%'), 0..=100)?;
+            }
             "window.lock_minutes" => self.lock_minutes = whole_number(value, 0..=1_440)?,
             _ => {
                 return Err(Code::UnknownSetting.because(format!(
@@ -165,6 +171,7 @@ impl Settings {
             ("reply.tone", json!(wording.tone)),
             ("reply.refund_timeline", json!(wording.refund_timeline)),
             ("reply.hold_timeline", json!(wording.hold_timeline)),
+            ("review.sample_percent", json!(self.sample_percent)),
             ("window.lock_minutes", json!(self.lock_minutes)),
         ];
         let limits = self.policy.agent_limits.iter().map(|(currency, limit)| {
