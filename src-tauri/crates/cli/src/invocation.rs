@@ -1,6 +1,6 @@
 //! Which workspace a command works on, and as whom.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use counterfoil_desk::{Desk, Homes, Session};
 use counterfoil_domain::workspace::WorkspaceKind;
@@ -26,6 +26,11 @@ impl Invocation {
             practice::create(&home).await?;
         }
         Self::new(Some(home), None)
+    }
+
+    /// The same person, at another workspace.
+    pub fn at(&self, home: &Path) -> Result<Self> {
+        Self::new(Some(home.to_owned()), self.person.clone())
     }
 
     pub async fn desk(&self) -> Result<Desk> {

@@ -22,6 +22,18 @@ pub(crate) struct Loaded {
     pub head: Head,
 }
 
+impl Loaded {
+    /// Verifies and applies the records that come next.
+    pub fn extended(mut self: Arc<Self>, records: &[Record]) -> Result<Arc<Self>> {
+        let stream = Stream::Case(self.state.id.clone());
+        for record in records {
+            let Self { state, head } = Arc::make_mut(&mut self);
+            state.apply(&head.open(&stream, record)?);
+        }
+        Ok(self)
+    }
+}
+
 /// The workspace, with the documents that follow from its settings.
 pub(crate) struct Current {
     pub state: Workspace,
@@ -98,15 +110,16 @@ impl Desk {
     pub(crate) async fn load(&self, id: &CaseId) -> Result<Arc<Loaded>> {
         let known = lock(&self.0.cache.cases).iter().find(|it| it.state.id == *id).cloned();
         let stream = Stream::Case(id.clone());
-        let mut loaded = known.unwrap_or_else(|| blank(id));
+        let known = known.unwrap_or_else(|| blank(id));
         let records = match id.as_str().starts_with(Stream::CASE_PREFIX) {
-            true => self.0.store.read(&stream, loaded.head.seq).await?,
+            true => self.0.store.read(&stream, known.head.seq).await?,
             false => Vec::new(),
         };
-        for record in &records {
-            let Loaded { state, head } = Arc::make_mut(&mut loaded);
-            state.apply(&head.open(&stream, record)?);
-        }
+        // What was read before an erasure still holds the words.
+        let loaded = match records.iter().any(|record| record.kind == "erased") {
+            true => blank(id).extended(&self.0.store.read(&stream, 0).await?)?,
+            false => known.extended(&records)?,
+        };
         if loaded.head.seq == 0 {
             let id = shorten(id.as_str(), 64);
             return Err(Code::NotFound.because(format!(

@@ -35,7 +35,7 @@ fn check(name: &str, health: Health, detail: impl Into<String>) -> Check {
 impl Desk {
     pub async fn doctor(&self) -> Result<Vec<Check>> {
         let (workspace, now) = (self.workspace().await?, self.now().await?);
-        let store = match self.check_store().await {
+        let store = match self.check_store(Some(CHAINS_CHECKED)).await {
             Ok(cases) => {
                 check("Store", Health::Ok, format!("Intact. Case journals verified: {cases}."))
             }
@@ -49,9 +49,10 @@ impl Desk {
         Ok(checks)
     }
 
-    async fn check_store(&self) -> Result<usize> {
+    /// Verifies the chains of the latest `limit` cases, and returns how many there were.
+    pub(crate) async fn check_store(&self, limit: Option<u32>) -> Result<usize> {
         self.0.store.check().await?;
-        let latest = CaseQuery { limit: Some(CHAINS_CHECKED), ..CaseQuery::default() };
+        let latest = CaseQuery { limit, ..CaseQuery::default() };
         let anyone = Viewer { name: "".into(), works: false, supervises: false };
         let rows = self.0.store.cases(&latest, &anyone).await?;
         for row in &rows {

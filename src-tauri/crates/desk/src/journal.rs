@@ -21,6 +21,8 @@ const TRIES_ON_CONFLICT: u64 = 30;
 struct Situation {
     workspace: Arc<Current>,
     case: Arc<Loaded>,
+    own_keys: BTreeSet<String>,
+    /// Those too that an earlier try brought to light.
     keys: BTreeSet<String>,
     elsewhere: Vec<WriteRow>,
     now: Time,
@@ -42,11 +44,12 @@ impl Situation {
 
 impl Desk {
     async fn situation(&self, case: Arc<Loaded>, mut keys: BTreeSet<String>) -> Result<Situation> {
-        keys.extend(case.state.customer_keys());
+        let own_keys = case.state.customer_keys();
+        keys.extend(own_keys.iter().cloned());
         let query = WriteQuery::Customer { keys: keys.clone(), except: case.state.id.clone() };
         let elsewhere = self.0.store.writes(query).await?;
         let (workspace, now) = (self.workspace().await?, self.now().await?);
-        Ok(Situation { workspace, case, keys, elsewhere, now })
+        Ok(Situation { workspace, case, own_keys, keys, elsewhere, now })
     }
 
     /// Looks at a case without changing it.
@@ -67,14 +70,7 @@ impl Desk {
         actor: &Actor,
         decide: impl Fn(&mut Change<'_>, &Current) -> Result<T>,
     ) -> Result<T> {
-        let (mut keys, mut tries) = (BTreeSet::new(), 0);
-        loop {
-            let situation = self.situation(self.load(id).await?, keys.clone()).await?;
-            match self.try_change(&situation, actor, &decide, &mut keys).await {
-                Err(error) if error.code == Code::Conflict && back_off(&mut tries).await => {}
-                outcome => return outcome,
-            }
-        }
+        self.decide(|| self.load(id), actor, decide).await
     }
 
     /// Commits the first decision of a new case.
@@ -83,13 +79,27 @@ impl Desk {
         actor: &Actor,
         decide: impl Fn(&mut Change<'_>, &Current) -> Result<()>,
     ) -> Result<CaseId> {
+        let fresh =
+            || async { Ok(blank(&format!("{}{}", Stream::CASE_PREFIX, random_hex(10)).into())) };
+        self.decide(fresh, actor, |change, current| {
+            decide(change, current).map(|()| change.case().id.clone())
+        })
+        .await
+    }
+
+    /// Decides and commits, about the case that `case` gives afresh for each try.
+    pub(crate) async fn decide<T, F: Future<Output = Result<Arc<Loaded>>>>(
+        &self,
+        case: impl Fn() -> F,
+        actor: &Actor,
+        decide: impl Fn(&mut Change<'_>, &Current) -> Result<T>,
+    ) -> Result<T> {
         let (mut keys, mut tries) = (BTreeSet::new(), 0);
         loop {
-            let id = CaseId::from(format!("{}{}", Stream::CASE_PREFIX, random_hex(10)));
-            let situation = self.situation(blank(&id), keys.clone()).await?;
+            let situation = self.situation(case().await?, keys.clone()).await?;
             match self.try_change(&situation, actor, &decide, &mut keys).await {
                 Err(error) if error.code == Code::Conflict && back_off(&mut tries).await => {}
-                outcome => return outcome.map(|()| id),
+                outcome => return outcome,
             }
         }
     }
@@ -127,6 +137,7 @@ impl Desk {
                 _ => false,
             })
         };
+        let erases = entries.iter().any(|entry| entry.event == Event::Erased);
         let documents = [&workspace.terms, &workspace.claude, &workspace.playbook];
         let (stream, mut head) = (Stream::Case(after.id.clone()), situation.case.head.clone());
         let commit = Commit {
@@ -139,11 +150,11 @@ impl Desk {
                 row: after.row(),
                 wants_resuming: after.wants_resuming(),
                 writes,
-                keys: (keys != before.customer_keys()).then_some(keys),
-                search_text: (search_text != before.search_text()).then_some(search_text),
+                keys: (erases || keys != situation.own_keys).then_some(keys),
+                search_text: (erases || search_text != before.search_text()).then_some(search_text),
                 sources: BTreeSet::new(),
                 summary: None,
-                erases: false,
+                erases,
             }),
         };
         self.0.store.commit(commit).await?;

@@ -2,9 +2,11 @@
 //! signed in at it. Each use case asks the domain what to do, commits that, and only then acts.
 
 mod admin;
+mod backup;
 mod cache;
 mod cases;
 mod doctor;
+mod erasure;
 mod home;
 mod journal;
 mod keys;
@@ -21,6 +23,7 @@ use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+pub use backup::Backup;
 use counterfoil_domain::journal::Head;
 use counterfoil_domain::workspace::{
     Actor, Person, Role, Workspace, WorkspaceEvent, WorkspaceKind,

@@ -131,7 +131,9 @@ impl Desk {
                 Err(error) => {
                     tracing::warn!(code = name_of(&error.code), "reconciliation failed");
                     // A failed read backs its own write off. Anything else would fail again at once.
-                    if error.code != Code::Provider {
+                    let restoring =
+                        self.workspace().await.is_ok_and(|it| it.state.restore.is_some());
+                    if error.code != Code::Provider || restoring {
                         sleep(AFTER_A_FAILED_PASS).await;
                     }
                 }
@@ -142,6 +144,7 @@ impl Desk {
 
     /// Returns how long it is until more is due.
     async fn reconcile_due(&self) -> Result<Duration> {
+        self.finish_restore().await?;
         let now = self.now().await?;
         let mut rows = self.0.store.writes(WriteQuery::Watched { limit: DUE_PER_PASS }).await?;
         let next = rows.first().and_then(|row| row.due);
@@ -155,6 +158,7 @@ impl Session {
     /// Reads the provider now for every open or watched write.
     pub async fn reconcile(&self) -> Result<Reconciled> {
         self.require(Duty::Work).await?;
+        self.desk.finish_restore().await?;
         let store = &self.desk.0.store;
         let mut rows = store.writes(WriteQuery::Watched { limit: u32::MAX }).await?;
         rows.extend(store.writes(WriteQuery::Proposed).await?);

@@ -1,12 +1,15 @@
 //! The commands. Their names, flags and JSON are a public interface.
 
 mod case;
+mod custody;
 mod people;
 mod practice;
 mod reply;
 mod setup;
 mod work;
 mod write;
+
+use std::path::PathBuf;
 
 use clap::{CommandFactory, Subcommand};
 use counterfoil_domain::Result;
@@ -44,6 +47,15 @@ pub enum Command {
     Config(setup::Config),
     /// Check the keyring, keys, permissions, model and store
     Doctor,
+    /// Write the whole workspace to one file, while work goes on
+    Backup {
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
+    /// Go back to a backup, withdraw its unsent writes and reconcile the rest
+    Restore(custody::Restore),
+    /// Erase a customer's personal data. The money record stays
+    Erase(custody::Erase),
     /// Grade the configured driver on practice scenarios
     Drill(practice::Drill),
     /// Look into a practice workspace's ledger, or make it fail
@@ -65,6 +77,9 @@ impl Command {
             Self::Secret(command) => command.run(invocation).await,
             Self::Config(command) => command.run(invocation).await,
             Self::Doctor => setup::doctor(invocation).await,
+            Self::Backup { out } => custody::back_up(invocation, &out).await,
+            Self::Restore(command) => command.run(invocation).await,
+            Self::Erase(command) => command.run(invocation).await,
             Self::Drill(command) => command.run(invocation).await,
             Self::Ledger(command) => command.run(invocation).await,
             Self::Completions { shell } => {

@@ -45,6 +45,7 @@ impl Case {
             }
             Event::TermsApplied { terms } => self.terms = Some(terms.clone()),
             Event::Closed => self.phase = Phase::Closed,
+            Event::Erased => self.erased = true,
             // An earlier run's verdict says nothing about what this one finds.
             Event::RunStarted => (self.phase, self.answer) = (Phase::Running, None),
             Event::Reopened | Event::RunPaused | Event::Retried { .. } => self.phase = Phase::Open,

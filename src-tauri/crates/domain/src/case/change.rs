@@ -6,7 +6,7 @@ use super::{Case, Event};
 use crate::journal::{self, Entry};
 use crate::workspace::{Actor, Budget, Duty, Policy, Settings, Workspace};
 use crate::writes::WriteRow;
-use crate::{DeskId, Digest, Name, Result, Time, WriteId};
+use crate::{Code, DeskId, Digest, Name, Result, Time, WriteId};
 
 /// Raised whenever the loop, the policy, the findings or the reply check would decide differently.
 const RULES_VERSION: u32 = 1;
@@ -63,6 +63,10 @@ impl<'a> Change<'a> {
     }
 
     pub(crate) fn emit(&mut self, event: Event) {
+        // A turn or a read that was in flight would bring the words back.
+        if self.case.erased && *self.cx.actor == Actor::Host {
+            return;
+        }
         let opening = matches!(event, Event::Opened { .. });
         if !opening && self.case.terms.as_ref() != Some(self.cx.terms) {
             self.record(Event::TermsApplied { terms: self.cx.terms.clone() });
@@ -78,7 +82,11 @@ impl<'a> Change<'a> {
 
     /// The acting person, if they have the duty.
     pub(crate) fn require(&self, duty: Duty) -> Result<Name> {
-        Ok(self.cx.workspace.require(self.cx.actor, duty, self.cx.now)?.name.clone())
+        let person = self.cx.workspace.require(self.cx.actor, duty, self.cx.now)?;
+        if self.case.erased && matches!(duty, Duty::Work | Duty::Supervise) {
+            return Err(Code::WrongState.because("This case has been erased. Open a new one."));
+        }
+        Ok(person.name.clone())
     }
 
     pub(crate) fn fresh_write_id(&self) -> WriteId {

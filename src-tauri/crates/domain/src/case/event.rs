@@ -37,6 +37,8 @@ pub enum Event {
     },
     Closed,
     Reopened,
+    /// Every earlier event has lost its erasable part, and the case takes no more work.
+    Erased,
     /// The policy, budget and rules under which the following events were decided.
     TermsApplied {
         terms: Digest,

@@ -99,6 +99,8 @@ impl Case {
                 billed.chain([&self.email]).map(|email| Target::Address { email: email.clone() }),
             )
             .chain(written.map(|id| Target::Payment { id }))
+            // An erased address would make one customer of everyone who was erased.
+            .filter(|it| !matches!(it, Target::Address { email } if email.as_str().is_empty()))
             .map(|target| target.key())
             .collect()
     }

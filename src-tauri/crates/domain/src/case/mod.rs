@@ -2,6 +2,7 @@
 
 mod apply;
 mod change;
+mod custody;
 mod event;
 mod handling;
 mod links;
@@ -47,6 +48,7 @@ pub struct Case {
     terms: Option<Digest>,
     /// When a link was last removed. An older read may hold someone else's payments.
     unlinked_at: Time,
+    erased: bool,
 }
 
 /// Where the work stands, apart from any write that waits.
@@ -96,6 +98,7 @@ impl Case {
             released: Vec::new(),
             terms: None,
             unlinked_at: Time::default(),
+            erased: false,
         }
     }
 

@@ -114,6 +114,12 @@ impl Case {
 
     /// Why no new write may be proposed, approved or sent for this customer, if none may.
     pub fn suspension(&self, cx: &Context<'_>) -> Option<Error> {
+        if cx.workspace.restore.is_some() {
+            return Some(Code::WritesSuspended.because(
+                "All writes are suspended: the workspace was restored from a backup. They resume \
+                 once it is reconciled with Stripe.",
+            ));
+        }
         let writes = self.customer_writes(cx);
         let why = if let Some(open) = writes.iter().find(|it| it.state == WriteState::Unresolved) {
             format!(

@@ -59,6 +59,8 @@ pub struct CaseView {
     pub assignee: Option<Name>,
     pub opened: Time,
     pub updated: Time,
+    /// Its addresses, cards and words are gone.
+    pub erased: bool,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -228,6 +230,7 @@ impl Case {
             assignee: self.assignee.clone(),
             opened: self.opened,
             updated: self.updated,
+            erased: self.is_erased(),
         }
     }
 

@@ -167,6 +167,7 @@ fn event_line(event: &Event) -> Option<Line> {
             .quote(link.verified.as_ref()),
         Event::Unlinked { target } => person(&format!("Unlinked {target}")),
         Event::Closed => person("Closed the case"),
+        Event::Erased => person("Erased the personal data"),
         Event::Reopened => person("Reopened the case"),
         Event::Retried { driver: None } => person("Asked for another try"),
         Event::Retried { driver: Some(Driver::Playbook) } => person("Handed over to the playbook"),

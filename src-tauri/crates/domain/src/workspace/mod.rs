@@ -4,6 +4,8 @@ mod people;
 mod prices;
 mod settings;
 
+use std::collections::BTreeSet;
+
 pub use people::{Actor, Duty, Person, Role, Term};
 pub use prices::Price;
 use serde::{Deserialize, Serialize};
@@ -11,7 +13,7 @@ pub use settings::{Budget, Policy, Settings, Wording, whole_number};
 use ts_rs::TS;
 
 use crate::run::Driver;
-use crate::{Name, Time};
+use crate::{CaseId, Name, Time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -79,6 +81,18 @@ pub enum WorkspaceEvent {
     KeyRemoved {
         provider: Provider,
     },
+    /// The workspace has gone back to a backup, in which these cases had open writes.
+    Restored {
+        cases: BTreeSet<CaseId>,
+    },
+    RestoreReconciled,
+}
+
+/// A restore that has not been reconciled with the provider yet.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Restore {
+    pub at: Time,
+    pub cases: BTreeSet<CaseId>,
 }
 
 #[derive(Clone, Debug)]
@@ -86,6 +100,7 @@ pub struct Workspace {
     pub id: String,
     pub kind: WorkspaceKind,
     pub settings: Settings,
+    pub restore: Option<Restore>,
     people: Vec<Person>,
 }
 
@@ -96,7 +111,7 @@ impl Workspace {
             WorkspaceKind::Practice => Driver::Playbook,
             WorkspaceKind::Live => Driver::Claude,
         };
-        Self { id, kind, settings: Settings::new(driver), people: Vec::new() }
+        Self { id, kind, settings: Settings::new(driver), restore: None, people: Vec::new() }
     }
 
     /// Fails on a setting that this version cannot read, rather than run under another policy.
@@ -112,6 +127,8 @@ impl Workspace {
             E::SignedIn { person } => self.edit(person, Person::forgive),
             E::PassphraseSet { person } => self.edit(person, Person::forgive),
             E::SettingChanged { key, value } => self.settings.set(key, value)?,
+            E::Restored { cases } => self.restore = Some(Restore { at, cases: cases.clone() }),
+            E::RestoreReconciled => self.restore = None,
             E::Created { .. }
             | E::DeskSettingChanged { .. }
             | E::KeyStored { .. }

@@ -132,6 +132,7 @@ pub enum Withdrawal {
     Edited,
     Cancelled,
     CaseClosed,
+    Restored,
 }
 
 impl Withdrawal {
@@ -146,6 +147,7 @@ impl Withdrawal {
             Self::Edited => "An edited write took its place.",
             Self::Cancelled => "An agent cancelled the run.",
             Self::CaseClosed => "The case was closed.",
+            Self::Restored => "The workspace was restored from a backup.",
         }
     }
 }

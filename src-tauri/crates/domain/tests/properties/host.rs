@@ -32,7 +32,8 @@ impl Host {
     pub fn new() -> Self {
         let now = Time::from_seconds(1_790_000_000);
         let mut workspace = Workspace::new("ws".into(), WorkspaceKind::Live);
-        for (name, role) in [("ann", Role::Agent), ("sam", Role::Supervisor)] {
+        for (name, role) in [("ann", Role::Agent), ("sam", Role::Supervisor), ("ada", Role::Admin)]
+        {
             workspace.apply(now, &workspace.add_person(name, role).unwrap()).unwrap();
         }
         let mut host = Self {

@@ -35,7 +35,10 @@ fn open(records: &[Record]) -> Result<(Vec<Entry<Event>>, Head)> {
 fn the_stored_events_give_back_the_live_case() {
     let mut kinds = BTreeSet::new();
     for seed in 0..SEEDS {
-        let host = live(seed, |_, _| {});
+        let mut host = live(seed, |_, _| {});
+        host.actor = Actor::Person("ada".into());
+        let erasable = host.case.may_be_erased();
+        assert_eq!(host.change(|it| it.erase()), erasable, "seed {seed}");
         let records = seal(&host.journal);
         let (entries, _) = open(&records).unwrap();
         assert_eq!(entries, host.journal, "seed {seed}");

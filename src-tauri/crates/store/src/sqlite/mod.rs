@@ -58,8 +58,12 @@ impl Sqlite {
                     "This workspace was written by a newer Counterfoil. Upgrade to open it.";
                 return Err(Code::NewerFormat.because(newer).into());
             }
+            // A copy of the file has lost this mode.
+            writer.pragma_update(None, "journal_mode", "wal")?;
             if version < MIGRATIONS.len() as i64 {
-                writer.pragma_update(None, "journal_mode", "wal")?;
+                // Two processes must not both migrate. The second finds nothing left to do.
+                let turn = private_file(&path.with_extension("migrating"))?;
+                turn.lock()?;
                 Migrations::from_slice(&MIGRATIONS).to_latest(&mut writer)?;
             }
             Ok((writer, connect(path)?))
@@ -212,10 +216,6 @@ impl Store for Sqlite {
     }
 
     async fn back_up(&self, to: &Path) -> Result<()> {
-        // A connection of its own, so that the window's reads do not wait for it.
-        let own = connect(&self.path).map_err(|fault| Failure::from(fault).explain(&self.path))?;
-        let target = to.to_owned();
-        let copied = blocking(Arc::new(Mutex::new(own)), move |db| custody::copy(db, &target));
-        copied.await.map_err(|failure| failure.explain(to))
+        Self::copy(&self.path, to).await
     }
 }

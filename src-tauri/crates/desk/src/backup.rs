@@ -1,0 +1,147 @@
+//! Backing a workspace up while it is in use, and going back to a backup without paying twice.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use counterfoil_domain::workspace::{Actor, Duty, WorkspaceEvent, WorkspaceKind};
+use counterfoil_domain::{Code, Result};
+use counterfoil_store::{Sqlite, WriteQuery};
+use tempfile::TempDir;
+
+use crate::home::{self, io_error};
+use crate::{Desk, Session};
+
+/// A checked copy of a backup, as a workspace of its own, at which an admin can sign in.
+pub struct Backup {
+    desk: Desk,
+    folder: TempDir,
+}
+
+impl Backup {
+    /// Copies `file` to below `beside`, and verifies every chain in it. `file` is only read.
+    pub async fn open(file: &Path, beside: &Path) -> Result<Self> {
+        std::fs::metadata(file).map_err(|fault| io_error("read", file, &fault))?;
+        home::prepare(beside)?;
+        let folder = TempDir::with_prefix_in("restoring-", beside);
+        let folder = folder.map_err(|fault| io_error("write in", beside, &fault))?;
+        let checked = async {
+            Sqlite::copy(file, &home::database(folder.path())).await?;
+            let desk = Desk::open(folder.path()).await?;
+            desk.check_store(None).await.map(|_| desk)
+        };
+        let desk = checked.await.map_err(|error| match error.code {
+            Code::Damaged | Code::NoWorkspace => Code::Damaged.because(format!(
+                "{} is not a whole Counterfoil backup, so nothing was restored. {error}",
+                file.display()
+            )),
+            _ => error,
+        })?;
+        Ok(Self { desk, folder })
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn kind(&self) -> WorkspaceKind {
+        self.desk.kind()
+    }
+
+    /// Makes it the workspace in `home`. `admin` has signed in at [`Self::folder`]. Returns where
+    /// the workspace that it replaces was put, if there was one.
+    pub async fn restore(self, admin: Session, home: &Path) -> Result<Option<PathBuf>> {
+        admin.note_restore().await?;
+        home::prepare(home)?;
+        let (ready, database) = (self.folder().join("restored.db"), home::database(home));
+        self.desk.0.store.back_up(&ready).await?;
+        let now = self.desk.now().await?.seconds();
+        let aside = database.exists().then(|| home.join(format!("replaced-{now}.db")));
+        if let Some(aside) = &aside {
+            Sqlite::set_aside(&database, aside)?;
+        }
+        std::fs::rename(ready, &database).map_err(|fault| io_error("write", &database, &fault))?;
+        Ok(aside)
+    }
+}
+
+impl Session {
+    /// Writes the whole workspace, but no key, to a file that does not exist yet.
+    pub async fn back_up(&self, to: &Path) -> Result<()> {
+        self.require(Duty::Administer).await?;
+        if to.exists() {
+            let name = to.display();
+            return Err(Code::AlreadyExists.because(format!("{name} exists. Choose another name.")));
+        }
+        let unwritable = |fault: std::io::Error| io_error("write", to, &fault);
+        let folder = std::path::absolute(to).map_err(unwritable)?.with_file_name("");
+        let partial = TempDir::with_prefix_in(".partial-", folder).map_err(unwritable)?;
+        let whole = partial.path().join("backup");
+        self.desk.0.store.back_up(&whole).await?;
+        std::fs::rename(whole, to).map_err(unwritable)
+    }
+
+    /// Records that the workspace has gone back in time, which withdraws every unsent write and
+    /// suspends all new ones until [`Desk::finish_restore`].
+    pub async fn note_restore(&self) -> Result<()> {
+        let rows = self.desk.0.store.writes(WriteQuery::Log { limit: u32::MAX }).await?;
+        let open = rows.into_iter().filter(|row| row.state.is_open());
+        let open: BTreeSet<_> = open.map(|row| row.case).collect();
+        (self.desk)
+            .change_workspace(&self.actor, None, |workspace, now| {
+                workspace.require(&self.actor, Duty::Administer, now)?;
+                let earlier = workspace.restore.iter().flat_map(|restore| &restore.cases);
+                Ok(WorkspaceEvent::Restored {
+                    cases: open.iter().chain(earlier).cloned().collect(),
+                })
+            })
+            .await?;
+        self.desk.withdraw_restored_writes().await
+    }
+}
+
+impl Desk {
+    async fn withdraw_restored_writes(&self) -> Result<()> {
+        let workspace = self.workspace().await?;
+        let Some(restore) = &workspace.state.restore else { return Ok(()) };
+        for id in &restore.cases {
+            self.change(id, &Actor::Host, |change, _| {
+                change.withdraw_from_before(restore.at);
+                Ok(())
+            })
+            .await?;
+        }
+        Ok(())
+    }
+
+    /// After a restore, asks the provider what became of each write that was open in the backup,
+    /// and then lets writes go on. At any other time it does nothing.
+    pub async fn finish_restore(&self) -> Result<()> {
+        let workspace = self.workspace().await?;
+        let Some(restore) = &workspace.state.restore else { return Ok(()) };
+        self.withdraw_restored_writes().await?;
+        for id in &restore.cases {
+            let loaded = self.load(id).await?;
+            let bound = loaded.state.writes.iter().flat_map(|write| write.bound_payments());
+            let payments = Vec::from_iter(bound.collect::<BTreeSet<_>>());
+            let (stripe, began) = (self.stripe().await?, self.now().await?);
+            let reading = stripe.read(&payments).await?;
+            if let Some(missing) = reading.missing.first() {
+                return Err(Code::KeyRefused.because(format!(
+                    "Stripe does not know {missing}. Is this the key of another account or mode?"
+                )));
+            }
+            self.change(id, &Actor::Host, |change, _| {
+                change.looked_up(began, Ok(reading.clone()));
+                Ok(())
+            })
+            .await?;
+        }
+        self.change_workspace(&Actor::Host, None, |now, _| match &now.restore {
+            Some(later) if later != restore => {
+                Err(Code::WrongState.because("It was restored again meanwhile. Reconcile again."))
+            }
+            _ => Ok(WorkspaceEvent::RestoreReconciled),
+        })
+        .await
+    }
+}
