@@ -1,8 +1,9 @@
 //! The main job, with Claude driving.
 
 use counterfoil_domain::evidence::PaymentStatus;
+use counterfoil_practice::ledger::Ledger;
 use counterfoil_tests::messages_api::{MessagesApi, Response};
-use counterfoil_tests::office::{AGENT, FIRST, SECOND, id, payment};
+use counterfoil_tests::office::{AGENT, FIRST, SECOND, id, payment, wait_until};
 
 use crate::trial::{ASKED, INVENTED, LOOKED, PRICE, Trial, done, faults, refund};
 
@@ -77,4 +78,27 @@ fn a_refunds_result_is_sent_again_when_the_request_that_carried_it_fails() {
     let requests = trial.api.requests();
     assert_eq!(requests[2].body, requests[3].body);
     assert_eq!(trial.posts().len(), 1);
+}
+
+#[test]
+fn the_lookup_begins_while_the_first_turn_is_in_flight_and_is_not_made_twice() {
+    let trial = Trial::new([]);
+    let listings = |ledger: &Ledger| {
+        ledger.requests().iter().filter(|request| request.path == "/v1/charges").count()
+    };
+    let ledger = trial.ledger.clone();
+    let once_stripe_is_asked = Response::with(move |_| {
+        wait_until("the payments are listed", || listings(&ledger) > 0);
+        Response::lookup()
+    });
+    trial.api.push([once_stripe_is_asked, refund()]);
+    trial.runs_to("awaiting_approval");
+    assert_eq!(listings(&trial.ledger), 1);
+}
+
+#[test]
+fn a_lookup_of_other_dates_is_not_answered_from_the_early_one() {
+    let dates = serde_json::json!({ "since": "2020-01-01", "until": "2020-02-01" });
+    let trial = Trial::new([Response::call("lookup_payments", dates), Response::refusal("No.")]);
+    assert_eq!(trial.runs_to("refusal")["payments"], serde_json::json!([]));
 }

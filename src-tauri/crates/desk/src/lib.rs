@@ -12,6 +12,7 @@ mod journal;
 mod keys;
 mod local;
 mod logging;
+mod prefetch;
 mod providers;
 mod replies;
 mod runner;

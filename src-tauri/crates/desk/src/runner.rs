@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use counterfoil_domain::case::{Case, Change};
-use counterfoil_domain::evidence::{ReadFailure, ReadFailureKind, Reading};
+use counterfoil_domain::evidence::{ReadFailure, ReadFailureKind, Reading, Scope};
 use counterfoil_domain::journal::Document;
 use counterfoil_domain::run::{
     Ask, Driver, DriverFailure, DriverFailureKind, Effect, Epoch, Offer, Read, Setup, Turn,
@@ -17,6 +17,7 @@ use counterfoil_store::Lease;
 use futures_util::stream::{self, FuturesUnordered, StreamExt};
 use tokio::time::{Instant, sleep, timeout};
 
+use crate::prefetch::Prefetch;
 use crate::{Desk, Session};
 
 /// Long enough for a runner that was just cancelled, in any process, to let go.
@@ -104,6 +105,7 @@ struct Runner<'a> {
 impl Runner<'_> {
     async fn run(&self) -> Result<()> {
         let (mut reading, mut begun) = (FuturesUnordered::new(), BTreeSet::new());
+        let mut prefetch = None;
         let mut effect = self.advance(|_| {}).await?;
         loop {
             let waiting_since = Instant::now();
@@ -112,6 +114,8 @@ impl Runner<'_> {
                 Effect::Ask(ask) => {
                     reading.clear();
                     begun.clear();
+                    prefetch =
+                        Prefetch::begin(self.desk, &self.desk.load(self.id).await?.state).await?;
                     tokio::select! {
                         result = self.ask(&ask) => {
                             let (result, elapsed) = (result?, waiting_since.elapsed());
@@ -121,10 +125,12 @@ impl Runner<'_> {
                     }
                 }
                 Effect::Read { reads, time_left } => {
+                    let scope = self.desk.load(self.id).await?.state.scope();
                     for (call, read) in
                         reads.into_iter().filter(|(call, _)| begun.insert(call.clone()))
                     {
-                        reading.push(self.read(call, read, time_left));
+                        let early = prefetch.take_if(|it| it.answers(&read, &scope));
+                        reading.push(self.read(call, read, scope.clone(), early, time_left));
                     }
                     tokio::select! {
                         Some(ended) = reading.next() => {
@@ -206,11 +212,18 @@ impl Runner<'_> {
         &self,
         call: CallId,
         read: Read,
+        scope: Scope,
+        early: Option<Prefetch>,
         time_left: Duration,
     ) -> Result<(CallId, Time, Result<Reading, ReadFailure>)> {
-        let (stripe, began) = (self.desk.stripe().await?, self.desk.now().await?);
-        let scope = self.desk.load(self.id).await?.state.scope();
+        let (stripe, now) = (self.desk.stripe().await?, self.desk.now().await?);
+        let began = early.as_ref().map_or(now, |early| early.began);
         let reading = async {
+            if let Some(early) = early
+                && let Some(result) = early.result().await
+            {
+                return result;
+            }
             match read {
                 Read::Lookup { period } => stripe.lookup(&scope, period).await,
                 Read::Payment { payment } => stripe.read(&[payment]).await,

@@ -61,10 +61,9 @@ impl Sqlite {
             // A copy of the file has lost this mode.
             writer.pragma_update(None, "journal_mode", "wal")?;
             if version < MIGRATIONS.len() as i64 {
-                // Two processes must not both migrate. The second finds nothing left to do.
-                let turn = private_file(&path.with_extension("migrating"))?;
-                turn.lock()?;
-                Migrations::from_slice(&MIGRATIONS).to_latest(&mut writer)?;
+                let mut migrate = || Migrations::from_slice(&MIGRATIONS).to_latest(&mut writer);
+                // If another process got there first, the second try finds nothing left to do.
+                migrate().or_else(|_| migrate())?;
             }
             Ok((writer, connect(path)?))
         };

@@ -1,0 +1,42 @@
+//! The lookup that Claude is about to ask for, begun while its first turn is in flight.
+
+use counterfoil_domain::case::Case;
+use counterfoil_domain::evidence::{Completeness, Period, ReadFailure, Reading, Scope};
+use counterfoil_domain::run::{Driver, Read};
+use counterfoil_domain::{Result, Time};
+use tokio::task::JoinSet;
+use tracing::Instrument;
+
+use crate::Desk;
+
+/// It records nothing. Only a call that passes the gate and asks the same question can use it.
+pub(crate) struct Prefetch {
+    scope: Scope,
+    period: Period,
+    pub began: Time,
+    /// Dropping it ends the lookup.
+    task: JoinSet<Result<Reading, ReadFailure>>,
+}
+
+impl Prefetch {
+    /// `None` where there is nothing to gain: the playbook answers at once.
+    pub async fn begin(desk: &Desk, case: &Case) -> Result<Option<Self>> {
+        let slow = case.run.conversation.as_ref().is_some_and(|it| it.driver == Driver::Claude);
+        if !slow || case.evidence.completeness() != Completeness::NotLookedUp {
+            return Ok(None);
+        }
+        let (stripe, began) = (desk.stripe().await?, desk.now().await?);
+        let (scope, period, mut task) = (case.scope(), Period::recent(began), JoinSet::new());
+        let asked = scope.clone();
+        task.spawn(async move { stripe.lookup(&asked, period).await }.in_current_span());
+        Ok(Some(Self { scope, period, began, task }))
+    }
+
+    pub fn answers(&self, read: &Read, scope: &Scope) -> bool {
+        *read == Read::Lookup { period: self.period } && *scope == self.scope
+    }
+
+    pub async fn result(mut self) -> Option<Result<Reading, ReadFailure>> {
+        self.task.join_next().await?.ok()
+    }
+}

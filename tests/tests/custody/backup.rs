@@ -1,0 +1,90 @@
+use counterfoil_desk::Desk;
+use counterfoil_practice::ledger::Fault;
+use counterfoil_tests::office::*;
+
+/// An office with a refund that waits for approval, and a backup of that moment.
+fn backed_up() -> (Office, String, String, String) {
+    let office = Office::new(&duplicate(4900));
+    let case = office.open_case();
+    let write = id(&office.run(&case)["writes"][0]);
+    let file = office.scratch("backup.db").display().to_string();
+    office.by(ADMIN, &["backup", "--out", &file]).ok();
+    (office, case, write, file)
+}
+
+#[test]
+fn a_refund_made_after_the_backup_is_found_and_not_made_again() {
+    let (office, case, write, file) = backed_up();
+    office.approve(AGENT, &write).ok();
+    office.by(ADMIN, &["restore", &file]).refused("already_exists");
+    office.by(SUPERVISOR, &["restore", &file, "--replace"]).refused("forbidden");
+    let restored = office.by(ADMIN, &["restore", &file, "--replace"]).ok();
+    assert_eq!(restored["reconciled"], true);
+    assert!(std::path::Path::new(restored["replaced"].as_str().unwrap()).exists());
+    assert_eq!(office.show(&case)["writes"][0]["state"], "confirmed");
+    office.approve(AGENT, &write).refused("write_not_open");
+    assert_eq!(office.run(&case)["state"], "ready");
+    assert_eq!((office.refunds().len(), office.posts().len()), (1, 1));
+}
+
+#[test]
+fn no_write_leaves_a_restored_workspace_until_it_is_reconciled() {
+    let (office, case, write, file) = backed_up();
+    office.ledger.inject_until_healed(Fault::ReadsDown).unwrap();
+    assert_eq!(office.by(ADMIN, &["restore", &file, "--replace"]).ok()["reconciled"], false);
+    assert_eq!(office.agent(&["write", "show", &write])["state"], "withdrawn");
+    office.by(AGENT, &["write", "reconcile"]).refused("provider");
+    office.ledger.heal().unwrap();
+    let propose = ["write", "propose", &case, SECOND, "--why", "Charged twice."];
+    assert!(office.by(AGENT, &propose).refused("writes_suspended").contains("restored"));
+    office.agent(&["write", "reconcile"]);
+    office.approve(AGENT, &id(&office.agent(&propose))).ok();
+    assert_eq!(office.refunds().len(), 1);
+}
+
+#[test]
+fn a_workspace_put_back_by_hand_is_treated_alike() {
+    let (office, _, write, _) = backed_up();
+    assert_eq!(office.by(ADMIN, &["restore", "--in-place"]).ok()["reconciled"], true);
+    assert_eq!(office.agent(&["write", "show", &write])["state"], "withdrawn");
+}
+
+#[test]
+fn a_workspace_in_use_can_be_backed_up_but_not_replaced() {
+    let (office, case, _, first) = backed_up();
+    let runtime = tokio::runtime::Runtime::new().unwrap();
+    let desk = runtime.block_on(Desk::open(&office.home())).unwrap();
+    office.agent(&["case", "note", &case, "--message", "Written to the log, not yet the file."]);
+    let second = office.scratch("second.db").display().to_string();
+    office.by(AGENT, &["backup", "--out", &second]).refused("forbidden");
+    office.by(ADMIN, &["backup", "--out", &first]).refused("already_exists");
+    office.by(ADMIN, &["backup", "--out", &second]).ok();
+    office.by(ADMIN, &["restore", &second, "--replace"]).refused("wrong_state");
+    drop(desk);
+
+    std::fs::write(office.home().join("workspace.db"), "damaged beyond repair").unwrap();
+    office.by(ADMIN, &["restore", &second, "--replace"]).ok();
+    assert!(office.journal(&case).iter().any(|record| record["kind"] == "noted"));
+}
+
+#[test]
+fn a_backup_that_is_damaged_or_newer_is_refused_and_nothing_changes() {
+    let (office, case, _, file) = backed_up();
+    let (whole, journal) = (std::fs::read(&file).unwrap(), office.journal(&case));
+    let edit = |sql: &str| rusqlite::Connection::open(&file).unwrap().execute_batch(sql).unwrap();
+    let spoilings: [(&str, &dyn Fn()); 5] = [
+        ("damaged", &|| std::fs::write(&file, "id,email\n1,kim@example.com\n").unwrap()),
+        ("damaged", &|| std::fs::write(&file, "").unwrap()),
+        ("damaged", &|| std::fs::write(&file, &whole[..whole.len() / 2]).unwrap()),
+        ("damaged", &|| edit("UPDATE events SET actor = 'person:sue' WHERE kind = 'opened'")),
+        ("newer_format", &|| edit("PRAGMA user_version = 999")),
+    ];
+    for (code, spoil) in spoilings {
+        std::fs::write(&file, &whole).unwrap();
+        spoil();
+        let spoiled = std::fs::read(&file).unwrap();
+        office.by(ADMIN, &["restore", &file, "--replace"]).refused(code);
+        assert!(std::fs::read(&file).unwrap() == spoiled);
+        assert_eq!(office.journal(&case), journal);
+    }
+}

@@ -1,0 +1,4 @@
+//! Erasure, backup and restore, through the real binary.
+
+mod backup;
+mod erasure;
