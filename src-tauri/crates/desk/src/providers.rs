@@ -82,7 +82,8 @@ impl Desk {
         let local = Local::load_or_create(self.home())?;
         let url =
             self.0.ledger.get().map_or_else(|| local.stripe_url(), |it| Ok(it.url.clone()))?;
-        Stripe::new(&url, key, Duration::from_secs(local.stripe_timeout_s()))
+        let stripe = Stripe::new(&url, key, Duration::from_secs(local.stripe_timeout_s()))?;
+        Ok(if self.kind() == WorkspaceKind::Live { stripe.paced() } else { stripe })
     }
 
     fn new_claude(&self, key: SecretString) -> Result<Claude> {

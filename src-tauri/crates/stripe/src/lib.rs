@@ -2,6 +2,7 @@
 
 mod fault;
 mod lookup;
+mod pace;
 mod payment;
 mod probe;
 mod read;
@@ -36,6 +37,7 @@ pub struct Stripe {
     /// Without a final slash.
     base: Arc<str>,
     live: bool,
+    pace: Option<Arc<pace::Pace>>,
 }
 
 /// A reply that arrived whole.
@@ -84,7 +86,12 @@ impl Stripe {
         let http = builder.build().map_err(|error| {
             Code::Provider.because(format!("The Stripe client could not start: {error}."))
         })?;
-        Ok(Self { http, base: base_url.as_str().trim_end_matches('/').into(), live })
+        Ok(Self { http, base: base_url.as_str().trim_end_matches('/').into(), live, pace: None })
+    }
+
+    /// Keeps this client and its clones, together, well inside Stripe's rate limits.
+    pub fn paced(self) -> Self {
+        Self { pace: Some(Arc::new(pace::Pace::new())), ..self }
     }
 
     /// Whether the key moves real money.

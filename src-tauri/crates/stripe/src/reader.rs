@@ -1,7 +1,7 @@
 //! The GETs of one operation: bounded concurrency, brief retries, and paging.
 
 use std::collections::HashSet;
-use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::atomic::{AtomicI64, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -16,6 +16,9 @@ use crate::{Reply, Stripe, escape, is_segment};
 
 /// The merchant's checkout shares Stripe's rate limits with us.
 const AT_ONCE: usize = 8;
+/// A usual lookup needs fewer. The rest of a longer one is counted but not held, since a person
+/// and a time budget wait for it.
+const PACED_REQUESTS: usize = 16;
 const PAUSES: [Duration; 2] = [Duration::from_millis(150), Duration::from_millis(600)];
 /// No retry starts later than this after the first try.
 const RETRY_WITHIN: Duration = Duration::from_secs(2);
@@ -28,6 +31,7 @@ pub(crate) type Query = Vec<(&'static str, String)>;
 pub(crate) struct Reader<'a> {
     pub stripe: &'a Stripe,
     permits: Semaphore,
+    requests: AtomicUsize,
     /// The latest Date header, in seconds.
     clock: AtomicI64,
     /// Unbroken by any answer.
@@ -48,8 +52,8 @@ impl<T> Listing<T> {
 
 impl<'a> Reader<'a> {
     pub fn new(stripe: &'a Stripe) -> Self {
-        let permits = Semaphore::new(AT_ONCE);
-        Self { stripe, permits, clock: AtomicI64::new(0), faults: Mutex::default() }
+        let (permits, requests) = (Semaphore::new(AT_ONCE), AtomicUsize::new(0));
+        Self { stripe, permits, requests, clock: AtomicI64::new(0), faults: Mutex::default() }
     }
 
     pub fn provider_time(&self) -> Option<Time> {
@@ -140,6 +144,11 @@ impl<'a> Reader<'a> {
         let faults = || self.faults.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(fault) = faults().get(GIVE_UP_AFTER - 1) {
             return Err(fault.clone());
+        }
+        match (&self.stripe.pace, self.requests.fetch_add(1, Ordering::Relaxed)) {
+            (Some(pace), ..PACED_REQUESTS) => pace.wait().await,
+            (Some(pace), _) => pace.charge(),
+            (None, _) => {}
         }
         let answer = self.retrying(path, query).await.map_err(Fault::from).and_then(|reply| {
             self.clock.fetch_max(reply.date().map_or(0, Time::seconds), Ordering::Relaxed);

@@ -49,6 +49,10 @@ impl Stripe {
                 SendOutcome::Refused { message: message.into(), transient: false, replayed: false };
             return Sent { outcome, request_id: None };
         }
+        // Its read has just waited, and the write must not let that read grow old.
+        if let Some(pace) = &self.pace {
+            pace.charge();
+        }
         let post = (self.http.post(self.url(&request.path)))
             .header(CONTENT_TYPE, "application/x-www-form-urlencoded")
             .header("idempotency-key", key.as_str())
