@@ -1,5 +1,7 @@
 //! Counterfoil's rules. Nothing here does I/O, reads a clock, draws a random number or awaits.
 
+pub mod batch;
+pub mod bulk;
 pub mod case;
 mod error;
 pub mod evidence;

@@ -1,5 +1,6 @@
 //! What happens to anyone's words before they are stored or sent.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -92,6 +93,12 @@ pub fn shorten(text: &str, limit: usize) -> String {
         Some((cut, _)) => format!("{}…", &text[..cut]),
         None => text.to_owned(),
     }
+}
+
+/// A CSV cell that no spreadsheet takes for a formula.
+pub fn inert_cell(text: &str) -> Cow<'_, str> {
+    let sign = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    if sign || text.starts_with(['\t', '\r']) { format!("'{text}").into() } else { text.into() }
 }
 
 /// The name that a plain enum value has in JSON.

@@ -12,6 +12,7 @@ impl Case {
     pub fn apply(&mut self, entry: &Entry<Event>) {
         let (at, by) = (entry.at, entry.actor.name());
         self.run.apply(&entry.event);
+        self.batches.apply(&entry.event, at);
         if !matches!(
             entry.event,
             Event::Read { .. } | Event::Write { .. } | Event::TermsApplied { .. }
@@ -94,6 +95,9 @@ impl Case {
             }
             Event::BudgetExtended
             | Event::ConversationStarted { .. }
+            | Event::BatchJoined { .. }
+            | Event::BatchReturned { .. }
+            | Event::BatchLeft { .. }
             | Event::Told { .. }
             | Event::TurnReceived { .. }
             | Event::AttemptFailed { .. }

@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Link, Release, Target};
+use crate::batch::Fate;
 use crate::evidence::{Coverage, Payment, ReadFailure, Source};
-use crate::run::{Answer, Cause, Discard, Driver, DriverFailure, Gate, ToolResult, Turn};
+use crate::run::{Answer, Cause, Discard, Driver, DriverFailure, Gate, ToolResult, Turn, Usage};
 use crate::writes::{Proposal, WriteStep};
-use crate::{CallId, Digest, Email, Name, PaymentId, Time, WriteId};
+use crate::{BatchId, CallId, Digest, Email, Name, PaymentId, Time, WriteId};
 
 /// `ms` is the time that an event charges to the budget.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,6 +94,24 @@ pub enum Event {
     },
     Stopped {
         stop: Stop,
+    },
+
+    /// The next turn is left to a batch.
+    BatchJoined {
+        id: BatchId,
+        model: String,
+    },
+    /// The turn that follows came from this batch.
+    BatchReturned {
+        id: BatchId,
+    },
+    /// The batch brought no turn that could be used. A discarded one has still been paid for.
+    BatchLeft {
+        id: BatchId,
+        reason: Fate,
+        detail: String,
+        usage: Usage,
+        micro_usd: Option<u64>,
     },
 
     Read {

@@ -16,6 +16,7 @@ pub use release::{AfterRelease, Draft, Release, ReleaseOrder, Released};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::batch::Stays;
 use crate::evidence::Evidence;
 use crate::run::{Answer, Run};
 use crate::writes::Write;
@@ -29,6 +30,7 @@ pub struct Case {
     /// Oldest first.
     pub writes: Vec<Write>,
     pub run: Run,
+    pub(crate) batches: Stays,
     pub(crate) opened: Time,
     pub(crate) heard: Time,
     pub(crate) updated: Time,
@@ -83,6 +85,7 @@ impl Case {
             evidence: Evidence::default(),
             writes: Vec::new(),
             run: Run::default(),
+            batches: Stays::default(),
             opened: Time::default(),
             heard: Time::default(),
             reread_at: Time::default(),

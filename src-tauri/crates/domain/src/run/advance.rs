@@ -14,6 +14,8 @@ use crate::{CallId, Digest, Result};
 /// Thinking counts towards it, and it doubles after each truncated turn.
 const FIRST_MAX_TOKENS: u32 = 8_192;
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
+const READ_BEFOREHAND: &str = "The host has just looked up the payments, and known_so_far holds \
+    what it found. A further turn may take hours, so answer or propose from that if you can.";
 
 /// The right to advance a case. A later run takes it away.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,11 +109,12 @@ impl Change<'_> {
             },
             Phase::Ready | Phase::AwaitingCustomer | Phase::Closed => false,
         };
-        if !runnable {
-            return Ok(None);
-        }
+        Ok(runnable.then(|| self.begin_run()))
+    }
+
+    pub(crate) fn begin_run(&mut self) -> Epoch {
         self.emit(Event::RunStarted);
-        Ok(Some(self.case.run.epoch()))
+        self.case.run.epoch()
     }
 
     /// Decides everything that needs no I/O, and returns what does.
@@ -132,10 +135,19 @@ impl Change<'_> {
             self.emit(Event::Stopped { stop });
             return Effect::Rest;
         }
+        // Whether the next turn is worth its full price is for a person to say.
+        if self.case.batches.returned_from().is_some() {
+            self.emit(Event::RunPaused);
+            return Effect::Rest;
+        }
         self.brief_driver(offer);
-        let run = &self.case.run;
+        Effect::Ask(self.next_ask())
+    }
+
+    pub(crate) fn next_ask(&self) -> Ask {
+        let (run, time_left) = (&self.case.run, self.spent().time_left(self.budget()));
         let max_tokens = FIRST_MAX_TOKENS << run.streaks.truncations.min(2);
-        Effect::Ask(Ask { max_tokens, pause: run.pause(), time_left, mark: run.mark })
+        Ask { max_tokens, pause: run.pause(), time_left, mark: run.mark }
     }
 
     /// Escalates the case. Every open call that does not wait for a write gets its result.
@@ -176,6 +188,12 @@ impl Change<'_> {
             run.history().last(),
             Some(Message::Turn(turn)) if turn.stop_reason != StopReason::PauseTurn
         );
+        // A paused turn has to go back with nothing after it.
+        let paused = !answered && matches!(run.history().last(), Some(Message::Turn(_)));
+        let read_beforehand = self.case.batch().is_some() && !paused;
+        if read_beforehand {
+            news.push(News::HostNotice { text: READ_BEFOREHAND.into() });
+        }
         if answered && news.iter().all(|news| matches!(news, News::ReplySent { .. })) {
             let text = "The agent asks you to look at this case again, from a fresh lookup.".into();
             news.push(News::HostNotice { text });
@@ -202,7 +220,8 @@ impl Change<'_> {
             };
             self.emit(Event::ConversationStarted { driver, setup, cause, brief });
         } else if !news.is_empty() {
-            self.emit(Event::Told { brief: json(&Brief { today, news, known_so_far: None }) });
+            let known_so_far = read_beforehand.then(|| self.case.known_so_far()).flatten();
+            self.emit(Event::Told { brief: json(&Brief { today, news, known_so_far }) });
         }
     }
 }

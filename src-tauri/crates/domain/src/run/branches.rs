@@ -161,6 +161,9 @@ impl Change<'_> {
     }
 
     fn cost(&self, usage: Usage) -> Option<u64> {
+        if let Some(model) = self.case.batches.returned_from() {
+            return self.batch_cost(model, usage);
+        }
         match self.case.run.conversation.as_ref()?.driver {
             Driver::Playbook => Some(0),
             Driver::Claude => Some(self.cx.workspace.settings.price()?.cost_micro_usd(usage)),

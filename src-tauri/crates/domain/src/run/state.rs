@@ -167,6 +167,7 @@ impl Run {
                     }
                 }
             }
+            Event::BatchLeft { usage, micro_usd, .. } => self.total.charge(*usage, *micro_usd, 0),
             Event::CallGated { call, gate } => self.gate(call, gate),
             Event::CallAnswered { result, progress, ms } => {
                 self.spend(|spent| spent.ms = spent.ms.saturating_add(*ms));

@@ -19,7 +19,7 @@ use crate::run::brief::News;
 use crate::run::{Driver, Faults, Outcome, Spent};
 use crate::workspace::Budget;
 use crate::writes::WriteState;
-use crate::{CaseId, Email, Name, PaymentId, RefundId, Time};
+use crate::{BatchId, CaseId, Email, Name, PaymentId, RefundId, Time};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct CaseView {
@@ -55,6 +55,8 @@ pub struct CaseView {
     /// Refunds that a supervisor has to adopt.
     pub stray_refunds: Vec<StrayRefund>,
     pub driver: Driver,
+    /// The batch whose result it waits for. Working it by hand discards that result.
+    pub batch: Option<BatchId>,
     pub budget: BudgetView,
     pub assignee: Option<Name>,
     pub opened: Time,
@@ -223,6 +225,7 @@ impl Case {
             writes_suspended: self.suspension(cx).map(|suspension| suspension.message),
             stray_refunds: strays.collect(),
             driver,
+            batch: self.batch().cloned(),
             budget: BudgetView {
                 used: self.run.spent(driver).into(),
                 allowed: self.run.budget(settings).into(),

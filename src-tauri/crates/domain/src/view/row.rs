@@ -9,7 +9,7 @@ use crate::money::Currency;
 use crate::run::brief::News;
 use crate::text::shorten;
 use crate::writes::WriteState;
-use crate::{CaseId, Email, Name, Time};
+use crate::{BatchId, CaseId, Email, Name, Time};
 
 const PREVIEW_CHARS: usize = 140;
 
@@ -20,6 +20,8 @@ pub struct CaseRow {
     pub email: Email,
     pub attention: Attention,
     pub assignee: Option<Name>,
+    /// The batch whose result it waits for.
+    pub batch: Option<BatchId>,
     pub finding: Option<FindingKind>,
     /// The stop or the leading finding, in plain words.
     pub headline: Option<String>,
@@ -67,6 +69,7 @@ impl Case {
             email: self.email.clone(),
             attention: self.attention(),
             assignee: self.assignee.clone(),
+            batch: self.batch().cloned(),
             finding: finding.map(|finding| finding.kind),
             headline: stop.or(finding.map(|finding| finding.kind.plain_words())).map(str::to_owned),
             preview: latest.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" "),
@@ -87,6 +90,7 @@ impl Case {
             }
             CaseState::AwaitingApproval if proposed().next().is_some() => Attention::SecondApprover,
             CaseState::AwaitingApproval | CaseState::Running => Attention::Machine,
+            CaseState::Open if self.batch().is_some() => Attention::Machine,
             CaseState::Open | CaseState::Ready | CaseState::Escalated => Attention::Agent,
             CaseState::AwaitingCustomer => Attention::Customer,
             CaseState::Closed => Attention::Nobody,

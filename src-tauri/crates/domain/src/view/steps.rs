@@ -186,6 +186,10 @@ fn event_line(event: &Event) -> Option<Line> {
                 Discard::Superseded => "The case changed while it was being written.",
             })
         }
+        Event::BatchJoined { id, .. } => person("Sent in a batch").detail(id.as_str()),
+        Event::BatchReturned { .. } => line(Host, Done, "The batch brought Claude's turn"),
+        Event::BatchLeft { reason, detail, .. } => line(Host, Warning, "No turn from the batch")
+            .detail(format!("{} {detail}", reason.plain_words()).trim_end()),
         Event::AttemptFailed { failure, .. } => {
             line(Host, Warning, "No answer from Claude").detail(&failure.message)
         }

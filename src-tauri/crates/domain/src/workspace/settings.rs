@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -10,6 +11,7 @@ use super::prices::{Price, dollars};
 use crate::money::{Currency, Money, parse_decimal};
 use crate::run::Driver;
 use crate::text::shorten;
+use crate::time::DAY;
 use crate::{Code, Result};
 
 const LIMIT_PREFIX: &str = "policy.agent_limit.";
@@ -21,6 +23,8 @@ pub struct Settings {
     pub model: String,
     pub help_domains: Vec<String>,
     pub budget: Budget,
+    /// How long after its evidence was read a batch's result may still be used.
+    pub batch_max_age: Duration,
     pub policy: Policy,
     pub wording: Wording,
     /// Zero never locks.
@@ -92,6 +96,7 @@ impl Settings {
                 micro_usd: 500_000,
                 tokens: 200_000,
             },
+            batch_max_age: DAY,
             policy: Policy { agent_limits: agent_limits.into(), solo: false },
             wording: Wording::default(),
             lock_minutes: 15,
@@ -102,7 +107,11 @@ impl Settings {
 
     /// The price of the chosen model, if it has one.
     pub fn price(&self) -> Option<Price> {
-        self.prices.get(&self.model).copied().or_else(|| Price::listed(&self.model))
+        self.price_of(&self.model)
+    }
+
+    pub fn price_of(&self, model: &str) -> Option<Price> {
+        self.prices.get(model).copied().or_else(|| Price::listed(model))
     }
 
     /// Changes one setting, or nothing if the key or the value is refused.
@@ -135,6 +144,10 @@ impl Settings {
                 let figure = value.strip_prefix('$').unwrap_or(value);
                 self.budget.micro_usd = parse_decimal(figure, 6)?.unsigned_abs();
             }
+            "batch.max_age_s" => {
+                // The provider keeps results for 29 days.
+                self.batch_max_age = Duration::from_secs(whole_number(value, 1..=2_505_600)?);
+            }
             "policy.solo" => self.policy.solo = flag(value)?,
             "reply.signature" => self.wording.signature = words(value, 0..=1_000)?,
             "reply.tone" => self.wording.tone = words(value, 0..=4_000)?,
@@ -166,6 +179,7 @@ impl Settings {
             ("budget.seconds", json!(budget.seconds)),
             ("budget.usd", json!(dollars(budget.micro_usd.cast_signed()))),
             ("budget.tokens", json!(budget.tokens)),
+            ("batch.max_age_s", json!(self.batch_max_age.as_secs())),
             ("policy.solo", json!(self.policy.solo)),
             ("reply.signature", json!(wording.signature)),
             ("reply.tone", json!(wording.tone)),

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
+use counterfoil_domain::batch::{Fate, Returned};
 use counterfoil_domain::case::{Change, ReleaseOrder, Target};
 use counterfoil_domain::evidence::{PaymentStatus, Refund, RefundStatus};
-use counterfoil_domain::run::{Ask, Driver, Effect};
+use counterfoil_domain::run::{Ask, Driver, Effect, Epoch, Offer};
 use counterfoil_domain::time::DAY;
 use counterfoil_domain::workspace::Actor;
 use counterfoil_domain::writes::{Action, Amendment, Pursuit, SendOutcome};
-use counterfoil_domain::{Email, Result, Time, WriteId};
+use counterfoil_domain::{BatchId, Email, Result, Time, WriteId};
 use fastrand::Rng;
 
 use crate::arbitrary;
@@ -74,7 +75,11 @@ impl<W: FnMut(&Host, Moment<'_>)> Life<W> {
     }
 
     fn run(&mut self, seed: u64) {
-        let Some(epoch) = self.host.change(|it| it.start_run()).unwrap() else { return };
+        let epoch = match self.rng.u8(..6) {
+            0 => self.wait_in_batch(),
+            _ => self.host.change(|it| it.start_run()).unwrap(),
+        };
+        let Some(epoch) = epoch else { return };
         // One driver in three does the same kind of thing for ever.
         let habit = (self.rng.u8(..3) == 0).then(|| self.rng.u8(..));
         for _ in 0..ENDLESS {
@@ -99,6 +104,23 @@ impl<W: FnMut(&Host, Moment<'_>)> Life<W> {
             }
         }
         panic!("seed {seed}: the run does not end");
+    }
+
+    fn wait_in_batch(&mut self) -> Option<Epoch> {
+        let (id, setup) = (BatchId::from(format!("batch_{}", self.rng.u32(..))), "setup".into());
+        self.host.look_up();
+        self.host
+            .change(|it| it.join_batch(&id, Offer { claude: &setup, playbook: &setup }))
+            .ok()?;
+        if self.rng.bool() {
+            self.interfere();
+        }
+        let roll = self.rng.u8(..);
+        let returned = match arbitrary::turn(&mut self.rng, roll) {
+            Ok(turn) => Returned::Turn(Box::new(turn)),
+            Err(_) => Returned::Nothing(Fate::Errored, PLANTED.into()),
+        };
+        self.host.tell(|it| it.batch_ended(&id, returned))
     }
 
     fn tend_writes(&mut self) {
