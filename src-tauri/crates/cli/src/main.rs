@@ -3,6 +3,7 @@
 mod commands;
 mod input;
 mod invocation;
+mod many;
 mod output;
 mod render;
 

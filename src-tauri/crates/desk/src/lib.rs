@@ -3,6 +3,7 @@
 
 mod admin;
 mod backup;
+mod bulk;
 mod cache;
 mod cases;
 mod doctor;
@@ -25,6 +26,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 pub use backup::Backup;
+pub use bulk::{FiledReply, Job, Progress, Refusal, ReplyFile, ShownReply, WaitingWrite};
 use counterfoil_domain::journal::Head;
 use counterfoil_domain::workspace::{
     Actor, Person, Role, Workspace, WorkspaceEvent, WorkspaceKind,
@@ -52,6 +54,7 @@ struct Shared {
     kind: WorkspaceKind,
     store: Box<dyn Store>,
     cache: cache::Cache,
+    tables: bulk::Tables,
     clients: providers::Clients,
     ledger: OnceLock<PracticeLedger>,
 }
@@ -132,6 +135,7 @@ impl Desk {
             kind: workspace.state.kind,
             store,
             cache,
+            tables: bulk::Tables::default(),
             clients: providers::Clients::default(),
             ledger: OnceLock::new(),
         })))

@@ -34,7 +34,9 @@ impl Session {
     pub async fn writes(&self, filter: WriteFilter) -> Result<Vec<WriteView>> {
         self.require(Duty::Read).await?;
         let query = match filter {
-            WriteFilter::Approvals => WriteQuery::Proposed,
+            WriteFilter::Approvals => {
+                return Ok(self.waiting_writes().await?.into_iter().map(|it| it.write).collect());
+            }
             WriteFilter::Log => WriteQuery::Log { limit: LOG_LENGTH },
             WriteFilter::All => WriteQuery::Log { limit: u32::MAX },
         };
@@ -60,23 +62,36 @@ impl Session {
 
     /// The last approval sends the write. If Stripe cannot be read first, it stays `prepared`.
     pub async fn approve(&self, id: &WriteId, solo_reason: Option<&str>) -> Result<WriteView> {
+        let (case, state) = self.record_approval(id, solo_reason).await?;
+        if state == WriteState::Prepared {
+            self.send_approved(&case, id).await?;
+        }
+        self.write_in(&case, id).await
+    }
+
+    /// Returns the write's case, and the state that the approval leaves it in.
+    pub(crate) async fn record_approval(
+        &self,
+        id: &WriteId,
+        solo_reason: Option<&str>,
+    ) -> Result<(CaseId, WriteState)> {
         self.require(Duty::Work).await?;
         let case = self.case_of(id).await?;
         self.desk.stripe().await?;
-        let approved = self.change(&case, |change| {
+        let state = self.change(&case, |change| {
             change.approve(id, solo_reason)?;
             Ok(change.case().write(id)?.state)
         });
-        if approved.await? == WriteState::Prepared {
-            let unsent = |write: &Write| write.state.is_underway();
-            match self.desk.pursue(&case, id, WAIT_FOR_SENDER, unsent).await {
-                Err(error) if !matches!(error.code, Code::Provider | Code::KeyRefused) => {
-                    return Err(error);
-                }
-                _ => {}
-            }
+        let state = state.await?;
+        Ok((case, state))
+    }
+
+    pub(crate) async fn send_approved(&self, case: &CaseId, id: &WriteId) -> Result<()> {
+        let unsent = |write: &Write| write.state.is_underway();
+        match self.desk.pursue(case, id, WAIT_FOR_SENDER, unsent).await {
+            Err(error) if !matches!(error.code, Code::Provider | Code::KeyRefused) => Err(error),
+            _ => Ok(()),
         }
-        self.write_in(&case, id).await
     }
 
     pub async fn reject(&self, id: &WriteId, why: &str) -> Result<WriteView> {
@@ -126,7 +141,7 @@ impl Session {
         })
     }
 
-    async fn write_in(&self, case: &CaseId, id: &WriteId) -> Result<WriteView> {
+    pub(crate) async fn write_in(&self, case: &CaseId, id: &WriteId) -> Result<WriteView> {
         self.inspect(case, |case, cx| Ok(case.write_view(case.write(id)?, cx))).await
     }
 

@@ -29,8 +29,11 @@ pub enum Case {
     },
     /// Run or resume cases until a person is needed
     Run {
-        #[arg(required = true, value_name = "ID")]
+        #[arg(required_unless_present = "all", value_name = "ID")]
         ids: Vec<CaseId>,
+        /// Every case that is open or was interrupted, and is not in a batch
+        #[arg(long, conflicts_with_all = ["ids", "retry", "driver"])]
+        all: bool,
         /// Go on after a stop, or draft anew
         #[arg(long)]
         retry: bool,
@@ -114,7 +117,13 @@ impl Case {
         };
         let id = match self {
             Self::Open { email, message } => session.open_case(&email, &message).await?.id,
-            Self::Run { ids, retry, driver } => return run(&session, &ids, retry, driver).await,
+            Self::Run { all: true, .. } => {
+                reconcile_first(&session).await;
+                return super::bulk::run_all(&session).await;
+            }
+            Self::Run { ids, retry, driver, .. } => {
+                return run(&session, &ids, retry, driver).await;
+            }
             Self::Show { id } => id,
             Self::List { state, search } => {
                 let rows =

@@ -1,5 +1,6 @@
 //! The commands. Their names, flags and JSON are a public interface.
 
+mod bulk;
 mod case;
 mod custody;
 mod people;

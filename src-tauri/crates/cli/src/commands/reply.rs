@@ -5,6 +5,7 @@ use counterfoil_desk::Session;
 use counterfoil_domain::case::{AfterRelease, ReleaseOrder};
 use counterfoil_domain::{CaseId, Code, Result, reply};
 
+use super::bulk;
 use crate::input::{self, one_of, text_file};
 use crate::invocation::Invocation;
 use crate::output::{Output, tell};
@@ -28,13 +29,28 @@ pub enum Reply {
     },
     /// Read the payments again, check again, record the reply and print it
     Release {
-        id: CaseId,
+        #[arg(required_unless_present = "all", value_name = "ID")]
+        ids: Vec<CaseId>,
+        /// Every ready reply that passes the check
+        #[arg(long, conflicts_with = "ids", requires = "out")]
+        all: bool,
+        /// Release those that pass together, into a new .mbox or .csv file
+        #[arg(long, value_name = "FILE", conflicts_with_all = ["confirm", "then"])]
+        out: Option<PathBuf>,
         /// Vouch, on the record, for every sentence that the check cannot settle
         #[arg(long)]
         confirm: bool,
         /// What becomes of the case [default: by the answer's outcome]
         #[arg(long, value_parser = one_of::<AfterRelease>(&["close", "await_customer", "keep_open"]))]
         then: Option<AfterRelease>,
+    },
+    /// Save released replies as mbox or CSV: these cases', or else the last file's again
+    Export {
+        #[arg(value_name = "ID")]
+        ids: Vec<CaseId>,
+        /// Ending in .mbox or .csv
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
     },
     /// Save the last released reply as a message that a mail program can open
     Eml {
@@ -57,9 +73,16 @@ impl Reply {
                 session.save_draft(&id, &text).await?;
                 Ok(checked(session.check_reply(&id, &text).await?))
             }
-            Self::Release { id, confirm, then } => {
-                let reply = release(&session, &id, confirm, then).await?;
-                let released = session.case(&id).await?.released.pop();
+            Self::Release { ids, out: Some(out), .. } => bulk::release(&session, ids, out).await,
+            Self::Export { ids, out } => bulk::export(&session, ids, out).await,
+            Self::Release { ids, confirm, then, .. } => {
+                let [id] = ids.as_slice() else {
+                    return Err(Code::InvalidInput.because(
+                        "Several replies go into a file: add --out replies.mbox or replies.csv.",
+                    ));
+                };
+                let reply = release(&session, id, confirm, then).await?;
+                let released = session.case(id).await?.released.pop();
                 released.inspect(|it| tell(&format!("Released, for {} only:", it.release.to)));
                 Ok(Output::new(&reply, &reply.text))
             }

@@ -22,9 +22,13 @@ pub enum Write {
     },
     /// Show a write
     Show { id: WriteId },
-    /// Approve a write. The last approval sends it
+    /// Approve a write, or several from one table. The last approval sends each
     Approve {
-        id: WriteId,
+        #[arg(required_unless_present = "all", value_name = "ID")]
+        ids: Vec<WriteId>,
+        /// Every write that waits for you. It also finishes an interrupted run
+        #[arg(long, conflicts_with_all = ["ids", "why"])]
+        all: bool,
         /// Do not show it and ask first
         #[arg(long)]
         yes: bool,
@@ -107,15 +111,23 @@ impl Write {
                 return Ok(Output::new(&reconciled.writes, text));
             }
             Self::Show { id } => session.write(&id).await?,
-            Self::Approve { id, yes, why } => {
+            Self::Approve { ids, yes, why, .. } => {
+                let [id] = ids.as_slice() else {
+                    if why.is_some() {
+                        return Err(Code::InvalidInput.because(
+                            "A reason stands in for a second approver of one write at a time.",
+                        ));
+                    }
+                    return super::bulk::approve(&session, ids, yes).await;
+                };
                 reconcile_first(&session).await;
-                let write = session.write(&id).await?;
+                let write = session.write(id).await?;
                 if !yes && write.state == WriteState::Proposed && !shown_and_approved(&write)? {
                     return Err(
                         Code::NotConfirmed.because("Not approved. Answer y, or pass --yes.")
                     );
                 }
-                session.approve(&id, why.as_deref()).await?
+                session.approve(id, why.as_deref()).await?
             }
             Self::Reject { id, why } => session.reject(&id, &why).await?,
             Self::Propose { case, payment, void: true, why, .. } => {

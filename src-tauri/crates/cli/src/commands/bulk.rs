@@ -1,0 +1,163 @@
+//! `case run`, `write approve` and `reply release`, for many at once.
+
+use std::path::PathBuf;
+
+use counterfoil_desk::{FiledReply, Job, ReplyFile, Session, ShownReply};
+use counterfoil_domain::bulk::{Total, totals};
+use counterfoil_domain::case::CaseState;
+use counterfoil_domain::policy::Rule;
+use counterfoil_domain::view::WriteView;
+use counterfoil_domain::writes::{WriteKind, WriteState};
+use counterfoil_domain::{CaseId, Code, Result, WriteId};
+
+use crate::input::confirm;
+use crate::many::{count, follow, report, tally};
+use crate::output::{Output, tell};
+use crate::render::{self, words};
+
+pub async fn run_all(session: &Session) -> Result<Output> {
+    let (job, ids) = (Job::default(), session.runnable_cases().await?);
+    let cases = follow(&job, session.run_many(ids, &job)).await?;
+    let rows = cases.iter().map(|it| [it.id.to_string(), words(&it.state), it.email.to_string()]);
+    let mut text = render::table(rows, "No case was run.");
+    if !cases.is_empty() {
+        text += &format!("\n\n{}.", tally(cases.iter().map(|case| words(&case.state))));
+    }
+    for (state, next) in [
+        (CaseState::AwaitingApproval, "write approve --all"),
+        (CaseState::Ready, "reply release --all --out replies.mbox"),
+    ] {
+        if cases.iter().any(|case| case.state == state) {
+            text += &format!("\nNext: counterfoil {next}");
+        }
+    }
+    Ok(report(&cases, &job.progress(), text))
+}
+
+/// With no ids, every write that waits for this person.
+pub async fn approve(session: &Session, ids: Vec<WriteId>, yes: bool) -> Result<Output> {
+    let (mut shown, mut unfinished) = (Vec::<WriteView>::new(), Vec::new());
+    if ids.is_empty() {
+        unfinished = session.unfinished_writes().await?;
+        let (mine, others): (Vec<_>, Vec<_>) =
+            session.waiting_writes().await?.into_iter().partition(|it| it.mine);
+        shown.extend(mine.into_iter().map(|it| it.write));
+        if !others.is_empty() {
+            let others = count(others.len(), "write waits", "writes wait");
+            tell(&format!(
+                "{others} for someone else, or for a payer: see `write list --waiting`."
+            ));
+        }
+    }
+    // A mistyped id is refused here, before anything has been approved.
+    for id in ids {
+        let write = session.write(&id).await?;
+        match write.state {
+            _ if shown.iter().any(|it| it.id == id) => {}
+            // The same command goes on where an interrupted one left off.
+            WriteState::Prepared
+            | WriteState::Submitted
+            | WriteState::Unresolved
+            | WriteState::Confirmed => unfinished.push(id),
+            _ => shown.push(write),
+        }
+    }
+    let waiting: Vec<_> = shown.iter().filter(|it| it.state == WriteState::Proposed).collect();
+    if !yes && !waiting.is_empty() {
+        tell(&approval_table(&waiting));
+        if !confirm(&format!("\nApprove {}?", in_total(&waiting)))? {
+            return Err(Code::NotConfirmed.because("Not approved. Answer y, or pass --yes."));
+        }
+    }
+    let (job, shown) = (Job::default(), shown.into_iter().map(|it| it.id).collect());
+    let writes = follow(&job, session.approve_many(shown, unfinished, &job)).await?;
+    Ok(report(&writes, &job.progress(), after_approval(&writes)))
+}
+
+fn approval_table(writes: &[&WriteView]) -> String {
+    let head = ["write", "customer", "payment", "keeps", "effect", "needs"].map(String::from);
+    let rows = writes.iter().map(|write| {
+        let doubt = write.decimals_in_doubt.then(|| format!(" ({} minor units)", write.amount));
+        let weak = if write.rule == Rule::NotDuplicate { " (not a clear duplicate)" } else { "" };
+        [
+            write.id.to_string(),
+            write.email.to_string(),
+            write.payment.to_string(),
+            write.keeps.as_ref().map(ToString::to_string).unwrap_or_default(),
+            render::effect(write) + &doubt.unwrap_or_default(),
+            write.needs.iter().map(words).collect::<Vec<_>>().join(", ") + weak,
+        ]
+    });
+    render::table([head].into_iter().chain(rows), "")
+}
+
+/// Such as "400 refunds of $19,600.00 and 1 hold release of €20.00".
+fn in_total(writes: &[&WriteView]) -> String {
+    let part = |total: &Total| match total.kind {
+        WriteKind::Refund => count(total.count, "refund", "refunds"),
+        WriteKind::Void => count(total.count, "hold release", "hold releases"),
+    };
+    let totals = totals(writes.iter().copied());
+    let parts: Vec<_> = totals.iter().map(|it| format!("{} of {}", part(it), it.money)).collect();
+    parts.join(" and ")
+}
+
+fn after_approval(writes: &[WriteView]) -> String {
+    let mut text = render::writes(writes, "No write was approved.");
+    if !writes.is_empty() {
+        text += &format!("\n\n{}.", tally(writes.iter().map(|write| words(&write.state))));
+    }
+    let confirmed: Vec<_> = writes.iter().filter(|it| it.state == WriteState::Confirmed).collect();
+    if !confirmed.is_empty() {
+        text += &format!("\nStripe has {}.", in_total(&confirmed));
+        text += "\nNext: counterfoil case run --all";
+    }
+    if writes.iter().any(|it| it.state.is_open() && it.state != WriteState::Proposed) {
+        text += "\nNext: counterfoil write reconcile";
+    }
+    text
+}
+
+/// With no ids, every ready reply that passes.
+pub async fn release(session: &Session, ids: Vec<CaseId>, out: PathBuf) -> Result<Output> {
+    let (file, mut shown) = (ReplyFile::at(out)?, Vec::new());
+    if ids.is_empty() {
+        let (passing, others): (Vec<_>, Vec<_>) =
+            session.ready_replies().await?.into_iter().partition(|it| it.releasable);
+        shown.extend(passing.into_iter().map(|it| ShownReply { case: it.case, text: it.text }));
+        for reply in others {
+            tell(&format!("{} needs an agent's own look, and is left as it is.", reply.case));
+        }
+    }
+    for case in ids {
+        // A case with no draft is refused in its turn, and does not stop the others.
+        let text = match session.ready_reply(&case).await {
+            Err(error) if error.code == Code::NoDraft => String::new(),
+            reply => reply?.text,
+        };
+        shown.push(ShownReply { case, text });
+    }
+    let occupied = file.path().metadata().is_ok_and(|it| it.len() > 0);
+    if occupied && !shown.is_empty() && session.unsaved_replies().await? == 0 {
+        return Err(Code::AlreadyExists.because(format!(
+            "{} already exists, and may hold replies that have not been sent. Choose another name.",
+            file.path().display()
+        )));
+    }
+    let job = Job::default();
+    let replies = follow(&job, session.release_many(shown, &file, &job)).await?;
+    Ok(report(&replies, &job.progress(), saved(&replies, &file)))
+}
+
+pub async fn export(session: &Session, ids: Vec<CaseId>, out: PathBuf) -> Result<Output> {
+    let file = ReplyFile::at(out)?;
+    let replies = session.export_replies(ids, &file).await?;
+    Ok(Output::new(&replies, saved(&replies, &file)))
+}
+
+fn saved(replies: &[FiledReply], file: &ReplyFile) -> String {
+    match replies.len() {
+        0 => "No reply was released, and no file was written.".into(),
+        some => format!("Saved {} in {}.", count(some, "reply", "replies"), file.path().display()),
+    }
+}

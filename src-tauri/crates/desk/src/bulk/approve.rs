@@ -1,0 +1,70 @@
+//! Approving many writes. Every approval is on record before the first write leaves, so whatever
+//! interrupts the sending, reconciliation finishes it.
+
+use counterfoil_domain::view::WriteView;
+use counterfoil_domain::workspace::Duty;
+use counterfoil_domain::writes::WriteState;
+use counterfoil_domain::{CaseId, Result, WriteId};
+use counterfoil_store::WriteQuery;
+
+use super::{Job, distinct};
+use crate::Session;
+
+impl Session {
+    /// Approved writes with no outcome yet, as an interrupted run leaves them.
+    pub async fn unfinished_writes(&self) -> Result<Vec<WriteId>> {
+        self.require(Duty::Read).await?;
+        let watched = self.desk.0.store.writes(WriteQuery::Watched { limit: u32::MAX }).await?;
+        Ok(watched.into_iter().filter(|row| row.state.is_open()).map(|row| row.id).collect())
+    }
+
+    /// Approves the writes that were `shown`, and sends those that then have all their approvals,
+    /// along with the `unfinished` ones, which are given no approval.
+    pub async fn approve_many(
+        &self,
+        shown: Vec<WriteId>,
+        unfinished: Vec<WriteId>,
+        job: &Job,
+    ) -> Result<Vec<WriteView>> {
+        self.require(Duty::Work).await?;
+        self.desk.stripe().await?;
+        let mut writes = Vec::new();
+        for id in distinct(unfinished) {
+            writes.push((self.write(&id).await?.case, id));
+        }
+        let approved = job.each("Recording approvals", distinct(shown), |id| async move {
+            let (case, _) = self.record_approval(&id, None).await?;
+            Ok((case, id))
+        });
+        writes.extend(approved.await);
+
+        let ids = writes.iter().map(|(_, id)| id.clone()).collect();
+        job.each("Sending", ids, |id| async move { self.finish(&id).await }).await;
+        let mut views = Vec::with_capacity(writes.len());
+        if job.is_halted() {
+            // From the end, since the reconciler works from the front.
+            for (case, id) in writes.iter().rev() {
+                self.hold_back(case, id, job).await;
+            }
+        }
+        for (case, id) in &writes {
+            views.push(self.write_in(case, id).await?);
+        }
+        Ok(views)
+    }
+
+    async fn finish(&self, id: &WriteId) -> Result<()> {
+        match self.desk.0.store.writes(WriteQuery::One(id.clone())).await?.pop() {
+            Some(row) if row.state.is_open() && row.state != WriteState::Proposed => {
+                self.send_approved(&row.case, id).await
+            }
+            _ => Ok(()),
+        }
+    }
+
+    async fn hold_back(&self, case: &CaseId, id: &WriteId, job: &Job) {
+        if let Err(error) = self.change(case, |change| change.hold_back(id)).await {
+            job.refuse(id, error);
+        }
+    }
+}
