@@ -1,12 +1,15 @@
 //! Measures the real programs, each figure beside its baseline and its target. `scripts/bench`
 //! builds them for release and runs this; any arguments choose benchmarks by name.
 
+mod inbox;
 mod measure;
 mod report;
 mod turns;
+mod window;
 
 /// Each prints its own rows.
-const BENCHMARKS: &[(&str, fn())] = &[("turns", turns::run)];
+const BENCHMARKS: &[(&str, fn())] =
+    &[("turns", turns::run), ("inbox", inbox::run), ("window", window::run)];
 
 fn main() {
     // Cargo adds `--bench`.

@@ -2,13 +2,13 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
 
 /// It leads a process group of its own, which ends with it.
-pub(super) struct Process(Child);
+pub struct Process(Child);
 
 impl Process {
     pub fn start(command: &mut Command) -> Self {
@@ -17,6 +17,10 @@ impl Process {
             started
                 .unwrap_or_else(|fault| panic!("{:?} is needed: {fault}", command.get_program())),
         )
+    }
+
+    pub fn id(&self) -> u32 {
+        self.0.id()
     }
 
     fn first_line(&mut self) -> String {
@@ -43,27 +47,47 @@ pub struct Desktop {
 
 impl Desktop {
     /// The window fills a screen of this size.
-    pub fn new((width, height): (u32, u32)) -> Self {
+    pub fn new(size: (u32, u32)) -> Self {
+        Self::make(size, false)
+    }
+
+    /// Its pixels can be read from [`Self::framebuffer`].
+    pub fn with_framebuffer(size: (u32, u32)) -> Self {
+        Self::make(size, true)
+    }
+
+    fn make((width, height): (u32, u32), framebuffer: bool) -> Self {
         let folder = TempDir::new().unwrap();
         let home = folder.path().display().to_string();
         let variables = vec![
             ("PATH", std::env::var("PATH").unwrap()),
             ("COUNTERFOIL_HOME", format!("{home}/workspace")),
             ("XDG_RUNTIME_DIR", home.clone()),
-            ("HOME", home),
+            ("HOME", home.clone()),
             ("LANG", "C.UTF-8".into()),
             ("NO_AT_BRIDGE", "1".into()),
             ("WEBKIT_DISABLE_COMPOSITING_MODE", "1".into()),
         ];
         let mut desktop = Self { processes: Vec::new(), variables, folder, display: String::new() };
         let screen = format!("{width}x{height}x24");
-        let display =
-            desktop.serve("Xvfb", &["-displayfd", "1", "-noreset", "-screen", "0", &screen]);
+        let mut arguments = vec!["-displayfd", "1", "-noreset", "-screen", "0", &screen];
+        if framebuffer {
+            arguments.extend(["-fbdir", &home]);
+        }
+        let display = desktop.serve("Xvfb", &arguments);
         desktop.display = format!(":{display}");
         desktop.set("DISPLAY", &format!(":{display}"));
         let bus = desktop.serve("dbus-daemon", &["--session", "--nofork", "--print-address"]);
         desktop.set("DBUS_SESSION_BUS_ADDRESS", &bus);
         desktop
+    }
+
+    pub fn framebuffer(&self) -> PathBuf {
+        self.folder.path().join("Xvfb_screen0")
+    }
+
+    pub fn start(&self, program: &Path) -> Process {
+        Process::start(self.command(program).stdout(Stdio::null()))
     }
 
     pub fn set(&mut self, variable: &'static str, value: &str) {
