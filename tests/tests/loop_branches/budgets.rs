@@ -100,7 +100,7 @@ fn spend_is_priced_with_cache_rates_and_stops_the_next_call() {
     // $0.20 + $0.10 + $0.10 + $0.10, and a cent a search.
     assert_eq!(view["usage"]["usd"], 0.52);
     assert_detail(&view, "$0.52 has been spent of $0.50");
-    assert_eq!(trial.ledger.requests(), []);
+    trial.assert_no_call_ran();
 
     trial.api.push([Response::lookup(), done()]);
     trial.set("budget.usd", "1");
@@ -142,7 +142,7 @@ fn a_stalled_stream_is_discarded_when_time_runs_out() {
     assert_detail(&trial.runs_to("budget"), "time (1 s)");
     trial.runs_with(&["--retry"], "budget");
     assert_eq!(trial.events("attempt_failed").len(), 1);
-    assert_eq!(trial.ledger.requests(), []);
+    trial.assert_no_call_ran();
 }
 
 #[test]

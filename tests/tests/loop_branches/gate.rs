@@ -94,7 +94,7 @@ fn a_refund_before_any_lookup_is_denied() {
     let trial = Trial::new([refund(), Response::answer("escalate", "")]);
     assert_eq!(trial.runs_to("driver_asked")["writes"], json!([]));
     trial.assert_sent(&[ASKED, "message > call > payment_not_in_case!"]);
-    assert_eq!(trial.ledger.requests(), []);
+    trial.assert_no_call_ran();
 }
 
 #[test]

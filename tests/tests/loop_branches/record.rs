@@ -46,7 +46,8 @@ fn a_rejected_turn_is_kept_raw_and_none_of_it_runs() {
     assert_eq!(event["discarded"], "protocol");
     let raw: Value = serde_json::from_str(event["turn"]["raw"].as_str().unwrap()).unwrap();
     assert_eq!(raw["content"][2]["input"]["payment_id"], FIRST);
-    assert!(trial.events("call_gated").is_empty() && trial.ledger.requests().is_empty());
+    assert!(trial.events("call_gated").is_empty());
+    trial.assert_no_call_ran();
 }
 
 #[test]

@@ -100,6 +100,19 @@ impl Trial {
     }
 
     /// The journal's events of one kind.
+    /// Stripe has seen nothing but the host's own early lookup, once, and that is not evidence.
+    #[track_caller]
+    pub fn assert_no_call_ran(&self) {
+        assert_eq!(self.events("read"), [(); 0].map(|()| Value::Null));
+        let requests = self.ledger.requests();
+        let lists =
+            ["customers", "customers/search", "checkout/sessions", "charges", "invoice_payments"];
+        for request in &requests {
+            assert!(request.method == "GET" && lists.contains(&&request.path[4..]), "{request:?}");
+        }
+        assert!(requests.iter().filter(|request| request.path == "/v1/charges").count() <= 1);
+    }
+
     pub fn events(&self, kind: &str) -> Vec<Value> {
         let records = self.journal(&self.case).into_iter().filter(|it| it["kind"] == kind);
         records.map(|record| record["event"].clone()).collect()

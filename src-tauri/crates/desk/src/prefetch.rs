@@ -1,5 +1,7 @@
 //! The lookup that Claude is about to ask for, begun while its first turn is in flight.
 
+use std::time::{Duration, Instant};
+
 use counterfoil_domain::case::Case;
 use counterfoil_domain::evidence::{Completeness, Period, ReadFailure, Reading, Scope};
 use counterfoil_domain::run::{Driver, Read};
@@ -9,11 +11,14 @@ use tracing::Instrument;
 
 use crate::Desk;
 
+const FRESH_FOR: Duration = Duration::from_secs(30);
+
 /// It records nothing. Only a call that passes the gate and asks the same question can use it.
 pub(crate) struct Prefetch {
     scope: Scope,
     period: Period,
     pub began: Time,
+    started: Instant,
     /// Dropping it ends the lookup.
     task: JoinSet<Result<Reading, ReadFailure>>,
 }
@@ -29,11 +34,13 @@ impl Prefetch {
         let (scope, period, mut task) = (case.scope(), Period::recent(began), JoinSet::new());
         let asked = scope.clone();
         task.spawn(async move { stripe.lookup(&asked, period).await }.in_current_span());
-        Ok(Some(Self { scope, period, began, task }))
+        Ok(Some(Self { scope, period, began, started: Instant::now(), task }))
     }
 
     pub fn answers(&self, read: &Read, scope: &Scope) -> bool {
-        *read == Read::Lookup { period: self.period } && *scope == self.scope
+        *read == Read::Lookup { period: self.period }
+            && *scope == self.scope
+            && self.started.elapsed() < FRESH_FOR
     }
 
     pub async fn result(mut self) -> Option<Result<Reading, ReadFailure>> {

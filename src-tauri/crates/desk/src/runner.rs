@@ -105,8 +105,13 @@ struct Runner<'a> {
 impl Runner<'_> {
     async fn run(&self) -> Result<()> {
         let (mut reading, mut begun) = (FuturesUnordered::new(), BTreeSet::new());
-        let mut prefetch = None;
         let mut effect = self.advance(|_| {}).await?;
+        let mut prefetch = match effect {
+            Effect::Ask(_) => {
+                Prefetch::begin(self.desk, &self.desk.load(self.id).await?.state).await?
+            }
+            _ => None,
+        };
         loop {
             let waiting_since = Instant::now();
             effect = match effect {
@@ -114,8 +119,6 @@ impl Runner<'_> {
                 Effect::Ask(ask) => {
                     reading.clear();
                     begun.clear();
-                    prefetch =
-                        Prefetch::begin(self.desk, &self.desk.load(self.id).await?.state).await?;
                     tokio::select! {
                         result = self.ask(&ask) => {
                             let (result, elapsed) = (result?, waiting_since.elapsed());
