@@ -1,4 +1,5 @@
 pub mod messages_api;
 pub mod office;
 pub mod relay;
+mod replay;
 pub mod window;

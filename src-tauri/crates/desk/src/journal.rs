@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use counterfoil_domain::case::{Case, Change, Context, Event};
 use counterfoil_domain::journal::{Document, Entry, Head, Record, Stream};
+use counterfoil_domain::text::json;
 use counterfoil_domain::workspace::{Actor, Duty, Person, Workspace, WorkspaceEvent};
 use counterfoil_domain::writes::WriteRow;
 use counterfoil_domain::{CaseId, Code, Name, Result, Time};
@@ -131,11 +132,7 @@ impl Desk {
         let (old_writes, mut writes) = (rows(before), rows(&after));
         writes.retain(|row| !old_writes.contains(row));
         let referred = |document: &&Document| {
-            entries.iter().any(|entry| match &entry.event {
-                Event::TermsApplied { terms: digest }
-                | Event::ConversationStarted { setup: digest, .. } => *digest == document.digest,
-                _ => false,
-            })
+            entries.iter().any(|entry| entry.event.document() == Some(&document.digest))
         };
         let erases = entries.iter().any(|entry| entry.event == Event::Erased);
         let documents = [&workspace.terms, &workspace.claude, &workspace.playbook];
@@ -153,7 +150,7 @@ impl Desk {
                 keys: (erases || keys != situation.own_keys).then_some(keys),
                 search_text: (erases || search_text != before.search_text()).then_some(search_text),
                 sources: BTreeSet::new(),
-                summary: None,
+                summary: Some(json(&after.summary())),
                 erases,
             }),
         };

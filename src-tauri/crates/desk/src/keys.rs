@@ -82,18 +82,21 @@ async fn with_entry<T: Send + 'static>(
     act: impl FnOnce(Entry) -> keyring::Result<T> + Send + 'static,
 ) -> Result<Option<T>> {
     let account = format!("{}@{workspace}", name_of(&provider));
+    in_keyring(account, act).await.map_err(|state| unavailable(provider, state))
+}
+
+/// The error goes on from "The system keyring".
+pub(crate) async fn in_keyring<T: Send + 'static>(
+    account: String,
+    act: impl FnOnce(Entry) -> keyring::Result<T> + Send + 'static,
+) -> Result<Option<T>, &'static str> {
     match tokio::task::spawn_blocking(move || Entry::new(SERVICE, &account).and_then(act)).await {
         Ok(Ok(value)) => Ok(Some(value)),
         Ok(Err(keyring::Error::NoEntry)) => Ok(None),
-        Ok(Err(keyring::Error::NoStorageAccess(_))) => {
-            Err(unavailable(provider, "is locked. Unlock it, and try again"))
-        }
+        Ok(Err(keyring::Error::NoStorageAccess(_))) => Err("is locked. Unlock it, and try again"),
         // The cause is left out, since some of these errors carry the stored bytes.
-        _ => Err(unavailable(
-            provider,
-            "is missing or locked. Start and unlock one (on Linux, gnome-keyring or KWallet in a \
-             desktop session), then start Counterfoil again",
-        )),
+        _ => Err("is missing or locked. Start and unlock one (on Linux, gnome-keyring or KWallet \
+                  in a desktop session), then start Counterfoil again"),
     }
 }
 

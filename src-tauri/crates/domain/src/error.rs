@@ -48,6 +48,9 @@ pub enum Code {
     ReplyBlocked,
     ReplyNeedsReview,
     RecipientUnverified,
+    // Review
+    WrongSigner,
+    ReplayMismatch,
     // Tool calls and writes
     UnknownTool,
     NotRun,

@@ -14,6 +14,7 @@ use ledger::{Fault, Ledger};
 
 pub const AGENT: &str = "agent";
 pub const SUPERVISOR: &str = "supervisor";
+pub const REVIEWER: &str = "reviewer";
 pub const ADMIN: &str = "admin";
 
 /// One person for each role, named after it.
@@ -21,7 +22,7 @@ const PEOPLE: [(&str, Role); 4] = [
     (ADMIN, Role::Admin),
     (AGENT, Role::Agent),
     (SUPERVISOR, Role::Supervisor),
-    ("reviewer", Role::Reviewer),
+    (REVIEWER, Role::Reviewer),
 ];
 
 /// Makes a practice workspace with a dozen open cases. The ledger holds the payments of every

@@ -1,6 +1,6 @@
 //! How each event changes a case. Nothing is decided here, so old journals mean what they meant.
 
-use super::{AfterRelease, Case, Draft, Event, Phase, Released};
+use super::{AfterRelease, Case, Draft, Event, Footing, Phase, Released};
 use crate::evidence::{Evidence, PaymentStatus, Refund, Source};
 use crate::journal::Entry;
 use crate::run::Outcome;
@@ -11,6 +11,10 @@ use crate::{PaymentId, Time, WriteId};
 impl Case {
     pub fn apply(&mut self, entry: &Entry<Event>) {
         let (at, by) = (entry.at, entry.actor.name());
+        self.past.apply(entry);
+        if entry.event.is_review() {
+            return;
+        }
         self.run.apply(&entry.event);
         self.batches.apply(&entry.event, at);
         if !matches!(
@@ -44,7 +48,10 @@ impl Case {
                 self.forget_answer();
                 self.needs_another_look();
             }
-            Event::TermsApplied { terms } => self.terms = Some(terms.clone()),
+            Event::TermsApplied { terms, workspace_seq, elsewhere } => {
+                let (terms, elsewhere) = (terms.clone(), elsewhere.clone());
+                self.footing = Some(Footing { terms, workspace_seq: *workspace_seq, elsewhere });
+            }
             Event::Closed => self.phase = Phase::Closed,
             Event::Erased => self.erased = true,
             // An earlier run's verdict says nothing about what this one finds.
@@ -104,6 +111,8 @@ impl Case {
             | Event::CallGated { .. }
             | Event::CallAnswered { .. }
             | Event::AnswerRefused { .. }
+            | Event::Reviewed { .. }
+            | Event::StepCommented { .. }
             | Event::ReadFailed { lookup: false, .. } => {}
         }
     }

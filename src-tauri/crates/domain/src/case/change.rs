@@ -9,7 +9,7 @@ use crate::writes::WriteRow;
 use crate::{Code, DeskId, Digest, Name, Result, Time, WriteId};
 
 /// Raised whenever the loop, the policy, the findings or the reply check would decide differently.
-const RULES_VERSION: u32 = 1;
+pub(crate) const RULES_VERSION: u32 = 1;
 
 /// What decisions are made under. It is stored once, as a document, for review.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,6 +40,25 @@ pub struct Context<'a> {
     pub entropy: u128,
 }
 
+/// The part of a [`Context`] that a case has last put on its record, for replay.
+#[derive(Clone, Debug)]
+pub(crate) struct Footing {
+    pub terms: Digest,
+    pub workspace_seq: Option<u64>,
+    pub elsewhere: Vec<WriteRow>,
+}
+
+impl Footing {
+    fn holds_for(&self, cx: &Context<'_>) -> bool {
+        let same = |one: &WriteRow, other: &WriteRow| {
+            (&one.id, one.revision) == (&other.id, other.revision)
+        };
+        (&self.terms, self.workspace_seq) == (cx.terms, Some(cx.workspace.seq))
+            && self.elsewhere.len() == cx.elsewhere.len()
+            && self.elsewhere.iter().zip(cx.elsewhere).all(|(one, other)| same(one, other))
+    }
+}
+
 /// The host commits a change's entries before it performs any effect, and drops a change whose
 /// command failed.
 #[derive(Debug)]
@@ -47,11 +66,13 @@ pub struct Change<'a> {
     pub(crate) case: Case,
     pub(crate) cx: Context<'a>,
     entries: Vec<Entry<Event>>,
+    /// In a replay, the ids that the case's writes drew.
+    pub(crate) recorded_write_ids: &'a [WriteId],
 }
 
 impl<'a> Change<'a> {
     pub fn new(case: Case, cx: Context<'a>) -> Self {
-        Self { case, cx, entries: Vec::new() }
+        Self { case, cx, entries: Vec::new(), recorded_write_ids: &[] }
     }
 
     pub fn case(&self) -> &Case {
@@ -68,13 +89,18 @@ impl<'a> Change<'a> {
             return;
         }
         let opening = matches!(event, Event::Opened { .. });
-        if !opening && self.case.terms.as_ref() != Some(self.cx.terms) {
-            self.record(Event::TermsApplied { terms: self.cx.terms.clone() });
+        if !opening && !self.case.footing.as_ref().is_some_and(|it| it.holds_for(&self.cx)) {
+            self.record(Event::TermsApplied {
+                terms: self.cx.terms.clone(),
+                workspace_seq: Some(self.cx.workspace.seq),
+                elsewhere: self.cx.elsewhere.to_vec(),
+            });
         }
         self.record(event);
     }
 
-    fn record(&mut self, event: Event) {
+    /// For an event that rests on no terms.
+    pub(crate) fn record(&mut self, event: Event) {
         let entry = Entry { actor: self.cx.actor.clone(), at: self.cx.now, event };
         self.case.apply(&entry);
         self.entries.push(entry);
@@ -90,6 +116,9 @@ impl<'a> Change<'a> {
     }
 
     pub(crate) fn fresh_write_id(&self) -> WriteId {
+        if let Some(id) = self.recorded_write_ids.get(self.case.writes.len()) {
+            return id.clone();
+        }
         let (entropy, count) = (self.cx.entropy.to_string(), self.case.writes.len().to_string());
         format!("wr_{}", &journal::digest(&[&entropy, &count])[..20]).into()
     }

@@ -7,7 +7,7 @@ use super::{Link, Release, Target};
 use crate::batch::Fate;
 use crate::evidence::{Coverage, Payment, ReadFailure, Source};
 use crate::run::{Answer, Cause, Discard, Driver, DriverFailure, Gate, ToolResult, Turn, Usage};
-use crate::writes::{Proposal, WriteStep};
+use crate::writes::{Proposal, WriteRow, WriteStep};
 use crate::{BatchId, CallId, Digest, Email, Name, PaymentId, Time, WriteId};
 
 /// `ms` is the time that an event charges to the budget.
@@ -40,9 +40,16 @@ pub enum Event {
     Reopened,
     /// Every earlier event has lost its erasable part, and the case takes no more work.
     Erased,
-    /// The policy, budget and rules under which the following events were decided.
+    /// All outside the case that the following events were decided on.
     TermsApplied {
+        /// The policy, the budget and the version of the rules.
         terms: Digest,
+        /// How many events the workspace had. The first release recorded neither of these two.
+        #[serde(default)]
+        workspace_seq: Option<u64>,
+        /// The same customer's writes in other cases.
+        #[serde(default)]
+        elsewhere: Vec<WriteRow>,
     },
 
     RunStarted,
@@ -142,6 +149,31 @@ pub enum Event {
     ReplyReleased {
         release: Release,
     },
+
+    Reviewed {
+        score: u8,
+        comment: Option<String>,
+    },
+    StepCommented {
+        seq: u64,
+        text: String,
+    },
+}
+
+impl Event {
+    /// The terms or the prompt that it names, which are stored apart.
+    pub fn document(&self) -> Option<&Digest> {
+        match self {
+            Self::TermsApplied { terms: digest, .. }
+            | Self::ConversationStarted { setup: digest, .. } => Some(digest),
+            _ => None,
+        }
+    }
+
+    /// A reviewer's events change nothing about the case.
+    pub(crate) fn is_review(&self) -> bool {
+        matches!(self, Self::Reviewed { .. } | Self::StepCommented { .. })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

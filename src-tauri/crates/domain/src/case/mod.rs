@@ -10,6 +10,7 @@ mod observe;
 mod release;
 
 pub use change::{Change, Context, Terms};
+pub(crate) use change::{Footing, RULES_VERSION};
 pub use event::{Event, Stop, StopCause};
 pub use links::{Link, Target};
 pub use release::{AfterRelease, Draft, Release, ReleaseOrder, Released};
@@ -18,9 +19,10 @@ use ts_rs::TS;
 
 use crate::batch::Stays;
 use crate::evidence::Evidence;
+use crate::review::Past;
 use crate::run::{Answer, Run};
 use crate::writes::Write;
-use crate::{CaseId, Code, Digest, Email, Name, Result, Time, WriteId};
+use crate::{CaseId, Code, Email, Name, Result, Time, WriteId};
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -46,8 +48,9 @@ pub struct Case {
     pub(crate) replaced_draft: Option<String>,
     pub(crate) released: Vec<Released>,
     /// When the host last repeated the whole lookup. A payment that this missed is stale.
-    reread_at: Time,
-    terms: Option<Digest>,
+    pub(crate) reread_at: Time,
+    pub(crate) footing: Option<Footing>,
+    pub(crate) past: Past,
     /// When a link was last removed. An older read may hold someone else's payments.
     unlinked_at: Time,
     erased: bool,
@@ -99,7 +102,8 @@ impl Case {
             draft: None,
             replaced_draft: None,
             released: Vec::new(),
-            terms: None,
+            footing: None,
+            past: Past::default(),
             unlinked_at: Time::default(),
             erased: false,
         }

@@ -2,6 +2,7 @@
 
 mod parts;
 
+pub(crate) use parts::take_words;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -113,7 +114,7 @@ impl Head {
     ) -> Result<Record> {
         let mut event = serde_json::to_value(&entry.event)
             .map_err(|fault| Code::Storage.because(format!("An event has no JSON: {fault}.")))?;
-        let words = parts::take_words(&mut event);
+        let words = take_words(&mut event);
         let kinds = [&event["kind"], &event["step"]["kind"]];
         let erasable = Part { json: words.to_string(), salt: salt() };
         let mut record = Record {

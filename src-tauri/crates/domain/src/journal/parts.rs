@@ -21,7 +21,7 @@ const PERMANENT: [&str; 61] = [
 ];
 
 /// Empties every erasable string of `event`, and returns them by JSON pointer.
-pub(super) fn take_words(event: &mut Value) -> Value {
+pub(crate) fn take_words(event: &mut Value) -> Value {
     let mut words = Map::new();
     walk(event, &mut String::new(), false, &mut words);
     Value::Object(words)

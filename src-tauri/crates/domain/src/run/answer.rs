@@ -7,6 +7,7 @@ use super::{Answer, Claim, Outcome};
 use crate::case::{Case, Change, Event, StopCause};
 use crate::evidence::{Completeness, Evidence, GapKind};
 use crate::reply::{self, Verdict};
+use crate::review::BLOCKED_REPLY;
 use crate::text::{mask_cards, name_of, shorten};
 
 const FOLLOW_UPS: u32 = 2;
@@ -26,7 +27,7 @@ impl Change<'_> {
             let blocking = reply.problems.iter().filter(|it| it.verdict == Verdict::Block);
             faults.extend(blocking.map(|problem| {
                 let sentence = shorten(&problem.sentence, 200);
-                format!("The reply is blocked at {sentence:?}: {}", problem.message)
+                format!("{BLOCKED_REPLY} {sentence:?}: {}", problem.message)
             }));
             blocked_reply = (reply.verdict == Verdict::Block).then_some(reply.text);
         }

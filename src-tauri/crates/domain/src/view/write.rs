@@ -207,7 +207,7 @@ impl AttemptView {
 }
 
 impl SendOutcome {
-    pub(super) fn plain_words(&self) -> String {
+    pub fn plain_words(&self) -> String {
         match self {
             Self::Refunded { refund } => format!("Stripe made refund {}.", refund.id),
             Self::Voided => "Stripe released the hold.".into(),

@@ -101,6 +101,8 @@ pub struct Workspace {
     pub kind: WorkspaceKind,
     pub settings: Settings,
     pub restore: Option<Restore>,
+    /// How many events have made it so.
+    pub seq: u64,
     people: Vec<Person>,
 }
 
@@ -111,12 +113,20 @@ impl Workspace {
             WorkspaceKind::Practice => Driver::Playbook,
             WorkspaceKind::Live => Driver::Claude,
         };
-        Self { id, kind, settings: Settings::new(driver), restore: None, people: Vec::new() }
+        Self {
+            id,
+            kind,
+            settings: Settings::new(driver),
+            restore: None,
+            seq: 1,
+            people: Vec::new(),
+        }
     }
 
     /// Fails on a setting that this version cannot read, rather than run under another policy.
     pub fn apply(&mut self, at: Time, event: &WorkspaceEvent) -> crate::Result<()> {
         use WorkspaceEvent as E;
+        self.seq += 1;
         match event {
             E::PersonAdded { person, role } => self.people.push(Person::new(person.clone(), *role)),
             E::RoleChanged { person, role } => self.edit(person, |it| it.role = *role),

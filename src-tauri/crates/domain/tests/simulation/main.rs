@@ -69,6 +69,15 @@ fn money_moves_once_and_only_with_its_approvals() {
     assert!(count < SEEDS || missed.is_empty(), "never reached: {missed:?}");
 }
 
+#[test]
+fn every_simulated_journal_replays_with_no_difference() {
+    for seed in 0..setting("REPLAY_SEEDS", 300) {
+        let mut world = World::new(seed, None);
+        world.play().unwrap();
+        assert_eq!(world.store.differences(), [], "seed {seed}");
+    }
+}
+
 /// Demands a seed that is clean under the honest host, and shows `breach` under the sabotaged one.
 fn assert_caught(sabotage: Sabotage, breach: Breach) {
     let shows =

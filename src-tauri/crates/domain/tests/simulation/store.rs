@@ -1,9 +1,10 @@
 //! The journal as a host keeps it: optimistic commits, and one open write for each payment.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use counterfoil_domain::case::{Case, Change, Context, Event};
-use counterfoil_domain::journal::Entry;
+use counterfoil_domain::case::{Case, Change, Context, Event, Terms};
+use counterfoil_domain::journal::{Document, Entry};
+use counterfoil_domain::replay::{Difference, History, Recorded, replay};
 use counterfoil_domain::workspace::{Actor, Workspace, WorkspaceEvent, WorkspaceKind};
 use counterfoil_domain::writes::WriteRow;
 use counterfoil_domain::{DeskId, Digest, Result, Time};
@@ -11,8 +12,9 @@ use counterfoil_domain::{DeskId, Digest, Result, Time};
 pub struct Store {
     pub workspace: Workspace,
     pub cases: Vec<Stored>,
-    workspace_seq: u64,
+    history: History,
     terms: Digest,
+    documents: BTreeMap<Digest, Terms>,
 }
 
 pub struct Stored {
@@ -48,17 +50,39 @@ impl Store {
             let (rows, journal, keys, peers) = Default::default();
             Stored { case: Case::new(format!("case_{n}").into()), rows, journal, keys, peers }
         };
-        Self {
-            workspace: Workspace::new("ws".into(), WorkspaceKind::Live),
+        let (id, mode) = ("ws".to_owned(), WorkspaceKind::Live);
+        let mut store = Self {
+            workspace: Workspace::new(id.clone(), mode),
             cases: (0..cases).map(stored).collect(),
-            workspace_seq: 0,
-            terms: "terms".into(),
-        }
+            history: History::default(),
+            terms: "".into(),
+            documents: BTreeMap::new(),
+        };
+        store.remember(Time::default(), WorkspaceEvent::Created { id, mode });
+        store
     }
 
     pub fn administer(&mut self, at: Time, event: &WorkspaceEvent) {
         self.workspace.apply(at, event).unwrap();
-        self.workspace_seq += 1;
+        self.remember(at, event.clone());
+    }
+
+    fn remember(&mut self, at: Time, event: WorkspaceEvent) {
+        self.history.push(Entry { actor: Actor::Host, at, event }).unwrap();
+        let terms = Terms::of(&self.workspace.settings);
+        if self.documents.get(&self.terms) != Some(&terms) {
+            self.terms = Document::of(&terms).digest;
+            self.documents.insert(self.terms.clone(), terms);
+        }
+    }
+
+    /// What a reviewer's replay of every case would report.
+    pub fn differences(&mut self) -> Vec<Difference> {
+        let replayed = self.cases.iter().map(|Stored { case, journal, .. }| {
+            let recorded = Recorded { id: &case.id, entries: journal, erased: false };
+            replay(recorded, &mut self.history, &self.documents)
+        });
+        replayed.flat_map(|replayed| replayed.differences).collect()
     }
 
     fn elsewhere(&self, case: usize) -> impl Iterator<Item = &WriteRow> {
@@ -67,7 +91,7 @@ impl Store {
 
     fn version(&self, case: usize) -> (usize, u64, u64) {
         let revisions = self.elsewhere(case).map(|row| row.revision).sum();
-        (self.cases[case].journal.len(), self.workspace_seq, revisions)
+        (self.cases[case].journal.len(), self.workspace.seq, revisions)
     }
 
     /// A decision that is committed `at_once` borrows the loaded case, which saves a copy.

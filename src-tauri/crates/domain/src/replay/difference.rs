@@ -1,0 +1,107 @@
+//! A decision that came out otherwise than it was recorded, and what accounts for that.
+
+use serde::Serialize;
+use serde_json::Value;
+use ts_rs::TS;
+
+use crate::case::Event;
+use crate::text::shorten;
+use crate::writes::WriteStep;
+use crate::{CaseId, Error};
+
+const LONGEST_VALUE: usize = 160;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct Difference {
+    pub case: CaseId,
+    /// The number of the event at which the two part.
+    pub seq: u64,
+    pub cause: DifferenceCause,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum DifferenceCause {
+    /// The same rules, given the same inputs, do not decide so.
+    Mismatch,
+    /// It was decided under another version of the rules.
+    RulesChanged,
+    /// It may rest on words that have been erased.
+    Erased,
+}
+
+/// Approving and sending rest on ids, amounts and times alone, so erasure excuses nothing there.
+pub(super) fn needs_no_words(event: &Event) -> bool {
+    use WriteStep::{Approved, Prepared, Submitted};
+    matches!(event, Event::Write { step: Approved { .. } | Prepared | Submitted { .. }, .. })
+}
+
+/// What the rules did where the record has another event, or none.
+#[derive(Debug)]
+pub(super) enum Instead {
+    Decided(Box<Event>),
+    Refused(Error),
+    Nothing,
+}
+
+/// `form` gives what is compared of an event.
+pub(super) fn describe(
+    recorded: Option<&Event>,
+    instead: &Instead,
+    form: impl Fn(&Event) -> Value,
+) -> String {
+    let recorded = recorded.map(&form).unwrap_or_default();
+    let has = kind(&recorded);
+    match instead {
+        Instead::Nothing => format!("The record has {has}, which the rules do not decide here."),
+        Instead::Refused(error) => {
+            let why = shorten(&error.message.replace('\n', " "), 2 * LONGEST_VALUE);
+            format!("The record has {has}, which the rules refuse: {why}")
+        }
+        Instead::Decided(replayed) => match form(replayed) {
+            replayed if kind(&replayed) != has => {
+                format!("The record has {has} where the rules decide {}.", kind(&replayed))
+            }
+            replayed => {
+                let mut field = Vec::new();
+                let (one, other) = first_unlike(&recorded, &replayed, &mut field);
+                let (one, other) = excerpts(&one.to_string(), &other.to_string());
+                let field = field.join(".");
+                format!("In {has}, {field} is recorded as {one}, and the rules give {other}.")
+            }
+        },
+    }
+}
+
+fn kind(event: &Value) -> String {
+    match (event["kind"].as_str(), event["step"]["kind"].as_str()) {
+        (Some(kind), Some(step)) => format!("`{kind}.{step}`"),
+        (Some(kind), None) => format!("`{kind}`"),
+        (None, _) => "no further event".into(),
+    }
+}
+
+fn first_unlike<'a>(
+    one: &'a Value,
+    other: &'a Value,
+    field: &mut Vec<&'a str>,
+) -> (&'a Value, &'a Value) {
+    let mut fields = one.as_object().filter(|_| other.is_object()).into_iter().flatten();
+    let Some((name, value)) = fields.find(|(name, value)| other[name.as_str()] != **value) else {
+        return (one, other);
+    };
+    field.push(name);
+    first_unlike(value, &other[name.as_str()], field)
+}
+
+/// Two long values, from just before where they part.
+fn excerpts(one: &str, other: &str) -> (String, String) {
+    let alike = one.chars().zip(other.chars()).take_while(|(one, other)| one == other).count();
+    let skipped = alike.saturating_sub(LONGEST_VALUE / 4);
+    let excerpt = |text: &str| {
+        let rest = shorten(&text.chars().skip(skipped).collect::<String>(), LONGEST_VALUE);
+        if skipped > 0 { format!("…{rest}") } else { rest }
+    };
+    (excerpt(one), excerpt(other))
+}

@@ -1,0 +1,73 @@
+//! A CSV of writes, for finance.
+
+use counterfoil_domain::Result;
+use counterfoil_domain::case::{Case, Event};
+use counterfoil_domain::journal::Entry;
+use counterfoil_domain::text::{inert_cell, name_of};
+use counterfoil_domain::writes::{Action, Write};
+
+use crate::{CaseJournal, unwritable, utc};
+
+#[rustfmt::skip]
+const COLUMNS: [&str; 21] = [
+    "write", "case", "kind", "state", "amount", "currency", "amount_minor", "payment",
+    "kept_payment", "refund", "refund_status", "reason", "duplicate", "proposed_utc",
+    "proposed_by", "approved_utc", "approved_by", "sent_utc", "email", "explanation", "why",
+];
+
+pub(crate) fn headings() -> Result<Vec<u8>> {
+    encode([COLUMNS.map(str::to_owned)])
+}
+
+pub(crate) fn rows(journal: &CaseJournal) -> Result<Vec<u8>> {
+    let case = journal.case();
+    let proposals =
+        journal.entries.iter().filter(|it| matches!(it.event, Event::WriteProposed { .. }));
+    encode(case.writes.iter().zip(proposals).map(|(write, proposed)| row(&case, write, proposed)))
+}
+
+fn row(case: &Case, write: &Write, proposed: &Entry<Event>) -> [String; COLUMNS.len()] {
+    fn text(value: Option<impl ToString>) -> String {
+        value.map(|value| value.to_string()).unwrap_or_default()
+    }
+    let (proposal, money) = (&write.proposal, write.proposal.money);
+    let refund =
+        write.refund.as_ref().and_then(|id| case.evidence.payment(write.payment())?.refund(id));
+    let reason = match proposal.action {
+        Action::Refund { reason, .. } => Some(name_of(&reason)),
+        Action::Void { .. } => None,
+    };
+    let approvers: Vec<_> = write.approvals.iter().map(|approval| approval.by.as_str()).collect();
+    [
+        write.id().to_string(),
+        case.id.to_string(),
+        name_of(&write.kind()),
+        name_of(&write.state),
+        money.plain(),
+        money.currency.to_string(),
+        money.amount.to_string(),
+        write.payment().to_string(),
+        text(proposal.keeps.as_ref()),
+        text(write.refund.as_ref()),
+        text(refund.map(|refund| name_of(&refund.status))),
+        text(reason),
+        proposal.duplicate.to_string(),
+        utc(proposed.at),
+        proposed.actor.name().map_or("driver", |name| name.as_str()).to_owned(),
+        text(write.approvals.last().map(|approval| utc(approval.at))),
+        approvers.join(" and "),
+        text(write.attempts.first().map(|attempt| utc(attempt.at))),
+        case.email.to_string(),
+        proposal.explanation.clone(),
+        text(write.why.as_ref()),
+    ]
+}
+
+fn encode(rows: impl IntoIterator<Item = [String; COLUMNS.len()]>) -> Result<Vec<u8>> {
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    for row in rows {
+        csv.write_record(row.iter().map(|cell| inert_cell(cell).into_owned()))
+            .map_err(unwritable)?;
+    }
+    csv.into_inner().map_err(unwritable)
+}

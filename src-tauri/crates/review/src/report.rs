@@ -1,0 +1,264 @@
+//! Figures over many cases, from their summaries.
+
+use std::collections::BTreeMap;
+
+use counterfoil_domain::case::{CaseState, StopCause};
+use counterfoil_domain::money::{Currency, Money};
+use counterfoil_domain::review::Summary;
+use counterfoil_domain::run::Outcome;
+use counterfoil_domain::text::name_of;
+use counterfoil_domain::time::DAY;
+use counterfoil_domain::{Code, Result, Time};
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// Each bar's label, and the value below which it ends.
+type Scale = [(&'static str, u64); 5];
+const SECONDS: Scale = [
+    ("Under 1 min", 60),
+    ("1 to 10 min", 600),
+    ("10 to 60 min", 3_600),
+    ("1 to 8 h", 28_800),
+    ("8 h or more", u64::MAX),
+];
+const MICRO_USD: Scale = [
+    ("Under 1¢", 10_000),
+    ("1¢ to 5¢", 50_000),
+    ("5¢ to 20¢", 200_000),
+    ("20¢ to 50¢", 500_000),
+    ("50¢ or more", u64::MAX),
+];
+
+/// The days on which cases were opened. Both are inclusive, in UTC.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, TS)]
+pub struct Dates {
+    #[ts(type = "string | null")]
+    pub since: Option<Date>,
+    #[ts(type = "string | null")]
+    pub until: Option<Date>,
+}
+
+impl Dates {
+    pub fn range(self) -> Result<std::ops::Range<Time>> {
+        if self.since.zip(self.until).is_some_and(|(since, until)| until < since) {
+            return Err(Code::InvalidInput.because("The last date is before the first."));
+        }
+        let end = self.until.map(|date| Time::start_of(date).plus(DAY));
+        let start = self.since.map(Time::start_of).unwrap_or_default();
+        Ok(start..end.unwrap_or(Time::from_millis(i64::MAX)))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Report {
+    pub cases: u64,
+    /// Each case counts once.
+    pub outcomes: Vec<Count>,
+    pub findings: Vec<Count>,
+    pub refunded: Vec<Refunded>,
+    /// Over approved writes.
+    pub seconds_to_approval: Spread,
+    /// Over cases with a turn, in millionths of a dollar.
+    pub micro_usd_per_case: Spread,
+    /// Left out of the cost: they used a model with no price.
+    pub unpriced_cases: u64,
+    /// The exchange with the driver went wrong.
+    pub protocol_faults: Section,
+    /// The exchange was sound, and the work fell short.
+    pub incomplete_outcomes: Section,
+    pub flags: Vec<Count>,
+    pub reviewed: u64,
+    pub mean_score: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct Count {
+    pub key: String,
+    pub label: String,
+    pub count: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct Refunded {
+    pub currency: Currency,
+    pub amount: i64,
+    pub shown: String,
+    pub refunds: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct Spread {
+    pub count: u64,
+    pub total: u64,
+    /// By nearest rank.
+    pub median: Option<u64>,
+    pub p90: Option<u64>,
+    pub bars: Vec<Count>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+#[ts(rename = "ReportSection")]
+pub struct Section {
+    /// The cases with at least one.
+    pub cases: u64,
+    pub kinds: Vec<Count>,
+}
+
+/// A report in the making.
+#[derive(Debug, Default)]
+pub struct Tally {
+    cases: u64,
+    outcomes: Counts,
+    findings: Counts,
+    flags: Counts,
+    refunded: BTreeMap<Currency, (i64, u64)>,
+    seconds: Vec<u64>,
+    costs: Vec<u64>,
+    unpriced: u64,
+    protocol: (u64, Counts),
+    incomplete: (u64, Counts),
+    scores: Vec<u64>,
+}
+
+#[derive(Debug, Default)]
+struct Counts(BTreeMap<(String, &'static str), u64>);
+
+impl Counts {
+    fn add(&mut self, key: impl Into<String>, label: &'static str, count: u64) {
+        if count > 0 {
+            *self.0.entry((key.into(), label)).or_default() += count;
+        }
+    }
+
+    fn total(&self) -> u64 {
+        self.0.values().sum()
+    }
+
+    /// The commonest first.
+    fn ranked(self) -> Vec<Count> {
+        let count =
+            |((key, label), count): ((_, &str), _)| Count { key, label: label.into(), count };
+        let mut counts: Vec<_> = self.0.into_iter().map(count).collect();
+        counts.sort_by_key(|it| std::cmp::Reverse(it.count));
+        counts
+    }
+}
+
+fn outcome(summary: &Summary) -> (&'static str, &'static str) {
+    use CaseState::{AwaitingApproval, Escalated, Open, Running};
+    match (summary.state, summary.outcome) {
+        (Escalated, _) => ("escalated", "Escalated"),
+        (Running | AwaitingApproval, _) => ("in_progress", "In progress"),
+        (_, Some(Outcome::Unresolved)) => ("unresolved", "Answered, with questions open"),
+        (Open, _) => ("in_progress", "In progress"),
+        (_, Some(Outcome::Resolved)) => ("resolved", "Resolved"),
+        (_, Some(Outcome::NeedsInfo)) => ("needs_info", "Asked the customer"),
+        (_, Some(Outcome::Escalate) | None) => ("by_hand", "Finished by hand"),
+    }
+}
+
+impl Tally {
+    pub fn add(&mut self, summary: &Summary) {
+        self.cases += 1;
+        let (key, label) = outcome(summary);
+        self.outcomes.add(key, label, 1);
+        if let Some(finding) = summary.finding {
+            self.findings.add(name_of(&finding), finding.plain_words(), 1);
+        }
+        summary.flags.iter().for_each(|flag| self.flags.add(name_of(flag), flag.plain_words(), 1));
+        for money in &summary.refunded {
+            let (amount, refunds) = self.refunded.entry(money.currency).or_default();
+            (*amount, *refunds) = (amount.saturating_add(money.amount), *refunds + 1);
+        }
+        self.seconds.extend(&summary.seconds_to_approval);
+        match summary.micro_usd {
+            _ if summary.turns == 0 => {}
+            Some(cost) => self.costs.push(cost),
+            None => self.unpriced += 1,
+        }
+        self.scores.extend(summary.review.iter().map(|review| u64::from(review.score)));
+        self.add_faults(summary);
+    }
+
+    fn add_faults(&mut self, summary: &Summary) {
+        let ((_, protocol), (_, incomplete)) = (&mut self.protocol, &mut self.incomplete);
+        let before = (protocol.total(), incomplete.total());
+        protocol.add("malformed_turns", "Malformed turns", summary.protocol_faults.into());
+        protocol.add("failed_attempts", "Failed attempts", summary.failed_attempts.into());
+        incomplete.add("refused_answers", "Answers sent back", summary.incomplete_answers.into());
+        let left_open = summary.outcome == Some(Outcome::Unresolved);
+        incomplete.add("unresolved", "Answered, with questions open", left_open.into());
+        for stop in &summary.stops {
+            use StopCause as S;
+            let counts = match stop {
+                S::Protocol | S::Truncated | S::Context | S::Provider | S::Refusal => {
+                    &mut *protocol
+                }
+                S::Incomplete | S::ReplyBlocked | S::NoProgress | S::Budget => &mut *incomplete,
+                // Neither is at fault: a person or the provider decided.
+                S::DriverAsked | S::Cancelled | S::RefundFailed => continue,
+            };
+            counts.add(format!("stop_{}", name_of(stop)), stop.plain_words(), 1);
+        }
+        self.protocol.0 += u64::from(self.protocol.1.total() > before.0);
+        self.incomplete.0 += u64::from(self.incomplete.1.total() > before.1);
+    }
+
+    pub fn report(self) -> Report {
+        let section = |(cases, counts): (u64, Counts)| Section { cases, kinds: counts.ranked() };
+        let refunded = self.refunded.into_iter().map(|(currency, (amount, refunds))| Refunded {
+            currency,
+            amount,
+            shown: Money::new(amount, currency).to_string(),
+            refunds,
+        });
+        let reviewed = self.scores.len() as u64;
+        Report {
+            cases: self.cases,
+            outcomes: self.outcomes.ranked(),
+            findings: self.findings.ranked(),
+            refunded: refunded.collect(),
+            seconds_to_approval: Spread::of(self.seconds, &SECONDS),
+            micro_usd_per_case: Spread::of(self.costs, &MICRO_USD),
+            unpriced_cases: self.unpriced,
+            protocol_faults: section(self.protocol),
+            incomplete_outcomes: section(self.incomplete),
+            flags: self.flags.ranked(),
+            reviewed,
+            mean_score: (reviewed > 0)
+                .then(|| self.scores.iter().sum::<u64>() as f64 / reviewed as f64),
+        }
+    }
+}
+
+impl Spread {
+    fn of(mut values: Vec<u64>, scale: &Scale) -> Self {
+        values.sort_unstable();
+        let rank = |percent: usize| {
+            values.get((values.len() * percent).div_ceil(100).checked_sub(1)?).copied()
+        };
+        let mut below = 0;
+        let bars = scale.iter().map(|&(label, end)| {
+            let reached = values.partition_point(|value| *value < end || end == u64::MAX);
+            let count = (reached - std::mem::replace(&mut below, reached)) as u64;
+            let key = if end == u64::MAX { "more".into() } else { format!("under_{end}") };
+            Count { key, label: label.into(), count }
+        });
+        Self {
+            count: values.len() as u64,
+            total: values.iter().copied().fold(0, u64::saturating_add),
+            median: rank(50),
+            p90: rank(90),
+            bars: bars.collect(),
+        }
+    }
+}
+
+#[test]
+fn a_spread_goes_by_nearest_rank_and_puts_each_value_in_one_bar() {
+    let spread = Spread::of(vec![600, 59, 60, 0, u64::MAX, 5, 7, 8, 9, 3_599], &SECONDS);
+    assert_eq!((spread.median, spread.p90, spread.total), (Some(9), Some(3_599), u64::MAX));
+    assert_eq!(spread.bars.iter().map(|bar| bar.count).collect::<Vec<_>>(), [6, 1, 2, 0, 1]);
+    assert_eq!(Spread::of(Vec::new(), &SECONDS).median, None);
+}

@@ -1,0 +1,271 @@
+//! What a reviewer is told of each event, beyond what the case's own screen tells.
+
+use counterfoil_domain::case::Event;
+use counterfoil_domain::evidence::{Payment, Source};
+use counterfoil_domain::journal::Entry;
+use counterfoil_domain::money::Money;
+use counterfoil_domain::review::BEST_SCORE;
+use counterfoil_domain::run::brief::ToolReport;
+use counterfoil_domain::run::{Block, Driver, Gate, ToolResult, Turn};
+use counterfoil_domain::text::{name_of, shorten};
+use counterfoil_domain::view::{Tone, Voice};
+use counterfoil_domain::writes::WriteStep;
+use counterfoil_domain::{CallId, WriteId};
+
+use super::{CheckedReply, Field, Moment, Reading};
+use crate::dollars;
+
+const PAYMENTS_LISTED: usize = 12;
+
+impl Moment {
+    fn tell(&mut self, voice: Voice, tone: Tone, title: impl Into<String>) {
+        (self.step.voice, self.step.tone, self.step.title) = (voice, tone, title.into());
+        (self.step.detail, self.routine) = (None, false);
+    }
+
+    fn aside(&mut self, title: impl Into<String>) {
+        (self.step.title, self.routine) = (title.into(), true);
+    }
+
+    fn field(&mut self, label: impl Into<String>, value: impl ToString) {
+        let (label, value) = (label.into(), value.to_string());
+        self.fields.extend((!value.is_empty()).then_some(Field { label, value }));
+    }
+
+    fn optional(&mut self, label: &str, value: Option<impl ToString>) {
+        value.into_iter().for_each(|value| self.field(label, value));
+    }
+
+    fn listing(&mut self, label: impl Into<String>, text: &str) {
+        let (label, value) = (label.into(), text.to_owned());
+        self.listings.extend((!value.is_empty()).then_some(Field { label, value }));
+    }
+}
+
+fn spoken(value: &impl serde::Serialize) -> String {
+    name_of(value).replace('_', " ")
+}
+
+impl Reading<'_> {
+    /// The case is as it stood just before `entry`.
+    pub(super) fn describe(&self, moment: &mut Moment, entry: &Entry<Event>) {
+        let checked = |text, draft| Some(CheckedReply::of(text, draft, entry.at, self));
+        match &entry.event {
+            Event::Opened { email, .. } => moment.field("From", email),
+            Event::TermsApplied { terms, elsewhere, .. } => {
+                moment.aside("Terms in force");
+                moment.field("Policy and rules", shorten(terms.as_str(), 12));
+                for write in elsewhere {
+                    let state = spoken(&write.state);
+                    moment
+                        .field("Another case", format!("{}: {}, {state}", write.case, write.money));
+                }
+            }
+            Event::RunStarted => moment.aside("The run started"),
+            Event::RunPaused => moment.aside("The run paused"),
+            Event::ConversationStarted { driver, cause, brief, .. } => {
+                let driver = if *driver == Driver::Claude { "Claude" } else { "the playbook" };
+                moment.tell(
+                    Voice::Host,
+                    Tone::Plain,
+                    format!("Began a conversation with {driver}"),
+                );
+                moment.step.detail = Some(spoken(cause));
+                moment.listing("What it was told", brief);
+            }
+            Event::Told { brief } => {
+                moment.aside("Gave the driver news");
+                moment.listing("What it was told", brief);
+            }
+            Event::TurnReceived { turn, discarded, micro_usd, ms, .. } => {
+                let (number, why) = (self.turns + 1, moment.step.detail.take());
+                match discarded {
+                    None => moment.tell(Voice::Driver, Tone::Plain, format!("Turn {number}")),
+                    Some(_) => {
+                        moment.tell(
+                            Voice::Driver,
+                            Tone::Warning,
+                            format!("Turn {number}, discarded"),
+                        );
+                        moment.optional("Why", why);
+                    }
+                }
+                describe_turn(moment, turn, discarded.is_some());
+                if turn.usage.tokens() > 0 {
+                    let (tokens, seconds) = (turn.usage.tokens(), *ms as f64 / 1000.0);
+                    let cost = micro_usd.map_or("no price".into(), dollars);
+                    moment.field("Cost", format!("{cost}, {tokens} tokens, {seconds:.1} s"));
+                }
+            }
+            Event::AttemptFailed { failure, micro_usd, .. } => {
+                moment.field("Kind", spoken(&failure.kind));
+                moment.optional("Cost", micro_usd.filter(|cost| *cost > 0).map(dollars));
+                moment.optional("Request", failure.request_id.as_ref());
+            }
+            Event::CallGated { call, gate } => self.describe_gate(moment, call, gate),
+            Event::CallAnswered { result, .. } => self.describe_result(moment, result),
+            Event::Answered { answer } => {
+                moment.step.detail = Some(spoken(&answer.outcome));
+                answer.open_questions.iter().for_each(|question| moment.field("Open", question));
+                moment.reply = checked(&answer.reply, None).filter(|_| !answer.reply.is_empty());
+            }
+            Event::Read { source, changed, unchanged, .. } => {
+                moment.tell(Voice::Provider, Tone::Plain, "Read from Stripe");
+                moment.step.detail = Some(format!(
+                    "{} new or changed, {} as before",
+                    changed.len(),
+                    unchanged.len()
+                ));
+                // A call's result, which follows, tells the same.
+                moment.routine = changed.is_empty() || *source != Source::Host;
+                for payment in changed.iter().take(PAYMENTS_LISTED) {
+                    moment.field("Payment", standing(payment));
+                }
+            }
+            Event::ReadFailed { failure, .. } => {
+                moment.tell(Voice::Host, Tone::Warning, "Stripe could not be read");
+                moment.step.detail = Some(spoken(&failure.kind));
+                moment.field("Why", &failure.message);
+            }
+            Event::WriteProposed { proposal } => {
+                moment.step.quote = Some(proposal.explanation.clone());
+                moment.field("Write", &proposal.id);
+                moment.optional("Payment", proposal.basis.first().map(|basis| &basis.payment));
+                moment.optional("Keeps", proposal.keeps.as_ref());
+                moment.optional("Replaces", proposal.replaces.as_ref());
+                moment.field(
+                    "Duplicate",
+                    if proposal.duplicate { "yes" } else { "no strong finding" },
+                );
+            }
+            Event::Write { write, step } => self.describe_write(moment, write, step),
+            Event::DraftSaved { text } if text.is_empty() => moment.aside("Discarded the draft"),
+            Event::DraftSaved { text } if entry.actor.name().is_none() => {
+                moment.tell(Voice::Driver, Tone::Warning, "Kept the blocked draft");
+                moment.reply = checked(text, None);
+            }
+            Event::DraftSaved { text } => {
+                moment.aside("Edited the draft");
+                (moment.step.voice, moment.step.quote) = (Voice::Person, Some(text.clone()));
+            }
+            Event::ReplyReleased { release } => {
+                (moment.step.quote, moment.step.detail) = (None, Some(spoken(&release.then)));
+                moment.field("To", &release.to);
+                moment.field("Reply check", spoken(&release.verdict));
+                moment.optional("Stale", release.stale.then_some("Stripe could not be read again"));
+                release.confirmed.iter().for_each(|sentence| moment.field("Vouched for", sentence));
+                moment.reply = checked(&release.text, self.draft);
+            }
+            Event::Reviewed { score, comment } => {
+                moment.tell(Voice::Person, Tone::Done, "Reviewed");
+                moment.step.detail = Some(format!("{score} of {BEST_SCORE}"));
+                moment.step.quote.clone_from(comment);
+            }
+            // The comment stands at its step.
+            Event::StepCommented { seq, .. } => moment.aside(format!("Commented on step {seq}")),
+            _ => {}
+        }
+    }
+
+    fn tool(&self, call: &CallId) -> String {
+        let tool = self.calls.get(call).map(|known| shorten(&known.call.tool, 40));
+        tool.filter(|tool| !tool.is_empty()).unwrap_or_else(|| "a call".into())
+    }
+
+    fn describe_gate(&self, moment: &mut Moment, call: &CallId, gate: &Gate) {
+        let (tone, decision) = match gate {
+            Gate::Allow { .. } => (Tone::Plain, "allowed".to_owned()),
+            Gate::Ask { .. } => (Tone::Plain, "a person has to approve".into()),
+            Gate::Deny { code } => (Tone::Failed, format!("denied: {}", spoken(code))),
+            Gate::NotRun { over_budget: true } => (Tone::Warning, "not run: over budget".into()),
+            Gate::NotRun { over_budget: false } => (Tone::Warning, "not run".into()),
+        };
+        moment.tell(Voice::Host, tone, format!("Gate: {}", self.tool(call)));
+        moment.step.detail = Some(decision);
+        moment.listing("Input", self.calls.get(call).map_or("", |known| &known.call.input));
+    }
+
+    fn describe_result(&self, moment: &mut Moment, result: &ToolResult) {
+        let report: ToolReport = serde_json::from_str(&result.content).unwrap_or_default();
+        let (voice, tone) = if result.is_error {
+            (Voice::Host, Tone::Failed)
+        } else {
+            (Voice::Provider, Tone::Done)
+        };
+        moment.tell(voice, tone, format!("Result: {}", self.tool(&result.call)));
+        moment.pair = self.calls.get(&result.call).and_then(|known| known.gated);
+        let payments = report.payments.unwrap_or_default();
+        moment.step.detail = match (&report.error, report.lookup, report.write) {
+            (Some(error), ..) => Some(spoken(&error.code)),
+            (None, Some(lookup), _) if lookup.complete => Some(format!("{} found", payments.len())),
+            (None, Some(_), _) => Some(format!("{} found, incomplete", payments.len())),
+            (None, None, write) => write.map(|write| spoken(&write.state)),
+        };
+        moment.optional("Error", report.error.map(|error| error.message));
+        for payment in payments.iter().take(PAYMENTS_LISTED) {
+            let status = payment.status.plain_words();
+            moment.field("Payment", format!("{}: {}, {status}", payment.id, payment.shown));
+        }
+        moment.listing("Result", &result.content);
+    }
+
+    fn describe_write(&self, moment: &mut Moment, id: &WriteId, step: &WriteStep) {
+        let write = self.case.write(id).ok();
+        moment.field(
+            "Write",
+            write.map_or(id.to_string(), |it| format!("{id}: {}", it.description())),
+        );
+        match step {
+            WriteStep::Approved { rule, .. } => {
+                let currency = write.map(|write| write.proposal.money.currency);
+                moment.optional("Rule", currency.map(|currency| rule.plain_words(currency)));
+            }
+            WriteStep::Prepared => moment.tell(Voice::Host, Tone::Plain, "Ready to send"),
+            WriteStep::Submitted { desk, request, .. } => {
+                moment.tell(Voice::Host, Tone::Plain, "Sent to Stripe");
+                let attempt = write.map(|write| write.attempts.len() + 1);
+                moment.step.detail = attempt.map(|attempt| format!("attempt {attempt}"));
+                moment.field("From desk", desk);
+                moment.listing("Request", &format!("POST {}\n{}", request.path, request.body));
+            }
+            WriteStep::AttemptEnded { sent, .. } => {
+                // What came of it is the next step.
+                if moment.routine {
+                    moment.aside("The attempt ended");
+                    moment.step.detail = Some(sent.outcome.plain_words());
+                }
+                moment.optional("Request", sent.request_id.as_ref());
+            }
+            WriteStep::Checked => moment.aside("Asked Stripe about the write"),
+            _ => {}
+        }
+    }
+}
+
+fn describe_turn(moment: &mut Moment, turn: &Turn, discarded: bool) {
+    moment.step.detail = Some(format!("stop reason {}", shorten(&name_of(&turn.stop_reason), 64)));
+    moment.field("Model", &turn.model);
+    moment.optional("Explanation", turn.explanation.as_ref());
+    for block in &turn.blocks {
+        match block {
+            Block::Text { text } => moment.listing("Text", text),
+            // A call that was kept shows its input at the gate.
+            Block::Call(call) if discarded => {
+                moment.listing(format!("Not run: {}", shorten(&call.tool, 40)), &call.input);
+            }
+            Block::Call(call) => moment.field("Calls", shorten(&call.tool, 40)),
+            Block::ServerCall { tool, .. } => moment.field("Server tool", shorten(tool, 40)),
+            Block::ServerResult { .. } | Block::Thinking | Block::Other { .. } => {}
+        }
+    }
+    moment.optional("Request", turn.request_id.as_ref());
+}
+
+fn standing(payment: &Payment) -> String {
+    let refunds = payment.refunds.iter().map(|refund| {
+        let money = Money::new(refund.amount, payment.currency);
+        format!("; refund of {money} {}", spoken(&refund.status))
+    });
+    let (id, status) = (&payment.id, payment.status.plain_words());
+    format!("{id}: {}, {status}{}", payment.money(), refunds.collect::<String>())
+}
