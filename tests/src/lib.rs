@@ -1,3 +1,4 @@
+pub mod export;
 pub mod messages_api;
 pub mod office;
 pub mod relay;

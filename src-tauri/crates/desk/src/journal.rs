@@ -149,7 +149,7 @@ impl Desk {
                 writes,
                 keys: (erases || keys != situation.own_keys).then_some(keys),
                 search_text: (erases || search_text != before.search_text()).then_some(search_text),
-                sources: BTreeSet::new(),
+                sources: &after.origin.sources - &before.origin.sources,
                 summary: Some(json(&after.summary())),
                 erases,
             }),

@@ -33,11 +33,17 @@ impl Session {
         let released = self.case(id).await?.released.pop();
         let released =
             released.ok_or_else(|| Code::NoDraft.because("No reply has been released yet."))?;
-        MessageBuilder::new()
+        let thread = self.desk.load(id).await?.state.threading(released.at);
+        let mut message = MessageBuilder::new();
+        if let Some(answered) = thread.in_reply_to {
+            message = message.in_reply_to(answered);
+        }
+        message
             .to(released.release.to.as_str())
-            .subject("Re: your payment")
+            .subject(thread.subject)
             .date(released.at.seconds())
-            .message_id(format!("{id}.{}@counterfoil.invalid", released.at.millis()))
+            .message_id(thread.message_id)
+            .references(thread.references)
             .header("X-Unsent", Raw::new("1"))
             .text_body(released.release.text.as_str())
             .write_to_vec()

@@ -37,6 +37,11 @@ pub enum Code {
     KeyRefused,
     Provider,
     ChecksFailed,
+    // Imports
+    AmbiguousDates,
+    AmbiguousAmounts,
+    ColumnsNeeded,
+    UnknownEncoding,
     // People
     SignInRequired,
     WrongPassphrase,

@@ -15,6 +15,7 @@ pub mod replay;
 pub mod reply;
 pub mod review;
 pub mod run;
+pub mod sweep;
 pub mod text;
 pub mod time;
 pub mod view;

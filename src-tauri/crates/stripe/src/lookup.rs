@@ -209,23 +209,8 @@ impl Reader<'_> {
         assembled
     }
 
-    /// Invoices tell renewals from duplicates, so only look-alikes need them, the closest first.
     async fn add_invoices(&self, oldest_first: &mut [Payment]) {
-        let (mut previous, mut pairs) = (HashMap::new(), Vec::new());
-        for (index, payment) in oldest_first.iter().enumerate() {
-            if let Some(earlier) = previous.insert(payment.money(), index) {
-                let apart = payment.created.since(oldest_first[earlier].created);
-                pairs.push((apart, std::cmp::Reverse(index), earlier));
-            }
-        }
-        pairs.sort_unstable();
-        let mut chosen = BTreeSet::new();
-        for (_, later, earlier) in pairs {
-            if chosen.len() + 2 <= MAX_INVOICES {
-                chosen.extend([earlier, later.0]);
-            }
-        }
-        let mut requests = Vec::new();
+        let (chosen, mut requests) = (closest(oldest_first.iter()), Vec::new());
         for (index, payment) in oldest_first.iter_mut().enumerate() {
             if chosen.contains(&index) {
                 requests.push(self.add_invoice(payment));
@@ -236,23 +221,47 @@ impl Reader<'_> {
 
     async fn add_invoice(&self, payment: &mut Payment) {
         let Some(intent) = &payment.intent else { return };
-        let query = vec![
-            ("payment[type]", "payment_intent".into()),
-            ("payment[payment_intent]", intent.clone()),
-        ];
-        let listing = self.list("/v1/invoice_payments", query, &["data.invoice"]).await;
+        let listing =
+            self.list("/v1/invoice_payments", invoice_query(intent), &["data.invoice"]).await;
         let own = listing.items.into_iter().find(|each: &InvoicePayment| {
             each.payment.as_ref().is_none_or(|source| belongs(&source.payment_intent, intent))
         });
-        let Some(InvoicePayment { invoice, .. }) = own else { return };
-        payment.invoice = id_of(&invoice).map(Into::into);
-        payment.subscription = expanded(&invoice).and_then(|invoice| {
-            let parent = invoice.parent.as_ref();
-            let details = parent.and_then(|parent| parent.subscription_details.as_ref());
-            id_of(details.map_or(&invoice.subscription, |details| &details.subscription))
-                .map(Into::into)
-        });
+        if let Some(paid) = own {
+            billed_by(payment, &paid);
+        }
     }
+}
+
+/// Invoices tell renewals from duplicates, so only look-alikes need them, the closest first.
+pub(crate) fn closest<'a>(oldest_first: impl Iterator<Item = &'a Payment>) -> BTreeSet<usize> {
+    let (mut previous, mut pairs) = (HashMap::new(), Vec::new());
+    for (index, payment) in oldest_first.enumerate() {
+        if let Some((earlier, then)) = previous.insert(payment.money(), (index, payment.created)) {
+            pairs.push((payment.created.since(then), std::cmp::Reverse(index), earlier));
+        }
+    }
+    pairs.sort_unstable();
+    let mut chosen = BTreeSet::new();
+    for (_, later, earlier) in pairs {
+        if chosen.len() + 2 <= MAX_INVOICES {
+            chosen.extend([earlier, later.0]);
+        }
+    }
+    chosen
+}
+
+pub(crate) fn invoice_query(intent: &str) -> Query {
+    vec![("payment[type]", "payment_intent".into()), ("payment[payment_intent]", intent.into())]
+}
+
+pub(crate) fn billed_by(payment: &mut Payment, InvoicePayment { invoice, .. }: &InvoicePayment) {
+    payment.invoice = id_of(invoice).map(Into::into);
+    payment.subscription = expanded(invoice).and_then(|invoice| {
+        let parent = invoice.parent.as_ref();
+        let details = parent.and_then(|parent| parent.subscription_details.as_ref());
+        id_of(details.map_or(&invoice.subscription, |details| &details.subscription))
+            .map(Into::into)
+    });
 }
 
 fn with(query: &Query, name: &'static str, value: &str) -> Query {

@@ -1,7 +1,7 @@
 //! From Stripe's objects to a payment and its state.
 
 use counterfoil_domain::evidence::{
-    Card, Caution, Dispute, Payment, PaymentStatus, Refund, RefundStatus,
+    Card, Caution, Dispute, ORDER_KEYS, Payment, PaymentStatus, Refund, RefundStatus,
 };
 use counterfoil_domain::money::Money;
 use counterfoil_domain::text::shorten;
@@ -13,10 +13,6 @@ use crate::wire::{self, Charge, Intent, Session, expanded, id_of};
 
 /// The metadata key under which a refund carries the id of the write that made it.
 pub(crate) const WRITE_KEY: &str = "counterfoil_write";
-
-/// Metadata keys that name an order, best first, in lowercase and without separators.
-const ORDER_KEYS: [&str; 7] =
-    ["orderid", "ordernumber", "order", "orderno", "orderref", "orderreference", "ordername"];
 
 const EXPIRY_REFUND: &str = "expired_uncaptured_charge";
 
@@ -153,10 +149,7 @@ pub(crate) fn refund(refund: &wire::Refund) -> Refund {
 }
 
 pub(crate) fn dispute(dispute: wire::Dispute) -> Dispute {
-    let status = dispute.status.unwrap_or_else(|| "unknown".into());
-    // A status that is new to us counts as open.
-    let open = !matches!(status.as_str(), "won" | "lost" | "prevented" | "warning_closed");
-    Dispute { id: dispute.id, status, amount: dispute.amount, open }
+    Dispute::new(dispute.id, dispute.status.unwrap_or_else(|| "unknown".into()), dispute.amount)
 }
 
 /// Adds what only the Checkout Session knows.

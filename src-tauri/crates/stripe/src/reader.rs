@@ -24,13 +24,17 @@ const PAUSES: [Duration; 2] = [Duration::from_millis(150), Duration::from_millis
 const RETRY_WITHIN: Duration = Duration::from_secs(2);
 /// After this many passing faults in a row, the rest of the operation is not attempted.
 const GIVE_UP_AFTER: usize = 16;
-const MAX_PAGES: usize = 500;
+pub(crate) const MAX_PAGES: usize = 500;
+/// Nobody waits on one request of a sweep. Only a 429 is given the last three.
+const LONG_PAUSES: [u64; 6] = [1, 2, 4, 8, 16, 32];
 
 pub(crate) type Query = Vec<(&'static str, String)>;
 
 pub(crate) struct Reader<'a> {
     pub stripe: &'a Stripe,
     permits: Semaphore,
+    /// Every request keeps to the pace, and a passing fault is waited out.
+    patient: bool,
     requests: AtomicUsize,
     /// The latest Date header, in seconds.
     clock: AtomicI64,
@@ -53,7 +57,18 @@ impl<T> Listing<T> {
 impl<'a> Reader<'a> {
     pub fn new(stripe: &'a Stripe) -> Self {
         let (permits, requests) = (Semaphore::new(AT_ONCE), AtomicUsize::new(0));
-        Self { stripe, permits, requests, clock: AtomicI64::new(0), faults: Mutex::default() }
+        Self {
+            stripe,
+            permits,
+            patient: false,
+            requests,
+            clock: AtomicI64::new(0),
+            faults: Mutex::default(),
+        }
+    }
+
+    pub fn patient(stripe: &'a Stripe) -> Self {
+        Self { patient: true, ..Self::new(stripe) }
     }
 
     pub fn provider_time(&self) -> Option<Time> {
@@ -80,8 +95,13 @@ impl<'a> Reader<'a> {
     }
 
     /// Walks a list, or a search if `path` is one.
-    pub async fn list<T: Object>(
+    pub async fn list<T: Object>(&self, path: &str, query: Query, expand: &[&str]) -> Listing<T> {
+        self.list_up_to(MAX_PAGES, path, query, expand).await
+    }
+
+    pub async fn list_up_to<T: Object>(
         &self,
+        pages: usize,
         path: &str,
         mut query: Query,
         mut expand: &[&str],
@@ -89,8 +109,8 @@ impl<'a> Reader<'a> {
         query.push(("limit", "100".into()));
         let filters = query.len();
         let (mut items, mut seen) = (Vec::new(), HashSet::new());
-        let mut stopped = Fault::new(format!("the list passed the limit of {MAX_PAGES} pages"));
-        for _ in 0..MAX_PAGES {
+        let mut stopped = Fault::new(format!("the list passed the limit of {pages} pages"));
+        for _ in 0..pages {
             let page: Page<T> = match self.expanding(path, &query, &mut expand).await {
                 Ok(page) => page,
                 Err(fault) => {
@@ -119,7 +139,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Empties `expand` and asks again if an expansion may be what was refused.
-    async fn expanding<T: DeserializeOwned>(
+    pub async fn expanding<T: DeserializeOwned>(
         &self,
         path: &str,
         query: &Query,
@@ -147,6 +167,7 @@ impl<'a> Reader<'a> {
         }
         match (&self.stripe.pace, self.requests.fetch_add(1, Ordering::Relaxed)) {
             (Some(pace), ..PACED_REQUESTS) => pace.wait().await,
+            (Some(pace), _) if self.patient => pace.wait().await,
             (Some(pace), _) => pace.charge(),
             (None, _) => {}
         }
@@ -165,7 +186,7 @@ impl<'a> Reader<'a> {
     }
 
     async fn retrying(&self, path: &str, query: &Query) -> Result<Reply, Broken> {
-        let (began, mut pauses) = (Instant::now(), PAUSES.into_iter());
+        let (began, mut tries) = (Instant::now(), 0);
         loop {
             let answer = Reply::to(self.stripe.http.get(self.stripe.url(path)).query(query)).await;
             let again = match &answer {
@@ -181,14 +202,24 @@ impl<'a> Reader<'a> {
                     matches!(broken, Broken::NoConnection | Broken::CutOff)
                 }
             };
-            match pauses.next() {
-                Some(pause) if again && began.elapsed() + pause < RETRY_WITHIN => {
-                    tokio::time::sleep(pause).await;
+            let pause = match self.patient {
+                true => long_pause(tries, answer.as_ref().ok()),
+                false => {
+                    PAUSES.get(tries).copied().filter(|it| began.elapsed() + *it < RETRY_WITHIN)
                 }
-                _ => return answer,
-            }
+            };
+            let Some(pause) = pause.filter(|_| again) else { return answer };
+            tokio::time::sleep(pause).await;
+            tries += 1;
         }
     }
+}
+
+fn long_pause(tries: usize, reply: Option<&Reply>) -> Option<Duration> {
+    let limited = reply.filter(|reply| reply.status.as_u16() == 429);
+    let usual = *LONG_PAUSES.get(tries).filter(|_| limited.is_some() || tries < 3)?;
+    let asked = limited.and_then(|reply| reply.header("retry-after")?.parse().ok());
+    Some(Duration::from_secs(usual.max(asked.unwrap_or(0).min(60))))
 }
 
 /// The `created` filter, in whole seconds and never narrower than `period`.

@@ -93,6 +93,7 @@ pub(crate) struct Charge {
     pub failure_code: Option<String>,
     pub outcome: Option<Outcome>,
     pub presentment_details: Option<Presentment>,
+    pub payment_method: Option<Value>,
     pub payment_method_details: Option<Method>,
     pub transfer: Option<Value>,
     pub transfer_data: Option<Value>,

@@ -53,6 +53,26 @@ impl Job {
         });
     }
 
+    /// For work that goes one item at a time. An error means that it has to stop.
+    pub(crate) fn report(&self, stage: &str, done: usize, total: usize) -> Result<()> {
+        self.0.send_modify(|progress| {
+            (progress.stage, progress.done, progress.total) = (stage.into(), done, total);
+        });
+        self.0.borrow().halted.clone().map_or(Ok(()), Err)
+    }
+
+    /// Returns once the job is halted, with why.
+    pub(crate) async fn halted(&self) -> Error {
+        let mut progress = self.watch();
+        loop {
+            if let Some(why) = progress.borrow_and_update().halted.clone() {
+                return why;
+            }
+            // This job holds the sender, so it cannot close.
+            let _ = progress.changed().await;
+        }
+    }
+
     pub(crate) fn is_halted(&self) -> bool {
         self.0.borrow().halted.is_some()
     }

@@ -16,6 +16,7 @@ impl Case {
             return;
         }
         self.run.apply(&entry.event);
+        self.origin.apply(&entry.event);
         self.batches.apply(&entry.event, at);
         if !matches!(
             entry.event,
@@ -23,11 +24,16 @@ impl Case {
         ) {
             self.updated = at;
         }
-        if matches!(entry.event, Event::Opened { .. } | Event::CustomerWrote { .. }) {
+        if matches!(
+            entry.event,
+            Event::Opened { .. } | Event::Swept { .. } | Event::CustomerWrote { .. }
+        ) {
             self.heard = at;
         }
         match &entry.event {
-            Event::Opened { email, .. } => (self.email, self.opened) = (email.clone(), at),
+            Event::Opened { email, .. } | Event::Swept { email, .. } => {
+                (self.email, self.opened) = (email.clone(), at);
+            }
             Event::CustomerWrote { .. } | Event::Instructed { .. } => {
                 self.forget_answer();
                 self.writes.iter_mut().for_each(|write| write.before_latest_message = true);
@@ -105,6 +111,7 @@ impl Case {
             | Event::BatchJoined { .. }
             | Event::BatchReturned { .. }
             | Event::BatchLeft { .. }
+            | Event::Imported { .. }
             | Event::Told { .. }
             | Event::TurnReceived { .. }
             | Event::AttemptFailed { .. }

@@ -88,7 +88,7 @@ impl<'a> Change<'a> {
         if self.case.erased && *self.cx.actor == Actor::Host {
             return;
         }
-        let opening = matches!(event, Event::Opened { .. });
+        let opening = matches!(event, Event::Opened { .. } | Event::Swept { .. });
         if !opening && !self.case.footing.as_ref().is_some_and(|it| it.holds_for(&self.cx)) {
             self.record(Event::TermsApplied {
                 terms: self.cx.terms.clone(),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Link, Release, Target};
+use super::{Envelope, Link, Release, SourceKey, Target};
 use crate::batch::Fate;
 use crate::evidence::{Coverage, Payment, ReadFailure, Source};
 use crate::run::{Answer, Cause, Discard, Driver, DriverFailure, Gate, ToolResult, Turn, Usage};
@@ -18,8 +18,21 @@ pub enum Event {
         email: Email,
         text: String,
     },
+    /// Opens a case whose customer has not written. The words are the host's, and the address is
+    /// empty where the payments have none.
+    Swept {
+        email: Email,
+        text: String,
+        found: Vec<Target>,
+        sources: Vec<SourceKey>,
+    },
     CustomerWrote {
         text: String,
+    },
+    /// The customer's words just before came from a file.
+    Imported {
+        envelope: Box<Envelope>,
+        sources: Vec<SourceKey>,
     },
     Instructed {
         text: String,

@@ -72,9 +72,10 @@ impl fmt::Display for Target {
 
 impl Case {
     pub fn scope(&self) -> Scope {
-        let mut scope = Scope { addresses: vec![self.email.clone()], ..Scope::default() };
-        for link in &self.links {
-            match &link.target {
+        let own = Some(self.email.clone()).filter(|address| !address.as_str().is_empty());
+        let mut scope = Scope { addresses: own.into_iter().collect(), ..Scope::default() };
+        for target in self.origin.swept.iter().chain(self.links.iter().map(|link| &link.target)) {
+            match target {
                 Target::Payment { id } => scope.payments.push(id.clone()),
                 Target::Customer { id } => scope.customers.push(id.clone()),
                 Target::Address { email } => scope.addresses.push(email.clone()),
@@ -108,10 +109,10 @@ impl Case {
     /// The case's own address, unless a link is unverified: then only the billed address will
     /// do, and only if the reply can say nothing about anyone else's payments.
     pub fn recipient(&self) -> Result<&Email> {
-        let own =
-            |billed: &Option<Email>| billed.as_ref().is_some_and(|it| it.same_as(&self.email));
+        let address = self.own_address()?;
+        let own = |billed: &Option<Email>| billed.as_ref().is_some_and(|it| it.same_as(address));
         let mut doubtful = self.links.iter().filter(|it| it.verified.is_none() && !own(&it.billed));
-        let Some(link) = doubtful.next() else { return Ok(&self.email) };
+        let Some(link) = doubtful.next() else { return Ok(address) };
         let others = self.evidence.payments().iter().map(|payment| &payment.email);
         let mut others = others.chain(doubtful.map(|link| &link.billed));
         match &link.billed {
@@ -124,6 +125,19 @@ impl Case {
                 link.target
             ))),
         }
+    }
+
+    /// A swept case may have none, until an agent links one and vouches for it.
+    fn own_address(&self) -> Result<&Email> {
+        let vouched = self.links.iter().find_map(|link| match (&link.target, &link.verified) {
+            (Target::Address { email }, Some(_)) => Some(email),
+            _ => None,
+        });
+        Some(&self.email).filter(|it| !it.as_str().is_empty()).or(vouched).ok_or_else(|| {
+            Code::RecipientUnverified.because(
+                "This case has no email address. Link the customer's, and record how it was verified.",
+            )
+        })
     }
 }
 

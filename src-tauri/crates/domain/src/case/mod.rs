@@ -7,12 +7,14 @@ mod event;
 mod handling;
 mod links;
 mod observe;
+mod origin;
 mod release;
 
 pub use change::{Change, Context, Terms};
 pub(crate) use change::{Footing, RULES_VERSION};
 pub use event::{Event, Stop, StopCause};
 pub use links::{Link, Target};
+pub use origin::{Attachment, Envelope, Letter, Origin, SourceKey, Threading};
 pub use release::{AfterRelease, Draft, Release, ReleaseOrder, Released};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -32,6 +34,7 @@ pub struct Case {
     /// Oldest first.
     pub writes: Vec<Write>,
     pub run: Run,
+    pub origin: Origin,
     pub(crate) batches: Stays,
     pub(crate) opened: Time,
     pub(crate) heard: Time,
@@ -88,6 +91,7 @@ impl Case {
             evidence: Evidence::default(),
             writes: Vec::new(),
             run: Run::default(),
+            origin: Origin::default(),
             batches: Stays::default(),
             opened: Time::default(),
             heard: Time::default(),

@@ -6,7 +6,9 @@ mod reading;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
-pub use payment::{Card, Caution, Dispute, Payment, PaymentStatus, Refund, RefundStatus};
+pub use payment::{
+    Card, Caution, Dispute, ORDER_KEYS, Payment, PaymentStatus, Refund, RefundStatus,
+};
 pub use reading::{
     CardSearch, Coverage, Gap, GapKind, LOOKBACK, Period, ReadFailure, ReadFailureKind, Reading,
     Scope, Source,

@@ -6,6 +6,10 @@ use ts_rs::TS;
 use crate::money::{Currency, Money};
 use crate::{CustomerId, Email, PaymentId, RefundId, Time, WriteId};
 
+/// Metadata keys that name an order, best first, in lowercase and without separators.
+pub const ORDER_KEYS: [&str; 7] =
+    ["orderid", "ordernumber", "order", "orderno", "orderref", "orderreference", "ordername"];
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Payment {
     pub id: PaymentId,
@@ -186,6 +190,14 @@ impl Refund {
     pub fn new(id: RefundId, status: RefundStatus, amount: i64, created: Time) -> Self {
         let (write, bank_reference, reason_code) = (None, None, None);
         Self { id, status, amount, created, write, reversal: false, bank_reference, reason_code }
+    }
+}
+
+impl Dispute {
+    /// A status that is new to us counts as open.
+    pub fn new(id: String, status: String, amount: i64) -> Self {
+        let open = !matches!(status.as_str(), "won" | "lost" | "prevented" | "warning_closed");
+        Self { id, status, amount, open }
     }
 }
 

@@ -28,6 +28,8 @@ pub(super) struct Memory {
     pub suspended: Option<String>,
     /// Whether the customer has written since an agent last gave an instruction.
     pub customer_spoke_last: bool,
+    /// A sweep opened the case, and the customer has not written.
+    pub unprompted: bool,
     /// Payments whose write had been withdrawn by the time the customer last wrote.
     pub interrupted: BTreeSet<PaymentId>,
     pub effort: Effort,
@@ -99,11 +101,12 @@ impl Memory {
         for news in brief.news {
             match news {
                 News::CustomerMessage { .. } => {
-                    self.customer_spoke_last = true;
+                    (self.customer_spoke_last, self.unprompted) = (true, false);
                     let withdrawn = self.current_writes().filter(|write| is_withdrawn(write));
                     self.interrupted = withdrawn.map(|write| write.payment.clone()).collect();
                     self.effort = Effort::default();
                 }
+                News::SweepFound { .. } => self.unprompted = true,
                 News::AgentInstruction { .. } => {
                     self.customer_spoke_last = false;
                     self.effort = Effort::default();

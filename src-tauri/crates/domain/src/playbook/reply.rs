@@ -46,9 +46,13 @@ pub(super) fn draft(
         }
     }
     let (answer, next) = frame(memory, conclusion, topics);
+    let opening = match memory.unprompted {
+        true => "We are writing because we noticed something on your account.",
+        false => "Thank you for getting in touch.",
+    };
     let paragraphs = [
         "Hello,",
-        &format!("Thank you for getting in touch. {answer}"),
+        &format!("{opening} {answer}"),
         &lines.join("\n"),
         &outlook.join(" "),
         &next,

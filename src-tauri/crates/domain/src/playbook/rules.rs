@@ -17,6 +17,8 @@ use crate::writes::{RefundReason, WriteState};
 const WORKING_TURNS: usize = 11;
 /// As many writes as those turns leave room for.
 const MOST_WRITES: usize = 9;
+/// Where the default lookup finds nothing at all, the next goes back to before Stripe began.
+const FAR_BACK_YEARS: i64 = 20;
 /// A read is tried this often, and a write proposed this often while its payment keeps changing.
 const TRIES: usize = 2;
 
@@ -99,7 +101,7 @@ fn work(memory: &Memory) -> Step<'_> {
 }
 
 fn look_up(memory: &Memory, far_back: bool) -> Step<'_> {
-    let since = far_back.then(|| memory.today.saturating_sub(1.year()));
+    let since = far_back.then(|| memory.today.saturating_sub(FAR_BACK_YEARS.years()));
     Step::Call(vec![Tool::LookupPayments { since, until: None }])
 }
 

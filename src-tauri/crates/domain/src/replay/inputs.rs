@@ -128,6 +128,7 @@ fn behind<'a>(
             input(move |change| change.open(email, words(text)))
         }
         Event::CustomerWrote { text } => input(|change| change.customer_wrote(words(text))),
+        Event::Swept { .. } | Event::Imported { .. } => input(|it| it.note_origin(event.clone())),
         Event::Instructed { text } => input(|change| change.instruct(words(text))),
         Event::Noted { text } => input(|change| change.note(words(text))),
         Event::Assigned { person } => {

@@ -46,7 +46,9 @@ impl Past {
     pub(crate) fn apply(&mut self, entry: &Entry<Event>) {
         self.events += 1;
         match &entry.event {
-            Event::Opened { text, .. } => self.wordless = text.is_empty(),
+            Event::Opened { text, .. } | Event::Swept { text, .. } => {
+                self.wordless = text.is_empty()
+            }
             Event::Stopped { stop } => {
                 self.blocked_draft |= stop.reason == StopCause::ReplyBlocked;
                 self.stops.push(stop.reason);

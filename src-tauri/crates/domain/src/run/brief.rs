@@ -27,6 +27,10 @@ pub enum News {
     CustomerMessage {
         untrusted_text: String,
     },
+    /// From the host: a sweep found this, and the customer has not written.
+    SweepFound {
+        text: String,
+    },
     /// From the signed-in agent who works the case.
     AgentInstruction {
         text: String,

@@ -103,6 +103,7 @@ impl Run {
                 (self.spent, self.extensions) = Default::default();
                 self.hear(News::CustomerMessage { untrusted_text: text.clone() });
             }
+            Event::Swept { text, .. } => self.hear(News::SweepFound { text: text.clone() }),
             Event::Instructed { text } => self.hear(News::AgentInstruction { text: text.clone() }),
             Event::ReplyReleased { release } => {
                 let news = News::ReplySent { text: release.text.clone() };

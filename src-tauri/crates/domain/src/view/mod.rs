@@ -11,7 +11,7 @@ pub use steps::{Step, Tone, Voice, steps};
 use ts_rs::TS;
 pub use write::{ApprovalView, AttemptView, EarlierRefund, WriteView};
 
-use crate::case::{AfterRelease, Case, CaseState, Context, Link, Released, StopCause};
+use crate::case::{AfterRelease, Case, CaseState, Context, Envelope, Link, Released, StopCause};
 use crate::evidence::{Completeness, Payment, Source};
 use crate::findings::Finding;
 use crate::reply::Reply;
@@ -51,6 +51,10 @@ pub struct CaseView {
     pub holding_only: bool,
     pub lookup: LookupView,
     pub links: Vec<Link>,
+    /// What came with each imported message: its subject, its attachments and so on.
+    pub envelopes: Vec<Envelope>,
+    /// A sweep opened it.
+    pub swept: bool,
     pub writes_suspended: Option<String>,
     /// Refunds that a supervisor has to adopt.
     pub stray_refunds: Vec<StrayRefund>,
@@ -222,6 +226,8 @@ impl Case {
                 gaps: gaps.map(|gap| gap.detail.clone()).collect(),
             },
             links: self.links.clone(),
+            envelopes: self.origin.envelopes.clone(),
+            swept: !self.origin.swept.is_empty(),
             writes_suspended: self.suspension(cx).map(|suspension| suspension.message),
             stray_refunds: strays.collect(),
             driver,

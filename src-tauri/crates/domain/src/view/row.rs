@@ -60,6 +60,9 @@ impl Case {
             News::CustomerMessage { untrusted_text } => {
                 Some(shorten(untrusted_text, PREVIEW_CHARS))
             }
+            News::SweepFound { text } => {
+                Some(shorten(&format!("Found by a sweep: {text}"), PREVIEW_CHARS))
+            }
             _ => None,
         });
         let stop = self.stop().map(|stop| stop.reason.plain_words());
@@ -108,6 +111,11 @@ impl Case {
             }
             _ => None,
         }));
+        let envelopes = self.origin.envelopes.iter();
+        lines.extend(
+            envelopes.flat_map(|it| it.subject.iter().chain(&it.ticket)).map(String::as_str),
+        );
+        lines.extend(scope.payments.iter().map(|id| id.as_str()));
         lines.extend(self.notes.iter().map(String::as_str));
         lines.extend(self.answer.iter().map(|answer| answer.summary.as_str()));
         lines.extend(self.writes.iter().map(|write| write.id().as_str()));

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use counterfoil_domain::case::{Case, Change, Context, Event};
+use counterfoil_domain::case::{Attachment, Case, Change, Context, Envelope, Event, Letter};
 use counterfoil_domain::evidence::{Coverage, Payment, PaymentStatus, Period, Reading};
 use counterfoil_domain::journal::Entry;
 use counterfoil_domain::money::{Currency, Money};
 use counterfoil_domain::run::{Block, Effect, Epoch, Offer, StopReason, ToolCall, Turn, Usage};
+use counterfoil_domain::sweep::{Listed, Sweep};
 use counterfoil_domain::time::DAY;
 use counterfoil_domain::workspace::{Actor, Role, Workspace, WorkspaceKind};
 use counterfoil_domain::writes::{Pursuit, Request, SendOutcome, Sent};
@@ -47,6 +48,36 @@ impl Host {
         };
         (0..2).for_each(|_| host.charge(PaymentStatus::Settled, 0));
         host.change(|it| it.open(ADDRESS, &format!("I am {PLANTED}, charged twice."))).unwrap();
+        host
+    }
+
+    /// The same case, but opened by a sweep, and with a mail that the customer has sent since.
+    pub fn swept() -> Self {
+        let mut host =
+            Self { case: Case::new("case_1".into()), journal: Vec::new(), ..Self::new() };
+        let mut sweep = Sweep::new(host.now.minus(DAY).date(), None).unwrap();
+        sweep.compare(host.payments.iter().map(|it| Listed::new(it.clone(), None, None)).collect());
+        let found = &sweep.findings[0];
+        host.change(|it| it.open_swept(&[found], &found.sources())).unwrap();
+        let (sender, words) = (Email::parse(ADDRESS).unwrap(), || PLANTED.to_owned());
+        let envelope = Envelope {
+            subject: Some(words()),
+            message_id: Some(words()),
+            references: vec![words()],
+            ticket: Some(words()),
+            author: Some(sender.clone()),
+            sent: Some(host.now),
+            attachments: vec![Attachment { name: words(), bytes: 1 }],
+        };
+        let letter = Letter {
+            sender,
+            text: words(),
+            unquoted: None,
+            envelope,
+            to: Vec::new(),
+            received: true,
+        };
+        host.change(|it| it.join(&letter, &[letter.key()].into())).unwrap();
         host
     }
 

@@ -1,5 +1,7 @@
 //! The ledger's file: Stripe's objects, stored and found.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
@@ -47,6 +49,28 @@ pub(super) fn equal(condition: &'static str, value: &str) -> Filter {
     (condition, Sql::Text(value.to_owned()))
 }
 
+/// The end of a query: which objects, newest first, and how many.
+pub(super) struct Selection {
+    pub sql: String,
+    pub values: Vec<Sql>,
+}
+
+impl Selection {
+    pub fn new(filters: Vec<Filter>, after: Option<&Value>, limit: u32) -> Self {
+        let (mut conditions, mut values): (Vec<_>, Vec<_>) = filters.into_iter().unzip();
+        if let Some(after) = after {
+            // First, since SQLite seeks by the first of two upper bounds.
+            conditions.insert(0, "(created, id) < (?, ?)");
+            let place = [figure(&after["created"]).into(), word(&after["id"]).to_owned().into()];
+            values.splice(0..0, place);
+        }
+        values.push(limit.into());
+        conditions.push("1");
+        let conditions = conditions.join(" AND ");
+        Self { sql: format!("WHERE {conditions} ORDER BY created DESC, id DESC LIMIT ?"), values }
+    }
+}
+
 pub(super) fn open(path: &Path) -> Result<Connection, Box<dyn std::error::Error>> {
     let mut options = std::fs::File::options();
     #[cfg(unix)]
@@ -63,7 +87,8 @@ pub(super) fn open(path: &Path) -> Result<Connection, Box<dyn std::error::Error>
     db.busy_timeout(Duration::from_secs(30))?;
     db.set_prepared_statement_cache_capacity(64);
     db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
-    Migrations::new(vec![M::up(include_str!("schema.sql"))]).to_latest(&mut db)?;
+    let steps = [include_str!("schema.sql"), include_str!("imported.sql")];
+    Migrations::new(steps.map(M::up).into()).to_latest(&mut db)?;
     Ok(db)
 }
 
@@ -101,15 +126,28 @@ impl Book<'_> {
     }
 
     pub fn has(self, kind: Kind, id: &str) -> Outcome<bool> {
-        let mut has = self.db.prepare_cached("SELECT 1 FROM objects WHERE kind = ? AND id = ?")?;
-        Ok(has.exists((kind.name(), id))?)
+        Ok(self.find(kind, id)?.is_some())
     }
 
     /// `status` is 404 for an id in a path, and 400 for one in a parameter.
     pub fn get(self, kind: Kind, id: &str, status: u16) -> Outcome<Value> {
-        let sql = "SELECT body FROM objects WHERE kind = ? AND id = ?";
-        let found = self.query(sql, (kind.name(), id))?.pop();
-        found.ok_or_else(|| Answer::missing(status, kind.name(), id))
+        self.find(kind, id)?.ok_or_else(|| Answer::missing(status, kind.name(), id))
+    }
+
+    fn find(self, kind: Kind, id: &str) -> Outcome<Option<Value>> {
+        match self.stored(kind, id)? {
+            None if self.has_imports()? => {
+                Ok(self.imported(kind, &Selection::new(vec![equal("id = ?", id)], None, 1))?.pop())
+            }
+            stored => Ok(stored),
+        }
+    }
+
+    /// Leaving out what only an imported row stands for.
+    pub fn stored(self, kind: Kind, id: &str) -> Outcome<Option<Value>> {
+        Ok(self
+            .query("SELECT body FROM objects WHERE kind = ? AND id = ?", (kind.name(), id))?
+            .pop())
     }
 
     /// Oldest first.
@@ -128,18 +166,20 @@ impl Book<'_> {
         after: Option<&Value>,
         limit: u32,
     ) -> Outcome<Vec<Value>> {
-        let (mut conditions, mut values): (Vec<_>, Vec<_>) =
-            filters.into_iter().chain([equal("kind = ?", kind.name())]).unzip();
-        if let Some(after) = after {
-            conditions.push("(created, id) < (?, ?)");
-            values.extend([figure(&after["created"]).into(), word(&after["id"]).to_owned().into()]);
+        let of_kind = filters.iter().cloned().chain([equal("kind = ?", kind.name())]).collect();
+        let Selection { sql, values } = Selection::new(of_kind, after, limit);
+        let mut found =
+            self.query(&format!("SELECT body FROM objects {sql}"), params_from_iter(values))?;
+        if self.has_imports()? {
+            found.extend(self.imported(kind, &Selection::new(filters, after, limit))?);
+            let mut seen = HashSet::new();
+            found.retain(|object| seen.insert(word(&object["id"]).to_owned()));
+            found.sort_by_cached_key(|it| {
+                Reverse((figure(&it["created"]), word(&it["id"]).to_owned()))
+            });
+            found.truncate(limit as usize);
         }
-        values.push(limit.into());
-        let conditions = conditions.join(" AND ");
-        let sql = format!(
-            "SELECT body FROM objects WHERE {conditions} ORDER BY created DESC, id DESC LIMIT ?"
-        );
-        self.query(&sql, params_from_iter(values))
+        Ok(found)
     }
 
     fn query(self, sql: &str, params: impl rusqlite::Params) -> Outcome<Vec<Value>> {

@@ -5,6 +5,8 @@
 mod answer;
 mod book;
 mod fault;
+mod import;
+mod imported;
 mod keys;
 mod reads;
 mod seed;
@@ -19,6 +21,7 @@ use std::time::Duration;
 use counterfoil_domain::evidence::{Payment, RefundStatus};
 use counterfoil_domain::{Code, PaymentId, RefundId, Result, Time, WriteId, text};
 pub use fault::Fault;
+pub use import::LedgerImport;
 use rusqlite::{Connection, TransactionBehavior};
 use serde::Serialize;
 pub use server::Server;

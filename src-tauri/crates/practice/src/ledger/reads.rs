@@ -4,7 +4,7 @@ use rusqlite::types::Value as Sql;
 use serde_json::{Value, json};
 
 use super::answer::{Answer, Outcome, Params};
-use super::book::{Book, Filter, Kind, equal, word};
+use super::book::{Book, Filter, Kind, Selection, equal, word};
 
 const LISTS: [(&str, Kind); 7] = [
     ("/v1/charges", Kind::Charge),
@@ -53,10 +53,18 @@ pub(super) fn get(book: Book<'_>, path: &str, params: Params) -> Outcome<Value> 
         filters.extend(filter(book, kind, name, value)?);
     }
     let limit = u32::try_from(limit.clamp(1, 100)).unwrap_or(1);
-    let (mut data, has_more) = page(book, kind, filters, after.as_ref(), limit)?;
-    for field in expand.values() {
-        let field = field.strip_prefix("data.").ok_or_else(|| Answer::invalid("expand"))?;
-        for object in &mut data {
+    let fields = expand.values().map(|field| field.strip_prefix("data."));
+    let fields: Vec<_> = fields.collect::<Option<_>>().ok_or_else(|| Answer::invalid("expand"))?;
+    let by_date = !searching && params.keys().all(|name| name.starts_with("created["));
+    // A team that has loaded its own payments does not want the samples among them.
+    let (mut data, has_more) = if kind == Kind::Charge && by_date && book.has_imports()? {
+        let selection = Selection::new(filters, after.as_ref(), limit + 1);
+        cut(book.imported_charges(&selection, &fields)?, limit)
+    } else {
+        page(book, kind, filters, after.as_ref(), limit)?
+    };
+    for field in fields {
+        for object in data.iter_mut().filter(|object| object[field]["object"].is_null()) {
             expand_field(book, kind, object, field)?;
         }
     }
@@ -76,10 +84,14 @@ fn page(
     after: Option<&Value>,
     limit: u32,
 ) -> Outcome<(Vec<Value>, bool)> {
-    let mut data = book.newest(kind, filters, after, limit + 1)?;
+    Ok(cut(book.newest(kind, filters, after, limit + 1)?, limit))
+}
+
+/// With whether there was more.
+fn cut(mut data: Vec<Value>, limit: u32) -> (Vec<Value>, bool) {
     let has_more = data.len() > limit as usize;
     data.truncate(limit as usize);
-    Ok((data, has_more))
+    (data, has_more)
 }
 
 fn filter(book: Book<'_>, kind: Kind, name: &str, value: &str) -> Outcome<Vec<Filter>> {

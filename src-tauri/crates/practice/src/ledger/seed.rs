@@ -5,7 +5,7 @@ use counterfoil_domain::{Time, text};
 use serde_json::{Value, json};
 
 use super::answer::Outcome;
-use super::book::{Book, Kind};
+use super::book::{Book, Kind, word};
 
 pub(super) const WRITE_KEY: &str = "counterfoil_write";
 
@@ -16,6 +16,24 @@ pub(super) fn add(book: Book<'_>, payment: &Payment) -> Outcome<()> {
     if book.has(Kind::Charge, payment.id.as_str())? {
         return Ok(());
     }
+    for (kind, mut object) in objects(payment) {
+        // Failed tries share an intent with the charge that decides its state.
+        let shared = kind == Kind::Customer
+            || kind == Kind::Intent && payment.status == PaymentStatus::Failed;
+        if !shared || book.stored(kind, word(&object["id"]))?.is_none() {
+            book.put(kind, &mut object)?;
+        }
+    }
+    Ok(())
+}
+
+/// The charge comes first.
+pub(super) fn objects(payment: &Payment) -> Vec<(Kind, Value)> {
+    let mut objects = Vec::new();
+    let mut put = |kind: Kind, mut object: Value| {
+        object["object"] = kind.name().into();
+        objects.push((kind, object));
+    };
     let created = payment.created.seconds();
     let guest = payment.customer.is_none() && payment.email.is_some();
     let billed = payment.invoice.is_some() || payment.subscription.is_some();
@@ -24,39 +42,33 @@ pub(super) fn add(book: Book<'_>, payment: &Payment) -> Outcome<()> {
     let intent = payment.intent.clone().or_else(|| needs_intent.then(|| own_id("pi", payment)));
     let intent = intent.as_deref();
 
-    book.put(Kind::Charge, &mut charge(payment, intent))?;
-    if let Some(id) = &payment.customer
-        && !book.has(Kind::Customer, id.as_str())?
-    {
-        let mut record = json!({"id": id, "created": created, "email": payment.email});
-        book.put(Kind::Customer, &mut record)?;
+    put(Kind::Charge, charge(payment, intent));
+    if let Some(id) = &payment.customer {
+        put(Kind::Customer, json!({"id": id, "created": created, "email": payment.email}));
     }
-    // Failed tries share an intent with the charge that decides its state.
-    if let Some(id) = intent
-        && (payment.status != PaymentStatus::Failed || !book.has(Kind::Intent, id)?)
-    {
-        book.put(Kind::Intent, &mut self::intent(payment, id))?;
+    if let Some(id) = intent {
+        put(Kind::Intent, self::intent(payment, id));
     }
     if guest {
-        let mut session = json!({
+        let session = json!({
             "id": own_id("cs", payment), "created": created, "mode": "payment",
             "status": if payment.status == PaymentStatus::Failed { "open" } else { "complete" },
             "customer": null, "customer_details": {"email": payment.email},
             "payment_intent": intent,
         });
-        book.put(Kind::Session, &mut session)?;
+        put(Kind::Session, session);
     }
     if billed {
         let id = payment.invoice.clone().unwrap_or_else(|| own_id("in", payment));
         let parent = payment.subscription.as_ref().map(|id| {
             json!({"type": "subscription_details", "subscription_details": {"subscription": id}})
         });
-        book.put(Kind::Invoice, &mut json!({"id": id, "created": created, "parent": parent}))?;
-        let mut link = json!({
+        put(Kind::Invoice, json!({"id": id, "created": created, "parent": parent}));
+        let link = json!({
             "id": own_id("inpay", payment), "created": created, "invoice": id,
             "payment": {"type": "payment_intent", "payment_intent": intent},
         });
-        book.put(Kind::InvoicePayment, &mut link)?;
+        put(Kind::InvoicePayment, link);
     }
     let mut refunds: Vec<Value> = payment.refunds.iter().map(refund).collect();
     if released_by_refund(payment, intent) {
@@ -79,13 +91,17 @@ pub(super) fn add(book: Book<'_>, payment: &Payment) -> Outcome<()> {
         child["charge"] = json!(payment.id);
         child["payment_intent"] = json!(intent);
         child["currency"] = json!(payment.currency);
-        book.put(kind, &mut child)?;
+        put(kind, child);
     }
-    Ok(())
+    objects
 }
 
 fn own_id(prefix: &str, payment: &Payment) -> String {
-    format!("{prefix}_{}", payment.id.as_str().replace('_', ""))
+    id_from(prefix, payment.id.as_str())
+}
+
+pub(super) fn id_from(prefix: &str, charge: &str) -> String {
+    format!("{prefix}_{}", charge.replace('_', ""))
 }
 
 fn released_by_refund(payment: &Payment, intent: Option<&str>) -> bool {

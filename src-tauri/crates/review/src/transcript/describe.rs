@@ -52,6 +52,11 @@ impl Reading<'_> {
         let checked = |text, draft| Some(CheckedReply::of(text, draft, entry.at, self));
         match &entry.event {
             Event::Opened { email, .. } => moment.field("From", email),
+            Event::Swept { email, .. } => moment.field("Customer", email),
+            Event::Imported { envelope, .. } => {
+                moment.aside("Imported from a file");
+                moment.field("With it", envelope.plain_words().unwrap_or_default());
+            }
             Event::TermsApplied { terms, elsewhere, .. } => {
                 moment.aside("Terms in force");
                 moment.field("Policy and rules", shorten(terms.as_str(), 12));

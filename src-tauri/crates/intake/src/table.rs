@@ -1,0 +1,215 @@
+//! A CSV file as spreadsheets save it: any separator, and whatever stands above the header.
+
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::path::Path;
+
+use counterfoil_domain::text::shorten;
+use counterfoil_domain::{Code, Error, Result};
+use csv::{ReaderBuilder, StringRecord};
+use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::file::{self, MIB};
+
+/// In MiB. A million payments with every column take about 600.
+const LARGEST: u64 = 2048;
+const LONGEST_ROW: u64 = MIB;
+/// The header is sought within this many bytes and rows.
+const HEAD: (u64, usize) = (64 << 10, 50);
+const BUFFER: usize = 32 << 10;
+
+pub(crate) struct Table {
+    pub name: String,
+    /// As written.
+    pub header: Vec<String>,
+    /// Where the present row begins.
+    pub line: u64,
+    row: StringRecord,
+    reader: csv::Reader<Lines>,
+}
+
+/// A column's name without case, spaces or punctuation.
+pub(crate) fn key(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+impl Table {
+    /// The header is the early row with the most names whose [`key`] is `known`.
+    pub fn open(path: &Path, encoding: Option<&str>, known: impl Fn(&str) -> bool) -> Result<Self> {
+        let encoding = encoding.map_or(Ok(UTF_8), |label| {
+            Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+                let label = shorten(label, 40);
+                Code::InvalidInput
+                    .because(format!("{label:?} is not an encoding, such as windows-1252."))
+            })
+        })?;
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.encoding(Some(encoding)).bom_override(true).strip_bom(true);
+        let (mut text, mut head) = (decoder.build(file::open(path, LARGEST)?), Vec::new());
+        let read = text.by_ref().take(HEAD.0).read_to_end(&mut head);
+        read.map_err(|fault| file::unreadable(path, &fault))?;
+        let name = path.display().to_string();
+        if head.iter().take(200).filter(|byte| **byte == 0).count() > 1 {
+            return Err(Code::InvalidInput
+                .because(format!("{name} is not a text file. Save it as CSV in UTF-8.")));
+        }
+        let (separator, above) = find_header(&head, known);
+        let lines = Lines::new(Box::new(Cursor::new(head).chain(text)));
+        let reader = csv_reader(separator, lines);
+        let mut table =
+            Self { name, header: Vec::new(), line: 0, row: StringRecord::new(), reader };
+        for _ in 0..=above {
+            table.read()?;
+        }
+        table.header = table.row.iter().map(|cell| cell.trim().to_owned()).collect();
+        while table.header.pop_if(|name| name.is_empty()).is_some() {}
+        Ok(table)
+    }
+
+    /// The column with the earliest of these keys.
+    pub fn column(&self, keys: &[&str]) -> Option<usize> {
+        keys.iter().find_map(|wanted| self.header.iter().position(|name| key(name) == *wanted))
+    }
+
+    pub fn column_names(&self) -> String {
+        shorten(&self.header.join(", "), 300)
+    }
+
+    /// Moves to the next row that holds anything and is not the header again.
+    pub fn advance(&mut self) -> Result<bool> {
+        while self.read()? {
+            let cells = || self.row.iter().map(str::trim);
+            let repeated = cells().take(self.header.len()).eq(&self.header);
+            if !repeated && cells().any(|cell| !cell.is_empty()) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Empty where there is no such column.
+    pub fn cell(&self, column: Option<usize>) -> &str {
+        let cell = column.and_then(|column| self.row.get(column)).unwrap_or_default().trim();
+        // The formula by which a spreadsheet is made to keep leading zeros.
+        cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).unwrap_or(cell)
+    }
+
+    /// Why the row's cells cannot be trusted to stand under their names.
+    pub fn misshapen(&self) -> Option<String> {
+        let (cells, columns) = (self.row.len(), self.header.len());
+        if cells > columns && self.row.iter().skip(columns).any(|cell| !cell.trim().is_empty()) {
+            return Some(format!("It has {cells} cells, and the header has {columns}."));
+        }
+        (cells < columns && self.reader.get_ref().unfinished)
+            .then(|| "The file ends in the middle of this row.".into())
+    }
+
+    pub fn refuse(&self, why: impl std::fmt::Display) -> Error {
+        Code::InvalidInput.because(format!("{}, line {}: {why}", self.name, self.line))
+    }
+
+    fn read(&mut self) -> Result<bool> {
+        let next_line = self.reader.position().line();
+        self.reader.get_mut().in_row = 0;
+        match self.reader.read_record(&mut self.row) {
+            Ok(false) => Ok(false),
+            Ok(true) => {
+                // The reader passes over empty lines, so the row is placed by its end.
+                let after = self.reader.position().line();
+                let breaks = || self.row.as_slice().matches('\n').count() as u64;
+                let open_quote = self.reader.get_ref().ended;
+                self.line = match after - next_line {
+                    1 => next_line,
+                    _ => after.saturating_sub(breaks() + u64::from(!open_quote)),
+                };
+                if open_quote {
+                    return Err(self.refuse("a quotation mark opens a cell and is never closed."));
+                }
+                Ok(true)
+            }
+            Err(_) if self.reader.get_ref().in_row > LONGEST_ROW => {
+                Err(Code::TooLarge.because(format!(
+                    "{}, line {next_line}: the row is longer than the limit of 1 MiB. A quotation \
+                     mark may have been left open.",
+                    self.name
+                )))
+            }
+            Err(fault) => Err(file::unreadable(Path::new(&self.name), &fault)),
+        }
+    }
+}
+
+fn csv_reader<R: Read>(separator: u8, source: R) -> csv::Reader<R> {
+    let mut builder = ReaderBuilder::new();
+    builder.delimiter(separator).has_headers(false).flexible(true).buffer_capacity(BUFFER);
+    builder.from_reader(source)
+}
+
+/// The separator, and how many rows stand above the header.
+fn find_header(head: &[u8], known: impl Fn(&str) -> bool) -> (u8, usize) {
+    let mut best = ((0, 0), b',', 0);
+    for separator in *b",;\t|" {
+        let rows = csv_reader(separator, head).into_records().take(HEAD.1).map_while(Result::ok);
+        for (above, row) in rows.enumerate() {
+            let cells = || row.iter().filter(|cell| !cell.trim().is_empty());
+            // Under a header of unknown names, a row may hold a known word such as "Email".
+            let named = cells().filter(|cell| known(&key(cell))).count();
+            let names_only = cells().all(|cell| cell.len() < 80 && !cell.contains('@'));
+            let score = (if named > 1 { named } else { 0 }, cells().count());
+            if score > best.0 && (names_only || score.0 > 0) {
+                best = (score, separator, above);
+            }
+        }
+    }
+    (best.1, best.2)
+}
+
+/// Ends every line with one line feed, so that lines are counted as an editor counts them.
+struct Lines {
+    source: BufReader<Box<dyn Read + Send>>,
+    last: u8,
+    /// The bytes given out since the present row began.
+    in_row: u64,
+    /// The last line had no ending of its own.
+    unfinished: bool,
+    /// A row that is whole never needs to read this far.
+    ended: bool,
+}
+
+impl Lines {
+    fn new(source: Box<dyn Read + Send>) -> Self {
+        let source = BufReader::with_capacity(BUFFER, source);
+        Self { source, last: b'\n', in_row: 0, unfinished: false, ended: false }
+    }
+}
+
+impl Read for Lines {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        if self.in_row > LONGEST_ROW {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        if self.last == b'\r' && self.source.fill_buf()?.starts_with(b"\n") {
+            self.source.consume(1);
+        }
+        let read = self.source.read(out)?;
+        let Some(&last) = out[..read].last() else {
+            self.ended = matches!(std::mem::replace(&mut self.last, b'\n'), b'\n' | b'\r');
+            self.unfinished |= !self.ended;
+            return if self.ended { Ok(0) } else { b"\n".as_slice().read(out) };
+        };
+        (self.last, self.in_row) = (last, self.in_row + read as u64);
+        if !out[..read].contains(&b'\r') {
+            return Ok(read);
+        }
+        let (mut kept, mut before) = (0, 0);
+        for place in 0..read {
+            let byte = out[place];
+            if (before, byte) != (b'\r', b'\n') {
+                out[kept] = if byte == b'\r' { b'\n' } else { byte };
+                kept += 1;
+            }
+            before = byte;
+        }
+        Ok(kept)
+    }
+}
