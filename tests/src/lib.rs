@@ -3,4 +3,5 @@ pub mod messages_api;
 pub mod office;
 pub mod relay;
 mod replay;
+pub mod team;
 pub mod window;

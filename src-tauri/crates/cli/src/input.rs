@@ -69,6 +69,17 @@ pub fn passphrase_from_environment() -> Option<SecretString> {
     std::env::var("COUNTERFOIL_PASSPHRASE").ok().filter(|it| !it.is_empty()).map(Into::into)
 }
 
+/// A person's passphrase, from the environment or a prompt.
+pub fn passphrase(name: &str) -> Result<SecretString> {
+    match passphrase_from_environment() {
+        Some(passphrase) => Ok(passphrase),
+        None if interactive() => secret(&format!("Passphrase for {name}")),
+        None => Err(Code::SignInRequired.because(format!(
+            "There is no terminal to ask for {name}'s passphrase. Set COUNTERFOIL_PASSPHRASE."
+        ))),
+    }
+}
+
 /// A text file, or standard input for `-`.
 pub fn text_file(path: &Path) -> Result<String> {
     let (name, mut bytes) = (path.display(), Vec::new());

@@ -6,6 +6,7 @@ use counterfoil_desk::{Desk, Homes, Session};
 use counterfoil_domain::workspace::WorkspaceKind;
 use counterfoil_domain::{Code, Result};
 use counterfoil_practice as practice;
+use secrecy::SecretString;
 
 use crate::input;
 
@@ -33,7 +34,19 @@ impl Invocation {
         Self::new(Some(home.to_owned()), self.person.clone())
     }
 
+    pub fn person(&self) -> Option<&str> {
+        self.person.as_deref()
+    }
+
+    /// For a command that only reads. A team's database shows nothing to nobody, so there it signs in.
     pub async fn desk(&self) -> Result<Desk> {
+        match self.open().await? {
+            desk if desk.is_team() => Ok(self.sign_in_live(&desk).await?.0.desk().clone()),
+            desk => Ok(desk),
+        }
+    }
+
+    async fn open(&self) -> Result<Desk> {
         let home = self.homes.require_current()?;
         counterfoil_desk::init_logging(&home);
         practice::open(&home).await
@@ -52,28 +65,30 @@ impl Invocation {
         self.sign_in(practice::ADMIN).await
     }
 
+    /// Signs in to a live workspace, for a command that needs the passphrase once more.
+    pub async fn with_passphrase(&self) -> Result<(Session, SecretString)> {
+        self.sign_in_live(&self.open().await?).await
+    }
+
     async fn sign_in(&self, in_practice: &str) -> Result<Session> {
-        let desk = self.desk().await?;
+        let desk = self.open().await?;
         if desk.kind() == WorkspaceKind::Practice {
-            return desk.sign_in(self.person.as_deref().unwrap_or(in_practice), None).await;
+            return desk.sign_in(self.person().unwrap_or(in_practice), None).await;
         }
-        let name = match (&self.person, desk.people().await?.as_slice()) {
-            (Some(name), _) => name.clone(),
-            (None, [only]) => only.name.to_string(),
+        Ok(self.sign_in_live(&desk).await?.0)
+    }
+
+    async fn sign_in_live(&self, desk: &Desk) -> Result<(Session, SecretString)> {
+        let people = if self.person.is_none() { desk.names().await? } else { Vec::new() };
+        let name = match (self.person(), people.as_slice()) {
+            (Some(name), _) => name,
+            (None, [only]) => only.as_str(),
             (None, _) => {
                 return Err(Code::SignInRequired
                     .because("Say who acts, with --as NAME or COUNTERFOIL_USER."));
             }
         };
-        let passphrase = match input::passphrase_from_environment() {
-            Some(passphrase) => passphrase,
-            None if input::interactive() => input::secret(&format!("Passphrase for {name}"))?,
-            None => {
-                return Err(Code::SignInRequired.because(format!(
-                    "There is no terminal to ask for {name}'s passphrase. Set COUNTERFOIL_PASSPHRASE."
-                )));
-            }
-        };
-        desk.sign_in(&name, Some(passphrase)).await
+        let passphrase = input::passphrase(name)?;
+        Ok((desk.sign_in(name, Some(passphrase.clone())).await?, passphrase))
     }
 }

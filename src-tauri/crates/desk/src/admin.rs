@@ -1,9 +1,10 @@
-//! People, settings and keys. Every change is journaled with the admin who made it.
+//! People, settings and keys. Every change to the workspace is journaled with who made it.
 
 use counterfoil_domain::workspace::{
     Duty, Provider, Role, Term, Workspace, WorkspaceEvent, WorkspaceKind,
 };
 use counterfoil_domain::{Code, Result};
+use counterfoil_store::Credential;
 use secrecy::SecretString;
 use serde_json::{Map, Value};
 
@@ -23,7 +24,7 @@ impl Desk {
 impl Session {
     async fn administer(
         &self,
-        hash: Option<&str>,
+        hash: Option<&Credential>,
         decide: impl Fn(&Workspace) -> Result<WorkspaceEvent>,
     ) -> Result<()> {
         let as_admin = |workspace: &Workspace, now| {
@@ -45,7 +46,7 @@ impl Session {
             WorkspaceKind::Practice => None,
             WorkspaceKind::Live => Some(sign_in::hash(passphrase.unwrap_or_default()).await?),
         };
-        self.administer(hash.as_deref(), |workspace| workspace.add_person(name, role)).await
+        self.administer(hash.as_ref(), |workspace| workspace.add_person(name, role)).await
     }
 
     pub async fn change_role(&self, name: &str, role: Role) -> Result<()> {
@@ -90,34 +91,54 @@ impl Session {
         .await
     }
 
+    /// In a team each person has a desk of their own to look after.
+    async fn require_desk_keeper(&self) -> Result<()> {
+        let duty = if self.desk.is_team() { Duty::Read } else { Duty::Administer };
+        self.require(duty).await.map(drop)
+    }
+
+    /// A team's database learns nothing of a desk's keys and addresses.
+    async fn note_at_desk(&self, event: WorkspaceEvent) -> Result<()> {
+        if self.desk.is_team() {
+            Ok(())
+        } else {
+            self.administer(None, |_| Ok(event.clone())).await
+        }
+    }
+
     async fn set_desk_setting(&self, key: String, value: String) -> Result<()> {
-        self.require(Duty::Administer).await?;
+        self.require_desk_keeper().await?;
         if key == "stripe.base_url" && self.desk.kind() == WorkspaceKind::Practice {
             return Err(practice_has_no_stripe());
         }
         let mut local = Local::load_or_create(self.desk.home())?;
         local.set(&key, &value)?;
         local.save(self.desk.home())?;
-        // The event also makes every process build its clients anew.
-        let event = WorkspaceEvent::DeskSettingChanged { key, value };
-        self.administer(None, |_| Ok(event.clone())).await
+        self.note_at_desk(WorkspaceEvent::DeskSettingChanged { key, value }).await
     }
 
     pub async fn set_key(&self, provider: Provider, key: SecretString) -> Result<()> {
-        self.require(Duty::Administer).await?;
+        self.require_desk_keeper().await?;
         if provider == Provider::Stripe && self.desk.kind() == WorkspaceKind::Practice {
             return Err(practice_has_no_stripe());
         }
         let key = keys::trimmed(&key);
         self.desk.check_key_shape(provider, key.clone())?;
         keys::store(&self.desk.workspace().await?.state.id, provider, key).await?;
-        self.administer(None, |_| Ok(WorkspaceEvent::KeyStored { provider })).await
+        self.note_key(WorkspaceEvent::KeyStored { provider }).await
     }
 
     pub async fn remove_key(&self, provider: Provider) -> Result<()> {
-        self.require(Duty::Administer).await?;
+        self.require_desk_keeper().await?;
         keys::remove(&self.desk.workspace().await?.state.id, provider).await?;
-        self.administer(None, |_| Ok(WorkspaceEvent::KeyRemoved { provider })).await
+        self.note_key(WorkspaceEvent::KeyRemoved { provider }).await
+    }
+
+    async fn note_key(&self, event: WorkspaceEvent) -> Result<()> {
+        let mut local = Local::load_or_create(self.desk.home())?;
+        local.keys_changed += 1;
+        local.save(self.desk.home())?;
+        self.note_at_desk(event).await
     }
 }
 

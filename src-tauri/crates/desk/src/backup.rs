@@ -50,6 +50,11 @@ impl Backup {
     /// Makes it the workspace in `home`. `admin` has signed in at [`Self::folder`]. Returns where
     /// the workspace that it replaces was put, if there was one.
     pub async fn restore(self, admin: Session, home: &Path) -> Result<Option<PathBuf>> {
+        if home.join(home::TEAM_FILE).exists() {
+            return Err(Code::WrongState.because(
+                "That folder is a team's desk. Restore into another with --home, and `team move` it.",
+            ));
+        }
         admin.note_restore().await?;
         home::prepare(home)?;
         let (ready, database) = (self.folder().join("restored.db"), home::database(home));

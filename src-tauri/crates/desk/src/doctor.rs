@@ -42,6 +42,7 @@ impl Desk {
             Err(error) => check("Store", Health::Failed, error.message),
         };
         let mut checks = vec![store, self.check_keyring(&workspace.state).await?];
+        checks.extend(self.check_team().await?);
         let (stripe, claude) =
             tokio::join!(self.check_stripe(), self.check_claude(&workspace.state));
         checks.extend(stripe.into_iter().chain(claude));
@@ -59,6 +60,23 @@ impl Desk {
             self.load(&row.id).await?;
         }
         Ok(rows.len())
+    }
+
+    async fn check_team(&self) -> Result<Option<Check>> {
+        let Some(team) = &self.0.team else { return Ok(None) };
+        let way = if team.server().uses_tls() { "over verified TLS" } else { "on this machine" };
+        let reached = format!("{}, {way}.", team.server());
+        Ok(Some(match team.takes_any_password().await? {
+            false => check("Team", Health::Ok, reached),
+            true => check(
+                "Team",
+                Health::Warning,
+                format!(
+                    "{reached} The server asks for no password, so anyone with psql can act as \
+                     anyone. Use scram-sha-256 in its pg_hba.conf."
+                ),
+            ),
+        }))
     }
 
     async fn check_keyring(&self, workspace: &Workspace) -> Result<Check> {

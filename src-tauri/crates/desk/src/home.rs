@@ -1,9 +1,12 @@
 //! Where workspaces live on this machine.
 
 use std::fs::DirBuilder;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use counterfoil_domain::{Code, Error, Result};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 /// The folder that was asked for, or the platform's. It holds a workspace itself, or a practice
 /// workspace in `practice/`, or both.
@@ -57,9 +60,11 @@ impl Homes {
 
 /// The practice ledger's file, which only a practice workspace has.
 pub const LEDGER_FILE: &str = "ledger.db";
+/// Where a team's database is. It outranks a workspace file beside it, which has moved there.
+pub(crate) const TEAM_FILE: &str = "team.toml";
 
 pub fn exists(home: &Path) -> bool {
-    database(home).exists()
+    database(home).exists() || home.join(TEAM_FILE).exists()
 }
 
 pub(crate) fn database(home: &Path) -> PathBuf {
@@ -74,14 +79,46 @@ pub(crate) fn prepare(folder: &Path) -> Result<()> {
     builder.recursive(true).create(folder).map_err(|fault| io_error("make", folder, &fault))
 }
 
+/// `None` if there is no such file.
+pub(crate) fn read_toml<T: DeserializeOwned>(folder: &Path, name: &str) -> Result<Option<T>> {
+    let path = folder.join(name);
+    match std::fs::read_to_string(&path) {
+        Ok(text) => toml::from_str(&text)
+            .map(Some)
+            .map_err(|fault| io_error("read", &path, &fault.message())),
+        Err(fault) if fault.kind() == ErrorKind::NotFound => Ok(None),
+        Err(fault) => Err(io_error("read", &path, &fault)),
+    }
+}
+
+/// Replaces the file whole, or not at all.
+pub(crate) fn write_toml(folder: &Path, name: &str, value: &impl Serialize) -> Result<()> {
+    let path = folder.join(name);
+    let replace = || -> std::io::Result<()> {
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(toml::to_string(value).map_err(std::io::Error::other)?.as_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(&path)?;
+        Ok(())
+    };
+    replace().map_err(|fault| io_error("write", &path, &fault))
+}
+
 pub(crate) fn io_error(verb: &str, path: &Path, fault: &dyn std::fmt::Display) -> Error {
     Code::Io.because(format!("Counterfoil cannot {verb} {}: {fault}.", path.display()))
+}
+
+pub(crate) fn occupied(home: &Path) -> Error {
+    Code::AlreadyExists.because(format!(
+        "{} already holds a workspace. Choose another folder with --home.",
+        home.display()
+    ))
 }
 
 pub(crate) fn no_workspace(home: &Path) -> Error {
     Code::NoWorkspace.because(format!(
         "There is no workspace in {}. Make one with `counterfoil init --practice` or \
-         `counterfoil init --admin NAME`.",
+         `counterfoil init --admin NAME`, or join one with `counterfoil team join --url URL`.",
         home.display()
     ))
 }

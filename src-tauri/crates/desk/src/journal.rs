@@ -10,7 +10,7 @@ use counterfoil_domain::text::json;
 use counterfoil_domain::workspace::{Actor, Duty, Person, Workspace, WorkspaceEvent};
 use counterfoil_domain::writes::WriteRow;
 use counterfoil_domain::{CaseId, Code, Name, Result, Time};
-use counterfoil_store::{CaseCommit, Commit, Guard, Store, WriteQuery};
+use counterfoil_store::{CaseCommit, Commit, Credential, Guard, Store, WriteQuery};
 use serde::Serialize;
 
 use crate::cache::{Current, Loaded, blank};
@@ -159,11 +159,11 @@ impl Desk {
         Ok(value)
     }
 
-    /// Commits one event to the workspace's own stream, with a passphrase hash if it sets one.
+    /// Commits one event to the workspace's own stream, with a passphrase if it sets one.
     pub(crate) async fn change_workspace(
         &self,
         actor: &Actor,
-        hash: Option<&str>,
+        credential: Option<&Credential>,
         decide: impl Fn(&Workspace, Time) -> Result<WorkspaceEvent>,
     ) -> Result<()> {
         let mut tries = 0;
@@ -173,7 +173,7 @@ impl Desk {
             let credential = match &event {
                 WorkspaceEvent::PersonAdded { person, .. }
                 | WorkspaceEvent::PassphraseSet { person } => {
-                    hash.map(|hash| (person.clone(), hash.to_owned()))
+                    credential.map(|it| (person.clone(), it.clone()))
                 }
                 _ => None,
             };
@@ -221,7 +221,7 @@ pub(crate) async fn append(
     mut head: Head,
     actor: Actor,
     events: Vec<WorkspaceEvent>,
-    credential: Option<(Name, String)>,
+    credential: Option<(Name, Credential)>,
 ) -> Result<()> {
     let (stream, at) = (Stream::Workspace, store.now().await?);
     let entries: Vec<_> =

@@ -1,6 +1,7 @@
 //! The use cases. A [`Desk`] is an open workspace on this machine; a [`Session`] is a person
 //! signed in at it. Each use case asks the domain what to do, commits that, and only then acts.
 
+mod account;
 mod admin;
 mod backup;
 mod bulk;
@@ -13,12 +14,15 @@ mod journal;
 mod keys;
 mod local;
 mod logging;
+mod outbox;
 mod prefetch;
 mod providers;
+mod reconciler;
 mod replies;
 mod runner;
 mod sender;
 mod sign_in;
+mod team;
 mod writes;
 
 use std::any::Any;
@@ -33,14 +37,15 @@ use counterfoil_domain::workspace::{
 };
 use counterfoil_domain::{Code, DeskId, Result};
 pub use counterfoil_store::{CaseFilter, CaseQuery, Counts};
-use counterfoil_store::{Sqlite, Store};
+use counterfoil_store::{Credential, Postgres, Sqlite, Store};
 pub use doctor::{Check, Health};
 pub use home::{Homes, LEDGER_FILE, exists};
 pub use keys::{KeySource, KeyStatus};
 pub use logging::init_logging;
 pub use providers::{Mode, ModelChoice};
+pub use reconciler::Reconciled;
 use secrecy::SecretString;
-pub use sender::Reconciled;
+pub use team::{TeamAddress, TeamView};
 use tokio::sync::watch;
 use url::Url;
 pub use writes::WriteFilter;
@@ -53,6 +58,8 @@ struct Shared {
     id: DeskId,
     kind: WorkspaceKind,
     store: Box<dyn Store>,
+    /// The same store, if it is a team's.
+    team: Option<Postgres>,
     cache: cache::Cache,
     tables: bulk::Tables,
     clients: providers::Clients,
@@ -90,7 +97,7 @@ impl Desk {
         home: &Path,
         mode: WorkspaceKind,
         people: &[(&str, Role)],
-        founder_hash: Option<String>,
+        founder_hash: Option<Credential>,
     ) -> Result<Self> {
         let id = random_hex(32);
         let blank = Workspace::new(id.clone(), mode);
@@ -102,24 +109,25 @@ impl Desk {
         else {
             return Err(Code::InvalidInput.because("A workspace needs at least one person."));
         };
+        if home.join(home::TEAM_FILE).exists() {
+            return Err(home::occupied(home));
+        }
         home::prepare(home)?;
         let store = Sqlite::open(&home::database(home))?;
         let (actor, credential) =
             (Actor::Person(founder.clone()), founder_hash.map(|it| (founder, it)));
         match journal::append(&store, Head::default(), actor, events, credential).await {
-            Err(error) if error.code == Code::Conflict => {
-                Err(Code::AlreadyExists.because(format!(
-                    "{} already holds a workspace. Choose another folder with --home.",
-                    home.display()
-                )))
-            }
+            Err(error) if error.code == Code::Conflict => Err(home::occupied(home)),
             founded => founded,
         }?;
         Self::on(home, Box::new(store)).await
     }
 
-    /// A practice workspace also needs [`Desk::attach_ledger`].
+    /// A practice workspace also needs [`Desk::attach_ledger`]. A team's desk can only sign people in.
     pub async fn open(home: &Path) -> Result<Self> {
+        if let Some(desk) = Self::open_team(home)? {
+            return Ok(desk);
+        }
         if !exists(home) {
             return Err(home::no_workspace(home));
         }
@@ -127,14 +135,24 @@ impl Desk {
     }
 
     async fn on(home: &Path, store: Box<dyn Store>) -> Result<Self> {
-        let cache = cache::Cache::default();
-        let workspace = cache.workspace(&*store).await?.ok_or_else(|| home::no_workspace(home))?;
+        let workspace = cache::Cache::default().workspace(&*store).await?;
+        let kind = workspace.ok_or_else(|| home::no_workspace(home))?.state.kind;
+        Self::assemble(home, kind, store, None)
+    }
+
+    fn assemble(
+        home: &Path,
+        kind: WorkspaceKind,
+        store: Box<dyn Store>,
+        team: Option<Postgres>,
+    ) -> Result<Self> {
         Ok(Self(Arc::new(Shared {
             home: home.to_owned(),
             id: local::Local::load_or_create(home)?.id,
-            kind: workspace.state.kind,
+            kind,
             store,
-            cache,
+            team,
+            cache: cache::Cache::default(),
             tables: bulk::Tables::default(),
             clients: providers::Clients::default(),
             ledger: OnceLock::new(),

@@ -1,7 +1,6 @@
 //! The settings of this desk alone, in `desk.toml`. They are never shared through a database,
 //! since whoever sets an address receives the key.
 
-use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use counterfoil_domain::workspace::whole_number;
@@ -10,16 +9,19 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use url::{Host, Url};
 
-use crate::home::io_error;
+use crate::home::{read_toml, write_toml};
 
 const FILE: &str = "desk.toml";
 const MODEL_URL: &str = "model.base_url";
 const STRIPE_URL: &str = "stripe.base_url";
 const STRIPE_TIMEOUT: &str = "stripe.timeout_s";
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Local {
     pub id: DeskId,
+    /// A count, by which other processes notice that the keyring has changed.
+    #[serde(default)]
+    pub keys_changed: u64,
     model_base_url: Option<String>,
     stripe_base_url: Option<String>,
     stripe_timeout_s: Option<u64>,
@@ -27,35 +29,21 @@ pub(crate) struct Local {
 
 impl Local {
     pub fn load_or_create(home: &Path) -> Result<Self> {
-        let path = home.join(FILE);
-        match std::fs::read_to_string(&path) {
-            Ok(text) => {
-                toml::from_str(&text).map_err(|fault| io_error("read", &path, &fault.message()))
-            }
-            Err(fault) if fault.kind() == ErrorKind::NotFound => {
-                let id = format!("desk_{}", crate::random_hex(12)).into();
-                let local = Self {
-                    id,
-                    model_base_url: None,
-                    stripe_base_url: None,
-                    stripe_timeout_s: None,
-                };
-                local.save(home).map(|()| local)
-            }
-            Err(fault) => Err(io_error("read", &path, &fault)),
+        if let Some(local) = read_toml(home, FILE)? {
+            return Ok(local);
         }
+        let local = Self {
+            id: format!("desk_{}", crate::random_hex(12)).into(),
+            keys_changed: 0,
+            model_base_url: None,
+            stripe_base_url: None,
+            stripe_timeout_s: None,
+        };
+        local.save(home).map(|()| local)
     }
 
     pub fn save(&self, home: &Path) -> Result<()> {
-        let path = home.join(FILE);
-        let replace = || -> std::io::Result<()> {
-            let mut file = tempfile::NamedTempFile::new_in(home)?;
-            file.write_all(toml::to_string(self).map_err(std::io::Error::other)?.as_bytes())?;
-            file.as_file().sync_all()?;
-            file.persist(&path)?;
-            Ok(())
-        };
-        replace().map_err(|fault| io_error("write", &path, &fault))
+        write_toml(home, FILE, self)
     }
 
     pub fn owns(key: &str) -> bool {

@@ -16,12 +16,15 @@ use crate::cache::lock;
 use crate::local::Local;
 use crate::{Desk, Session, keys};
 
-/// Each client is kept, with its connections, until the workspace's stream moves on: a changed
-/// key or address is an event there.
+/// What moves when a key or an address changes: the workspace's stream, or in a team the desk's file.
+type Basis = (u64, Option<Local>);
+
+/// Each client is kept, with its connections, until its basis moves.
 #[derive(Default)]
 pub(crate) struct Clients {
-    stripe: Mutex<Option<(u64, Stripe)>>,
-    claude: Mutex<Option<(u64, Claude)>>,
+    stripe: Mutex<Option<(Basis, Stripe)>>,
+    claude: Mutex<Option<(Basis, Claude)>>,
+    live: Mutex<Option<(Basis, bool)>>,
     /// Another desk's client, for a drill.
     lent_claude: OnceLock<Claude>,
 }
@@ -42,39 +45,50 @@ pub struct ModelChoice {
     pub name: String,
 }
 
-fn kept<T: Clone>(slot: &Mutex<Option<(u64, T)>>, seq: u64) -> Option<T> {
-    lock(slot).clone().filter(|(built_at, _)| *built_at == seq).map(|(_, client)| client)
+fn kept<T: Clone>(slot: &Mutex<Option<(Basis, T)>>, basis: &Basis) -> Option<T> {
+    lock(slot).as_ref().filter(|(built_on, _)| built_on == basis).map(|(_, client)| client.clone())
 }
 
 impl Desk {
+    async fn basis(&self) -> Result<Basis> {
+        let local = self.is_team().then(|| Local::load_or_create(self.home())).transpose()?;
+        Ok((self.workspace().await?.head.seq, local))
+    }
+
     pub(crate) async fn stripe(&self) -> Result<Stripe> {
-        let (workspace, slot) = (self.workspace().await?, &self.0.clients.stripe);
-        if let Some(stripe) = kept(slot, workspace.head.seq) {
+        let (basis, slot) = (self.basis().await?, &self.0.clients.stripe);
+        if let Some(stripe) = kept(slot, &basis) {
             return Ok(stripe);
         }
+        let (stripe, key) = self.unchecked_stripe().await?;
+        self.check_account(&stripe, &key).await?;
+        *lock(slot) = Some((basis, stripe.clone()));
+        Ok(stripe)
+    }
+
+    /// A new client with its key, which may be of another account than the team's.
+    pub(crate) async fn unchecked_stripe(&self) -> Result<(Stripe, SecretString)> {
         let key = match (self.kind(), self.0.ledger.get()) {
             (WorkspaceKind::Live, _) => {
-                keys::require(&workspace.state.id, Provider::Stripe).await?
+                keys::require(&self.workspace().await?.state.id, Provider::Stripe).await?
             }
             (WorkspaceKind::Practice, Some(ledger)) => ledger.key.clone(),
             (WorkspaceKind::Practice, None) => {
                 return Err(Code::Provider.because("The practice ledger is not running."));
             }
         };
-        let stripe = self.new_stripe(key)?;
-        *lock(slot) = Some((workspace.head.seq, stripe.clone()));
-        Ok(stripe)
+        Ok((self.new_stripe(key.clone())?, key))
     }
 
     pub(crate) async fn claude(&self) -> Result<Claude> {
-        let (workspace, slot) = (self.workspace().await?, &self.0.clients.claude);
+        let (basis, slot) = (self.basis().await?, &self.0.clients.claude);
         let lent = self.0.clients.lent_claude.get().cloned();
-        if let Some(claude) = lent.or_else(|| kept(slot, workspace.head.seq)) {
+        if let Some(claude) = lent.or_else(|| kept(slot, &basis)) {
             return Ok(claude);
         }
-        let claude =
-            self.new_claude(keys::require(&workspace.state.id, Provider::Anthropic).await?)?;
-        *lock(slot) = Some((workspace.head.seq, claude.clone()));
+        let key = keys::require(&self.workspace().await?.state.id, Provider::Anthropic).await?;
+        let claude = self.new_claude(key)?;
+        *lock(slot) = Some((basis, claude.clone()));
         Ok(claude)
     }
 
@@ -98,13 +112,23 @@ impl Desk {
         }
     }
 
+    /// It asks no provider, so the window can ask after every change.
     pub async fn mode(&self) -> Mode {
+        let live = async {
+            let (basis, slot) = (self.basis().await.ok()?, &self.0.clients.live);
+            let live = match kept(slot, &basis) {
+                Some(live) => live,
+                None => self.unchecked_stripe().await.ok()?.0.live(),
+            };
+            *lock(slot) = Some((basis, live));
+            Some(live)
+        };
         match self.kind() {
             WorkspaceKind::Practice => Mode::Practice,
-            WorkspaceKind::Live => match self.stripe().await {
-                Ok(stripe) if stripe.live() => Mode::Live,
-                Ok(_) => Mode::Test,
-                Err(_) => Mode::NoKey,
+            WorkspaceKind::Live => match live.await {
+                Some(true) => Mode::Live,
+                Some(false) => Mode::Test,
+                None => Mode::NoKey,
             },
         }
     }

@@ -3,14 +3,15 @@
 use argon2::password_hash::SaltString;
 use argon2::{Argon2, PasswordHash, PasswordHasher, PasswordVerifier};
 use counterfoil_domain::workspace::{Actor, Duty, Person, WorkspaceEvent, WorkspaceKind};
-use counterfoil_domain::{Code, Name, Result};
+use counterfoil_domain::{Code, Error, Name, Result};
+use counterfoil_store::Credential;
 use secrecy::{ExposeSecret, SecretString};
 
 use crate::{Desk, Session};
 
 const LENGTH: std::ops::RangeInclusive<usize> = 8..=1024;
 
-pub(crate) async fn hash(passphrase: SecretString) -> Result<String> {
+pub(crate) async fn hash(passphrase: SecretString) -> Result<Credential> {
     if !LENGTH.contains(&passphrase.expose_secret().chars().count()) {
         let (least, most) = LENGTH.into_inner();
         return Err(
@@ -20,7 +21,8 @@ pub(crate) async fn hash(passphrase: SecretString) -> Result<String> {
     let hashed = tokio::task::spawn_blocking(move || {
         let salt = SaltString::encode_b64(uuid::Uuid::new_v4().as_bytes()).ok()?;
         let hash = Argon2::default().hash_password(passphrase.expose_secret().as_bytes(), &salt);
-        Some(hash.ok()?.to_string())
+        let hash = hash.ok()?.to_string();
+        Some(Credential { hash, passphrase })
     });
     hashed
         .await
@@ -29,7 +31,12 @@ pub(crate) async fn hash(passphrase: SecretString) -> Result<String> {
         .ok_or_else(|| Code::Io.because("The passphrase could not be hashed."))
 }
 
-async fn verify(passphrase: SecretString, hash: String) -> bool {
+pub(crate) fn wrong_passphrase(name: &Name) -> Error {
+    Code::WrongPassphrase.because(format!("That is not {name}'s passphrase."))
+}
+
+pub(crate) async fn verify(passphrase: SecretString, hash: Option<String>) -> bool {
+    let Some(hash) = hash else { return false };
     let verified = tokio::task::spawn_blocking(move || {
         let typed = passphrase.expose_secret().as_bytes();
         PasswordHash::new(&hash).and_then(|hash| Argon2::default().verify_password(typed, &hash))
@@ -38,11 +45,14 @@ async fn verify(passphrase: SecretString, hash: String) -> bool {
 }
 
 impl Desk {
-    /// A practice workspace asks for no passphrase.
+    /// A practice workspace asks for no passphrase. In a team, the session has a desk of its own.
     pub async fn sign_in(&self, name: &str, passphrase: Option<SecretString>) -> Result<Session> {
+        let missing = || Code::SignInRequired.because(format!("{name} needs a passphrase."));
+        if self.is_team() {
+            return self.sign_in_as_member(name, passphrase.ok_or_else(missing)?).await;
+        }
         let person = self.workspace().await?.state.person(name)?.name.clone();
         if self.kind() == WorkspaceKind::Live {
-            let missing = || Code::SignInRequired.because(format!("{person} needs a passphrase."));
             self.check_passphrase(&person, passphrase.ok_or_else(missing)?).await?;
         }
         let session = Session { desk: self.clone(), actor: Actor::Person(person) };
@@ -57,10 +67,7 @@ impl Desk {
             person.may_try_passphrase(now).map(|()| person.wrong_passphrases)
         };
         may_try().await?;
-        let right = match self.0.store.credential(name).await? {
-            Some(hash) => verify(passphrase, hash).await,
-            None => false,
-        };
+        let right = verify(passphrase, self.0.store.credential(name).await?).await;
         // Asked again before any answer is given, so that guessing side by side gains nothing.
         let wrong_before = may_try().await?;
         let person = name.clone();
@@ -75,7 +82,7 @@ impl Desk {
         tracing::warn!("wrong passphrase");
         let event = WorkspaceEvent::WrongPassphrase { person };
         self.change_workspace(&Actor::Host, None, |_, _| Ok(event.clone())).await?;
-        Err(Code::WrongPassphrase.because(format!("That is not {name}'s passphrase.")))
+        Err(wrong_passphrase(name))
     }
 }
 

@@ -80,6 +80,7 @@ impl Session {
         self.desk.stripe().await?;
         let state = self.change(&case, |change| {
             change.approve(id, solo_reason)?;
+            self.desk.undertake(change.case(), id)?;
             Ok(change.case().write(id)?.state)
         });
         let state = state.await?;
@@ -87,8 +88,25 @@ impl Session {
     }
 
     pub(crate) async fn send_approved(&self, case: &CaseId, id: &WriteId) -> Result<()> {
-        let unsent = |write: &Write| write.state.is_underway();
-        match self.desk.pursue(case, id, WAIT_FOR_SENDER, unsent).await {
+        self.send_if(case, id, |write| write.state.is_underway()).await
+    }
+
+    /// A supervisor has this desk send a write in place of the desk that was to.
+    pub async fn take_over(&self, id: &WriteId) -> Result<WriteView> {
+        self.require(Duty::Supervise).await?;
+        let case = self.case_of(id).await?;
+        self.desk.stripe().await?;
+        self.change(&case, |change| {
+            change.take_over(id)?;
+            self.desk.undertake(change.case(), id)
+        })
+        .await?;
+        self.send_if(&case, id, |write| write.state.is_open()).await?;
+        self.write_in(&case, id).await
+    }
+
+    async fn send_if(&self, case: &CaseId, id: &WriteId, wanted: fn(&Write) -> bool) -> Result<()> {
+        match self.desk.pursue(case, id, WAIT_FOR_SENDER, wanted).await {
             Err(error) if !matches!(error.code, Code::Provider | Code::KeyRefused) => Err(error),
             _ => Ok(()),
         }

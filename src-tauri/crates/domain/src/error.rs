@@ -42,6 +42,11 @@ pub enum Code {
     AmbiguousAmounts,
     ColumnsNeeded,
     UnknownEncoding,
+    // Teams
+    Offline,
+    InsecureConnection,
+    Sealed,
+    WrongAccount,
     // People
     SignInRequired,
     WrongPassphrase,

@@ -1,6 +1,7 @@
-//! The journal and its indexes. A store keeps records and checks sequence numbers; it knows no
-//! policy.
+//! The journal and its indexes. A store keeps records and checks sequence numbers, and a team's also
+//! checks who appends what. Neither knows any policy.
 
+mod postgres;
 mod query;
 mod sqlite;
 
@@ -11,8 +12,10 @@ use async_trait::async_trait;
 use counterfoil_domain::journal::{Document, Record, Stream};
 use counterfoil_domain::view::CaseRow;
 use counterfoil_domain::writes::WriteRow;
-use counterfoil_domain::{BatchId, CaseId, Digest, Name, Result, Time};
+use counterfoil_domain::{BatchId, CaseId, Code, Digest, Error, Name, Result, Time};
+pub use postgres::{Founding, Login, Postgres, Server, append_argument};
 pub use query::{CaseFilter, CaseQuery, Counts, Summarised, SummaryQuery, Viewer, WriteQuery};
+use secrecy::SecretString;
 pub use sqlite::Sqlite;
 use tokio::sync::watch;
 
@@ -24,8 +27,15 @@ pub struct Commit {
     pub records: Vec<Record>,
     pub documents: Vec<Document>,
     pub case: Option<CaseCommit>,
-    /// A person's new passphrase hash. It is kept apart from the journal, and never exported.
-    pub credential: Option<(Name, String)>,
+    /// A person's new passphrase. It is kept apart from the journal, and never exported.
+    pub credential: Option<(Name, Credential)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Credential {
+    pub hash: String,
+    /// Never stored. A team's store makes the login's verifier from it.
+    pub passphrase: SecretString,
 }
 
 #[derive(Clone, Debug)]
@@ -58,8 +68,12 @@ pub struct Guard {
     pub revisions: u64,
 }
 
-/// The sole right to work on something. It ends when dropped, or when its process dies.
+/// The sole right to work on something. It ends when dropped, or when its desk vanishes.
 pub type Lease = Box<dyn Send + Sync>;
+
+fn conflict() -> Error {
+    Code::Conflict.because("Someone else changed this at the same moment. Try again.")
+}
 
 #[async_trait]
 pub trait Store: Send + Sync {
@@ -70,6 +84,7 @@ pub trait Store: Send + Sync {
     async fn read(&self, stream: &Stream, after: u64) -> Result<Vec<Record>>;
 
     /// Durable once it returns. `Code::Conflict` means: read again, and decide again.
+    /// After `Code::Offline` it may or may not have been stored.
     async fn commit(&self, commit: Commit) -> Result<()>;
 
     async fn document(&self, digest: &Digest) -> Result<Option<String>>;

@@ -34,6 +34,40 @@ pub enum CaseFilter {
     Closed,
 }
 
+impl CaseFilter {
+    /// In SQL that both stores read. `name` is the parameter that holds the viewer's name.
+    pub(crate) fn condition(self, viewer: &Viewer, name: &str) -> String {
+        let open = |more: &str| format!("state != 'closed' AND ({more})");
+        match self {
+            Self::All => "TRUE".into(),
+            Self::Closed => "state = 'closed'".into(),
+            Self::Open => open("TRUE"),
+            Self::Mine => open(&format!("assignee = {name}")),
+            Self::Escalated => open("state = 'escalated'"),
+            Self::Waiting => open("attention != 'agent'"),
+            Self::NeedsMe => open(&format!(
+                "{} AND attention = 'agent' AND coalesce(assignee, {name}) = {name}
+                 OR {} AND attention = 'second_approver'",
+                viewer.works, viewer.supervises
+            )),
+        }
+    }
+
+    /// The statement whose one row [`Counts::read`] takes.
+    pub(crate) fn counting(viewer: &Viewer, name: &str, schema: &str) -> String {
+        let filtered = [Self::Mine, Self::NeedsMe, Self::Waiting, Self::Escalated]
+            .map(|filter| format!("count(*) FILTER (WHERE {})", filter.condition(viewer, name)));
+        format!(
+            "SELECT count(*), {},
+                    (SELECT count(*) FROM {schema}cases) - count(*),
+                    (SELECT count(*) FROM {schema}writes WHERE urgency = 1 AND state = 'proposed'),
+                    (SELECT count(*) FROM {schema}writes WHERE urgency = 2 AND state = 'unresolved')
+             FROM {schema}cases WHERE state != 'closed'",
+            filtered.join(", ")
+        )
+    }
+}
+
 /// Who is meant by "mine" and "needs me".
 #[derive(Clone, Debug)]
 pub struct Viewer {
@@ -53,6 +87,22 @@ pub struct Counts {
     /// Writes that wait for anyone's approval.
     pub approvals: u64,
     pub unresolved: u64,
+}
+
+impl Counts {
+    pub(crate) fn read<E>(column: impl Fn(usize) -> Result<i64, E>) -> Result<Self, E> {
+        let count = |place| column(place).map(i64::cast_unsigned);
+        Ok(Self {
+            open: count(0)?,
+            mine: count(1)?,
+            needs_me: count(2)?,
+            waiting: count(3)?,
+            escalated: count(4)?,
+            closed: count(5)?,
+            approvals: count(6)?,
+            unresolved: count(7)?,
+        })
+    }
 }
 
 /// One page of the cases opened in a period.

@@ -1,5 +1,6 @@
 //! The Stripe client. Stripe's wire types stay in here; the domain's types come out.
 
+mod account;
 mod fault;
 mod lookup;
 mod pace;

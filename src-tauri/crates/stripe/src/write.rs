@@ -45,8 +45,12 @@ impl Stripe {
         let known = request.path == REFUNDS || voided_intent(request).is_some_and(is_segment);
         if !known || !is_token(key.as_str()) {
             let message = "The write is not a well-formed refund or void, so it was not sent.";
-            let outcome =
-                SendOutcome::Refused { message: message.into(), transient: false, replayed: false };
+            let outcome = SendOutcome::Refused {
+                message: message.into(),
+                transient: false,
+                replayed: false,
+                forbidden: false,
+            };
             return Sent { outcome, request_id: None };
         }
         // Its read has just waited, and the write must not let that read grow old.
@@ -135,6 +139,7 @@ fn failure(reply: &Reply) -> SendOutcome {
         message: fault.message(),
         transient: should_retry.unwrap_or(busy) && !replayed(reply),
         replayed: replayed(reply),
+        forbidden: status == 403,
     }
 }
 

@@ -7,6 +7,7 @@ mod people;
 mod practice;
 mod reply;
 mod setup;
+mod team;
 mod work;
 mod write;
 
@@ -40,6 +41,9 @@ pub enum Command {
     /// Add and manage people
     #[command(subcommand)]
     People(people::People),
+    /// Share a workspace between desks, through PostgreSQL
+    #[command(subcommand)]
+    Team(team::Team),
     /// Keep provider keys in the system keyring
     #[command(subcommand)]
     Secret(setup::Secret),
@@ -75,6 +79,7 @@ impl Command {
             Self::Reply(command) => command.run(invocation).await,
             Self::Work { practice } => work::run(invocation, practice).await,
             Self::People(command) => command.run(invocation).await,
+            Self::Team(command) => command.run(invocation).await,
             Self::Secret(command) => command.run(invocation).await,
             Self::Config(command) => command.run(invocation).await,
             Self::Doctor => setup::doctor(invocation).await,

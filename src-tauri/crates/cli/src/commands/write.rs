@@ -70,6 +70,8 @@ pub enum Write {
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
         why: String,
     },
+    /// Send an approved write from this desk, in place of one that is gone (a supervisor)
+    TakeOver { id: WriteId },
     /// Record a refund whose write this workspace does not know (a supervisor)
     Adopt { case: CaseId, refund: RefundId },
 }
@@ -90,9 +92,10 @@ pub struct RefundParts {
 impl Write {
     pub async fn run(self, invocation: &Invocation) -> Result<Output> {
         let session = match self {
-            Self::Match { .. } | Self::Abandon { .. } | Self::Adopt { .. } => {
-                invocation.supervisor().await?
-            }
+            Self::Match { .. }
+            | Self::Abandon { .. }
+            | Self::Adopt { .. }
+            | Self::TakeOver { .. } => invocation.supervisor().await?,
             _ => invocation.agent().await?,
         };
         let write = match self {
@@ -145,6 +148,7 @@ impl Write {
             }
             Self::Match { id, refund } => session.match_refund(&id, &refund).await?,
             Self::Abandon { id, why } => session.abandon(&id, &why).await?,
+            Self::TakeOver { id } => session.take_over(&id).await?,
             Self::Adopt { case, refund } => session.adopt(&case, &refund).await?,
         };
         let next = match write.state {

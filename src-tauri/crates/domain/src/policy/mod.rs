@@ -108,6 +108,7 @@ impl Case {
             (false, 0, _) | (true, 1, true) => vec![Place::Agent],
             (true, 0, _) => vec![Place::Agent, Place::Supervisor],
             (true, _, false) => vec![Place::Supervisor],
+            _ if write.awaits_a_supervisors_desk(cx) => vec![Place::Supervisor],
             (false, _, _) | (true, _, true) => Vec::new(),
         }
     }

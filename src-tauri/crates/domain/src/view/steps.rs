@@ -240,6 +240,9 @@ fn event_line(event: &Event) -> Option<Line> {
             WriteStep::RefundFailed => {
                 line(Provider, Failed, "Stripe reports that the refund failed")
             }
+            WriteStep::TakenOver { .. } => line(Person, Plain, "Took the write over"),
+            WriteStep::PassedOn => line(Host, Warning, "Passed on to the supervisors")
+                .detail("The Stripe key at this desk may not write."),
             WriteStep::Prepared | WriteStep::Submitted { .. } | WriteStep::Checked => return None,
         },
         _ => return None,

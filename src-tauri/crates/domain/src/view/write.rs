@@ -52,6 +52,10 @@ pub struct WriteView {
     pub since: Time,
     /// Why it is in its state, where that needs saying.
     pub why: Option<String>,
+    /// It is approved and unfinished, and another desk is to send it.
+    pub elsewhere: bool,
+    /// The key at its desk may not write, so it waits for a supervisor's desk.
+    pub passed_on: bool,
     pub refund: Option<RefundId>,
     pub refund_status: Option<RefundStatus>,
     pub checked_at: Option<Time>,
@@ -127,6 +131,8 @@ impl Case {
         let matchable =
             self.refunds_matching(write, cx).into_iter().map(|refund| refund.id.clone());
         let waiting = write.state == WriteState::Prepared && write.checked_at.is_some();
+        let elsewhere = write.sender().is_some_and(|desk| desk != cx.desk);
+        let delay = if elsewhere { NOT_SENT_THERE } else { NOT_SENT_YET };
         let refund = write.refund.as_ref().and_then(|id| payment?.refund(id));
         WriteView {
             id: write.id().clone(),
@@ -160,7 +166,9 @@ impl Case {
             approvals: approvals.collect(),
             attempts: write.attempts.iter().map(AttemptView::of).collect(),
             since: write.since,
-            why: write.why.clone().or_else(|| waiting.then(|| NOT_SENT_YET.into())),
+            why: write.why.clone().or_else(|| waiting.then(|| delay.into())),
+            elsewhere,
+            passed_on: unsent && write.awaits_a_supervisors_desk(cx),
             refund: write.refund.clone(),
             refund_status: refund.map(|refund| refund.status),
             checked_at: write.checked_at,
@@ -193,6 +201,8 @@ impl Case {
 
 const NOT_SENT_YET: &str = "Approved, and not sent yet: Stripe could not be read just before, or \
     another write for this customer is unfinished. It is tried again at each reconciliation.";
+const NOT_SENT_THERE: &str = "Approved at another desk, which has not sent it yet. If that desk is \
+    gone, a supervisor can take it over.";
 
 impl AttemptView {
     fn of(attempt: &Attempt) -> Self {

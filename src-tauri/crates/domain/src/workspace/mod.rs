@@ -1,11 +1,13 @@
 //! A workspace's people and settings, derived from its own stream of events.
 
+mod account;
 mod people;
 mod prices;
 mod settings;
 
 use std::collections::BTreeSet;
 
+pub use account::Account;
 pub use people::{Actor, Duty, Person, Role, Term};
 pub use prices::Price;
 use serde::{Deserialize, Serialize};
@@ -86,6 +88,9 @@ pub enum WorkspaceEvent {
         cases: BTreeSet<CaseId>,
     },
     RestoreReconciled,
+    AccountBound {
+        account: Account,
+    },
 }
 
 /// A restore that has not been reconciled with the provider yet.
@@ -103,6 +108,8 @@ pub struct Workspace {
     pub restore: Option<Restore>,
     /// How many events have made it so.
     pub seq: u64,
+    /// Only a team has one.
+    pub account: Option<Account>,
     people: Vec<Person>,
 }
 
@@ -119,6 +126,7 @@ impl Workspace {
             settings: Settings::new(driver),
             restore: None,
             seq: 1,
+            account: None,
             people: Vec::new(),
         }
     }
@@ -138,6 +146,7 @@ impl Workspace {
             E::PassphraseSet { person } => self.edit(person, Person::forgive),
             E::SettingChanged { key, value } => self.settings.set(key, value)?,
             E::Restored { cases } => self.restore = Some(Restore { at, cases: cases.clone() }),
+            E::AccountBound { account } => self.account = Some(account.clone()),
             E::RestoreReconciled => self.restore = None,
             E::Created { .. }
             | E::DeskSettingChanged { .. }

@@ -107,7 +107,8 @@ impl Change<'_> {
         let way_out = if solo { ", or a typed reason in their place" } else { "" };
         // With no place left, as after a raised limit, anyone's approval sends the write.
         if solo_reason.is_none() && !needs.is_empty() {
-            if write.approvals.iter().any(|it| it.by == name && it.stands(cx)) {
+            let mut since_passed_on = write.approvals.iter().skip(write.passed_on.unwrap_or(0));
+            if since_passed_on.any(|it| it.by == name && it.stands(cx)) {
                 return Err(Code::AlreadyApproved.because(format!(
                     "{name} has already approved this. It needs a different person{way_out}."
                 )));

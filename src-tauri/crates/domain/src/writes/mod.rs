@@ -1,6 +1,7 @@
 //! The write state machine. A write advances apart from the loop, and moves money once.
 
 mod approval;
+mod hand_over;
 mod recovery;
 mod sending;
 mod wire;
@@ -120,6 +121,12 @@ pub enum WriteStep {
     /// The provider was asked about it, whatever came of that.
     Checked,
     RefundFailed,
+    /// From now on only this desk may send it.
+    TakenOver {
+        desk: DeskId,
+    },
+    /// Back to `proposed`, for a supervisor: the key at its desk may not write.
+    PassedOn,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -61,14 +61,15 @@ impl Change<'_> {
     }
 
     /// Decides on a fresh read whether `request` leaves. The host commits this under the
-    /// customer's lock.
+    /// customer's lock. A host that may not send this write gives no request, and only looks.
     pub fn checked(
         &mut self,
         id: &WriteId,
         began: Time,
         result: Result<Reading, ReadFailure>,
-        request: Request,
+        request: impl Into<Option<Request>>,
     ) -> Result<Pursuit> {
+        let request = request.into();
         let reading = match result {
             Ok(reading) => reading,
             Err(failure) => {
@@ -81,9 +82,11 @@ impl Change<'_> {
             reading.payments.iter().filter(|it| !it.cautions.contains(&Caution::OtherMode));
         let found: Vec<_> = own_mode.map(Standing::of).collect();
         let provider_time = reading.provider_time;
+        let as_shown = self.case.write(id)?.proposal.is_true_to(&reading.payments);
         self.observe(Source::Host, began, reading);
         let write = self.case.write(id)?;
-        let changed = self.what_changed(write, &found);
+        let changed =
+            self.what_changed(write, &found).or((!as_shown).then_some(Withdrawal::PaymentChanged));
         let leaves = match (write.state, changed) {
             (state, _) if state.is_open() && self.cx.now.since(began) > READ_FRESH_FOR => {
                 return Ok(Pursuit::Again(PAUSE));
@@ -101,16 +104,17 @@ impl Change<'_> {
                     self.step(id, WriteStep::Checked);
                     return Ok(Pursuit::Again(PAUSE));
                 }
-                let approvals = &self.case.write(id)?.approvals;
                 self.case.suspension(&self.cx).is_none()
-                    && approvals.iter().any(|it| it.desk == *self.cx.desk && it.stands(&self.cx))
+                    && self.case.write(id)?.may_leave_here(&self.cx)
             }
             (WriteState::Submitted | WriteState::Unresolved, _) => {
-                return self.follow_up(id, changed, provider_time.unwrap_or(began), provider_time);
+                let ours = request.is_some() && write.sender() == Some(self.cx.desk);
+                let read_at = provider_time.unwrap_or(began);
+                return self.follow_up(id, ours, changed, read_at, provider_time);
             }
             _ => false,
         };
-        if leaves {
+        if let Some(request) = request.filter(|_| leaves) {
             return self.submit(id, request, provider_time);
         }
         self.step(id, WriteStep::Checked);
@@ -134,7 +138,7 @@ impl Change<'_> {
             SendOutcome::Unknown { message, .. } => WriteStep::Unresolved {
                 why: format!("It may or may not have gone through. {message}"),
             },
-            SendOutcome::Refused { message, replayed: true, transient: false }
+            SendOutcome::Refused { message, replayed: true, transient: false, .. }
                 if write.provider_approval().is_none() =>
             {
                 WriteStep::Failed { why: format!("No money moved. {message}") }
@@ -158,6 +162,7 @@ impl Change<'_> {
     fn follow_up(
         &mut self,
         id: &WriteId,
+        ours: bool,
         changed: Option<Withdrawal>,
         read_at: Time,
         provider_time: Option<Time>,
@@ -174,7 +179,7 @@ impl Change<'_> {
                 return Ok(Pursuit::Rest);
             }
             (Some(_), _) | (None, None) => AWAITING,
-            (None, Some(first)) if first.desk != *self.cx.desk => {
+            (None, Some(_)) if !ours => {
                 self.step(id, WriteStep::Checked);
                 return self.give_up_if_refused(id);
             }

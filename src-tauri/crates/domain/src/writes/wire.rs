@@ -66,6 +66,9 @@ pub enum SendOutcome {
         transient: bool,
         /// The provider replayed its stored refusal, which speaks for every attempt under the key.
         replayed: bool,
+        /// The key lacks the permission to write.
+        #[serde(default)]
+        forbidden: bool,
     },
     /// The provider's own approval is pending, and it will act by itself if that is given.
     AwaitingProvider {

@@ -28,11 +28,15 @@ pub struct Write {
     pub(crate) proposed_at: Time,
     /// When it entered its state.
     pub(crate) since: Time,
-    pub(crate) checked_at: Option<Time>,
+    pub checked_at: Option<Time>,
     /// How fresh its payment's facts were at the last check, which may have failed.
     pub(crate) read_at: Time,
     pub(crate) refund_failed: bool,
     pub(crate) before_latest_message: bool,
+    /// The desk at which a supervisor took it over.
+    pub(super) taken_over: Option<DeskId>,
+    /// How many approvals it had when it was last passed on to the supervisors.
+    pub(super) passed_on: Option<usize>,
     refund_pending: bool,
     /// Its refund does not carry its id, so its own request may yet land beside that one.
     matched: bool,
@@ -107,6 +111,8 @@ impl Write {
             read_at: Time::default(),
             refund_failed: false,
             before_latest_message: false,
+            taken_over: None,
+            passed_on: None,
             refund_pending: false,
             matched: false,
             counted_at: None,
@@ -232,7 +238,15 @@ impl Write {
                     solo_reason,
                 }));
             }
-            WriteStep::Prepared => self.enter(S::Prepared, None, at),
+            WriteStep::Prepared => {
+                self.taken_over = None;
+                self.enter(S::Prepared, None, at);
+            }
+            WriteStep::TakenOver { desk } => self.taken_over = Some(desk.clone()),
+            WriteStep::PassedOn => {
+                self.passed_on = Some(self.approvals.len());
+                self.enter(S::Proposed, Some(super::hand_over::PASSED_ON), at);
+            }
             WriteStep::Returned => self.enter(S::Proposed, None, at),
             WriteStep::Rejected { why } => self.enter(S::Rejected, Some(why), at),
             WriteStep::Withdrawn { withdrawal } => {

@@ -154,7 +154,12 @@ impl<W: FnMut(&Host, Moment<'_>)> Life<W> {
         let payment = self.host.payments.iter_mut().find(|it| it.id == *write.payment()).unwrap();
         match (self.rng.u8(..8), &write.proposal.action) {
             (0, _) => SendOutcome::Unknown { message, resend_useless: true },
-            (1, _) => SendOutcome::Refused { message, transient: false, replayed: false },
+            (1, _) => SendOutcome::Refused {
+                message,
+                transient: false,
+                replayed: false,
+                forbidden: false,
+            },
             (_, Action::Void { .. }) => {
                 payment.status = PaymentStatus::Voided;
                 SendOutcome::Voided

@@ -87,7 +87,12 @@ fn unknown(resend_useless: bool) -> SendOutcome {
 }
 
 fn refused(transient: bool) -> SendOutcome {
-    SendOutcome::Refused { message: "Refused.".into(), transient, replayed: false }
+    SendOutcome::Refused {
+        message: "Refused.".into(),
+        transient,
+        replayed: false,
+        forbidden: false,
+    }
 }
 
 impl Ledger {

@@ -50,7 +50,11 @@ pub fn committed(event: &Event) {
             WriteStep::Unresolved { .. } => "write: unresolved",
             WriteStep::Abandoned { .. } => "write: abandoned",
             WriteStep::RefundFailed => "write: refund failed later",
-            WriteStep::Prepared | WriteStep::Submitted { .. } | WriteStep::Checked => return,
+            WriteStep::Prepared
+            | WriteStep::Submitted { .. }
+            | WriteStep::Checked
+            | WriteStep::TakenOver { .. }
+            | WriteStep::PassedOn => return,
         },
         Event::CallGated { gate: Gate::Deny { code }, .. } => match code {
             Code::PaymentNotInCase => "denied: another customer's payment",

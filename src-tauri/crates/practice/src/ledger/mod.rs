@@ -31,6 +31,8 @@ use self::book::{Book, Kind};
 
 /// Any other test key is accepted too.
 pub const KEY: &str = "sk_test_practice";
+/// It is refused every write.
+pub const READ_ONLY_KEY: &str = "rk_test_readonly";
 
 #[derive(Clone, Debug)]
 pub struct Ledger {

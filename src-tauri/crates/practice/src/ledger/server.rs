@@ -18,7 +18,7 @@ use url::{Url, form_urlencoded};
 use super::answer::{Answer, Outcome, Params};
 use super::book::new_id;
 use super::keys::Post;
-use super::{Fault, Ledger, Served, lock, reads};
+use super::{Fault, Ledger, READ_ONLY_KEY, Served, lock, reads};
 
 const MAX_BODY: usize = 64 << 10;
 const LOG_LENGTH: usize = 4096;
@@ -146,15 +146,16 @@ async fn handle(
     };
     ledger.note(&request);
     let key = header("authorization").and_then(|value| value.strip_prefix("Bearer "));
-    let answer =
-        if key.is_some_and(|key| key.starts_with("sk_test_") || key.starts_with("rk_test_")) {
-            // In a task of its own, a request runs to its end though the client hangs up.
-            let ledger = ledger.clone();
-            let task = tokio::spawn(async move { ledger.respond(request).await });
-            task.await.unwrap_or_else(|_| Err(stopping()))
-        } else {
-            Err(key_refused())
-        };
+    let answer = if method == Method::POST && key == Some(READ_ONLY_KEY) {
+        Err(Answer::error(403, "This key lacks the permission to write."))
+    } else if key.is_some_and(|key| key.starts_with("sk_test_") || key.starts_with("rk_test_")) {
+        // In a task of its own, a request runs to its end though the client hangs up.
+        let ledger = ledger.clone();
+        let task = tokio::spawn(async move { ledger.respond(request).await });
+        task.await.unwrap_or_else(|_| Err(stopping()))
+    } else {
+        Err(key_refused())
+    };
     let mut response = answer.into_response();
     let now = ledger.blocking(|ledger| ledger.look(|book| book.now())).await.ok();
     let date = now

@@ -6,7 +6,7 @@ use counterfoil_domain::text::{json, name_of};
 use rusqlite::{Connection, ErrorCode, TransactionBehavior, params};
 
 use super::Failure;
-use crate::{CaseCommit, Commit};
+use crate::{CaseCommit, Commit, Credential};
 
 pub(super) fn commit(db: &mut Connection, commit: &Commit) -> Result<(), Failure> {
     // There is one writer at a time, so this also locks the customer.
@@ -41,7 +41,7 @@ pub(super) fn commit(db: &mut Connection, commit: &Commit) -> Result<(), Failure
         tx.prepare_cached("INSERT OR IGNORE INTO documents VALUES (?, ?)")?
             .execute([document.digest.as_str(), &document.json])?;
     }
-    if let Some((person, hash)) = &commit.credential {
+    if let Some((person, Credential { hash, .. })) = &commit.credential {
         tx.execute("INSERT OR REPLACE INTO credentials VALUES (?, ?)", [person.as_str(), hash])?;
     }
     if let Some(case) = &commit.case {

@@ -24,7 +24,7 @@ pub(super) enum Failure {
 
 impl Failure {
     pub fn conflict() -> Self {
-        Code::Conflict.because("Someone else changed this at the same moment. Try again.").into()
+        crate::conflict().into()
     }
 
     pub fn explain(self, path: &Path) -> Error {
@@ -33,6 +33,9 @@ impl Failure {
         const RESTORE: &str = "It is damaged. Restore it from a backup.";
         let (code, remedy) = match &self {
             Self::Refused(error) => return error.clone(),
+            Self::Sqlite(fault) if fault.to_string() == super::transfer::SEALED => {
+                (Code::Sealed, "It only reads now. Open the team, or `counterfoil team join` it.")
+            }
             Self::Index(_) | Self::Damaged(_) => (Code::Damaged, RESTORE),
             Self::Io(fault) => match fault.kind() {
                 ErrorKind::StorageFull | ErrorKind::QuotaExceeded => (Code::Storage, FULL),

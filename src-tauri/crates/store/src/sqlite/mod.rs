@@ -5,6 +5,7 @@ mod custody;
 mod failure;
 mod lease;
 mod select;
+mod transfer;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
@@ -21,6 +22,7 @@ use failure::Failure;
 use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 use tokio::sync::watch;
+pub(crate) use transfer::{ROWS_AT_ONCE, TABLES};
 
 use crate::{
     CaseQuery, Commit, Counts, Lease, Store, Summarised, SummaryQuery, Viewer, WriteQuery,

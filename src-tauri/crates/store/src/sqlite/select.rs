@@ -74,30 +74,12 @@ fn rows<T: DeserializeOwned>(
     texts.map(|text| Ok(serde_json::from_str(&text?)?)).collect()
 }
 
-/// `?1` is the viewer's name.
-fn condition(filter: CaseFilter, viewer: &Viewer) -> String {
-    let open = |more: &str| format!("state != 'closed' AND ({more})");
-    match filter {
-        CaseFilter::All => "TRUE".into(),
-        CaseFilter::Closed => "state = 'closed'".into(),
-        CaseFilter::Open => open("TRUE"),
-        CaseFilter::Mine => open("assignee = ?1"),
-        CaseFilter::Escalated => open("state = 'escalated'"),
-        CaseFilter::Waiting => open("attention != 'agent'"),
-        CaseFilter::NeedsMe => open(&format!(
-            "{} AND attention = 'agent' AND coalesce(assignee, ?1) = ?1
-             OR {} AND attention = 'second_approver'",
-            viewer.works, viewer.supervises
-        )),
-    }
-}
-
 pub(super) fn cases(
     db: &Connection,
     query: &CaseQuery,
     viewer: &Viewer,
 ) -> Result<Vec<CaseRow>, Failure> {
-    let mut sql = format!("SELECT json FROM cases WHERE {}", condition(query.filter, viewer));
+    let mut sql = format!("SELECT json FROM cases WHERE {}", query.filter.condition(viewer, "?1"));
     let mut values = vec![Value::Text(viewer.name.to_string())];
     let mut narrow = |clause: &str, value: String| {
         values.push(Value::Text(value));
@@ -131,30 +113,8 @@ pub(super) fn cases(
 }
 
 pub(super) fn counts(db: &Connection, viewer: &Viewer) -> Result<Counts, Failure> {
-    use CaseFilter::{Escalated, Mine, NeedsMe, Waiting};
-    let filtered = [Mine, NeedsMe, Waiting, Escalated]
-        .map(|filter| format!("count(*) FILTER (WHERE {})", condition(filter, viewer)));
-    let sql = format!(
-        "SELECT count(*), {},
-                (SELECT count(*) FROM cases) - count(*),
-                (SELECT count(*) FROM writes WHERE urgency = 1 AND state = 'proposed'),
-                (SELECT count(*) FROM writes WHERE urgency = 2 AND state = 'unresolved')
-         FROM cases WHERE state != 'closed'",
-        filtered.join(", ")
-    );
-    Ok(db.prepare_cached(&sql)?.query_one([viewer.name.as_str()], |row| {
-        let count = |column| row.get(column).map(i64::cast_unsigned);
-        Ok(Counts {
-            open: count(0)?,
-            mine: count(1)?,
-            needs_me: count(2)?,
-            waiting: count(3)?,
-            escalated: count(4)?,
-            closed: count(5)?,
-            approvals: count(6)?,
-            unresolved: count(7)?,
-        })
-    })?)
+    let mut statement = db.prepare_cached(&CaseFilter::counting(viewer, "?1", ""))?;
+    Ok(statement.query_one([viewer.name.as_str()], |row| Counts::read(|column| row.get(column)))?)
 }
 
 pub(super) fn cases_to_resume(db: &Connection) -> Result<Vec<CaseId>, Failure> {

@@ -1,0 +1,278 @@
+//! Making a team, joining one, and signing in to it. A team's desk reads nothing until someone has
+//! signed in, and each person then has a desk of their own, connected as themselves.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use counterfoil_domain::workspace::{Account, Actor, Duty, WorkspaceKind};
+use counterfoil_domain::{CaseId, Code, Error, Name, Result};
+use counterfoil_store::{Founding, Login, Postgres, Server, Sqlite, Store, WriteQuery};
+use secrecy::SecretString;
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+use ts_rs::TS;
+
+use crate::home::{self, TEAM_FILE, io_error};
+use crate::{Desk, Session, sign_in};
+
+/// All that a desk keeps of its team. It holds no password.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Membership {
+    server: Server,
+    /// As of the last sign-in here. It spares guessing, which the server would log as failures.
+    #[serde(default)]
+    logins: BTreeMap<Name, String>,
+}
+
+/// A team's database, and the user in its address.
+pub struct TeamAddress {
+    server: Server,
+    login: Option<Login>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct TeamView {
+    pub url: String,
+    pub tls: bool,
+    /// The Stripe account and mode, once a key has been used.
+    pub account: Option<String>,
+    /// Each person's PostgreSQL login.
+    pub logins: BTreeMap<Name, String>,
+    /// Who is running which case at this moment.
+    pub running: BTreeMap<CaseId, Name>,
+}
+
+impl TeamAddress {
+    /// `ca` is a PEM file with a private certificate authority.
+    pub fn parse(url: &str, ca: Option<&Path>) -> Result<Self> {
+        let (mut server, login) = Server::parse(url)?;
+        ca.map(|file| server.trust(file)).transpose()?;
+        Ok(Self { server, login })
+    }
+
+    pub fn user(&self) -> Option<&str> {
+        self.login.as_ref().map(|login| login.user.as_str())
+    }
+
+    /// For a user whose password is not in the address.
+    pub fn offer_password(&mut self, password: SecretString) {
+        if let Some(login) = &mut self.login {
+            login.password.get_or_insert(password);
+        }
+    }
+}
+
+impl Desk {
+    /// Makes a team in an empty database, as the address's user, and signs its first admin in.
+    pub async fn create_team(
+        home: &Path,
+        address: &TeamAddress,
+        admin: &str,
+        passphrase: SecretString,
+    ) -> Result<Session> {
+        if home::exists(home) {
+            return Err(occupied(home));
+        }
+        // A new team is a new local workspace that moves in at once.
+        home::prepare(home)?;
+        let seed = TempDir::with_prefix_in("founding-", home);
+        let seed = seed.map_err(|fault| io_error("write in", home, &fault))?;
+        let local = Self::create_live(seed.path(), admin, passphrase.clone()).await?;
+        let (file, admin) = (Sqlite::open(&home::database(seed.path()))?, admin.trim().into());
+        local.found(address, &file, &admin, &passphrase).await?.commit().await?;
+        Self::enter_team(home, address, &admin, passphrase).await
+    }
+
+    /// Makes `home` a desk of a team. A `person` is signed in first, which proves the address.
+    pub async fn join_team(
+        home: &Path,
+        address: &TeamAddress,
+        person: Option<(&str, SecretString)>,
+    ) -> Result<Self> {
+        // A desk may follow its team to a new address, and a moved workspace its own team.
+        let local = home::database(home);
+        if local.exists() && !Sqlite::open(&local)?.is_sealed().await? {
+            return Err(occupied(home));
+        }
+        home::prepare(home)?;
+        let membership = Membership { server: address.server.clone(), logins: BTreeMap::new() };
+        let Some((name, passphrase)) = person else {
+            Postgres::knock(&address.server, address.login.clone()).await?;
+            home::write_toml(home, TEAM_FILE, &membership)?;
+            return Self::open(home).await;
+        };
+        Ok(Self::sign_in_to_team(home, membership, name, passphrase).await?.desk)
+    }
+
+    pub(crate) fn open_team(home: &Path) -> Result<Option<Self>> {
+        let signed_out = |it: Membership| Self::of_team(home, Postgres::signed_out(it.server));
+        home::read_toml(home, TEAM_FILE)?.map(signed_out).transpose()
+    }
+
+    fn of_team(home: &Path, team: Postgres) -> Result<Self> {
+        Self::assemble(home, WorkspaceKind::Live, Box::new(team.clone()), Some(team))
+    }
+
+    async fn found(
+        &self,
+        address: &TeamAddress,
+        file: &Sqlite,
+        founder: &Name,
+        passphrase: &SecretString,
+    ) -> Result<Founding> {
+        let creator = address.login.as_ref().ok_or_else(|| {
+            Code::InvalidInput.because(
+                "Name the user who makes the team in the address: postgres://USER@HOST/DATABASE.",
+            )
+        })?;
+        let people = self.people().await?;
+        Founding::begin(&address.server, creator, file, &people, (founder, passphrase)).await
+    }
+
+    /// The team exists by now, so the folder is its desk even if signing in fails.
+    async fn enter_team(
+        home: &Path,
+        address: &TeamAddress,
+        name: &Name,
+        passphrase: SecretString,
+    ) -> Result<Session> {
+        let membership = Membership { server: address.server.clone(), logins: BTreeMap::new() };
+        home::write_toml(home, TEAM_FILE, &membership)?;
+        let session = Self::sign_in_to_team(home, membership, name.as_str(), passphrase).await;
+        session.map_err(|error| {
+            error.code.because(format!("The team was made, but {name} cannot sign in. {error}"))
+        })
+    }
+
+    pub(crate) async fn sign_in_as_member(
+        &self,
+        name: &str,
+        passphrase: SecretString,
+    ) -> Result<Session> {
+        let membership = home::read_toml(self.home(), TEAM_FILE)?;
+        let membership = membership.ok_or_else(|| home::no_workspace(self.home()))?;
+        Self::sign_in_to_team(self.home(), membership, name, passphrase).await
+    }
+
+    async fn sign_in_to_team(
+        home: &Path,
+        Membership { server, logins }: Membership,
+        name: &str,
+        passphrase: SecretString,
+    ) -> Result<Session> {
+        let wanted = name.trim().to_lowercase();
+        let known = logins.iter().find(|(name, _)| name.as_str().to_lowercase() == wanted);
+        let known = known.map(|(_, login)| login.as_str());
+        let (team, person) = Postgres::sign_in(&server, name, known, &passphrase).await?;
+        // A server that trusts its clients takes any password, so the desk checks it as well.
+        if !sign_in::verify(passphrase, team.credential(&person).await?).await {
+            return Err(sign_in::wrong_passphrase(&person));
+        }
+        let present = team.logins().await?;
+        if present != logins {
+            home::write_toml(home, TEAM_FILE, &Membership { server, logins: present })?;
+        }
+        let session = Session { desk: Self::of_team(home, team)?, actor: Actor::Person(person) };
+        session.require(Duty::Read).await.map(|_| session)
+    }
+
+    /// Who could sign in. At a team's desk, as far as the last sign-in here showed.
+    pub async fn names(&self) -> Result<Vec<Name>> {
+        if !self.is_team() {
+            return Ok(self.people().await?.into_iter().map(|person| person.name).collect());
+        }
+        let membership: Option<Membership> = home::read_toml(self.home(), TEAM_FILE)?;
+        Ok(membership.into_iter().flat_map(|it| it.logins.into_keys()).collect())
+    }
+
+    pub fn is_team(&self) -> bool {
+        self.0.team.is_some()
+    }
+
+    /// The team's address, which holds no user and no password.
+    pub fn team_url(&self) -> Option<String> {
+        self.0.team.as_ref().map(|team| team.server().to_string())
+    }
+
+    /// Whether the team's database was out of reach at the latest try. It is tried until it is back.
+    pub fn is_offline(&self) -> bool {
+        self.0.team.as_ref().is_some_and(Postgres::is_offline)
+    }
+
+    /// Who is signed in at a team's desk.
+    pub(crate) fn member(&self) -> Option<Actor> {
+        self.0.team.as_ref()?.person().cloned().map(Actor::Person)
+    }
+}
+
+impl Session {
+    /// Moves this workspace into an empty database, seals its file, and signs the admin in there.
+    pub async fn move_to_team(
+        &self,
+        address: &TeamAddress,
+        passphrase: SecretString,
+    ) -> Result<Session> {
+        let (admin, desk) = (self.require(Duty::Administer).await?.name, &self.desk);
+        if desk.is_team() || desk.kind() == WorkspaceKind::Practice {
+            return Err(Code::WrongState
+                .because("Only a live workspace on this machine can move to a team."));
+        }
+        desk.sign_in(admin.as_str(), Some(passphrase.clone())).await?;
+        let file = Sqlite::open(&home::database(desk.home()))?;
+        let was_sealed = file.is_sealed().await?;
+        // Sealed first, so that nothing is recorded behind the copy's back.
+        file.set_sealed(true).await?;
+        let copied = async {
+            desk.check_store(None).await?;
+            desk.keep_own_writes().await?;
+            desk.found(address, &file, &admin, &passphrase).await
+        };
+        let founding = match copied.await {
+            Err(error) => return file.set_sealed(was_sealed).await.and(Err(error)),
+            Ok(founding) => founding,
+        };
+        founding.commit().await.map_err(|error| {
+            error.code.because(format!(
+                "{error} The workspace stays sealed, since the team may exist. Move it again, or \
+                 if the team does exist, join it from this folder."
+            ))
+        })?;
+        Desk::enter_team(desk.home(), address, &admin, passphrase).await
+    }
+
+    /// `None` outside a team.
+    pub async fn team(&self) -> Result<Option<TeamView>> {
+        self.require(Duty::Read).await?;
+        let Some(team) = &self.desk.0.team else { return Ok(None) };
+        let mut holders = team.holders().await?;
+        holders.retain(|name, _| name.starts_with("case_"));
+        Ok(Some(TeamView {
+            url: team.server().to_string(),
+            tls: team.server().uses_tls(),
+            account: self.desk.workspace().await?.state.account.as_ref().map(Account::plain_words),
+            logins: team.logins().await?,
+            running: holders.into_iter().map(|(case, name)| (case.into(), name)).collect(),
+        }))
+    }
+}
+
+impl Desk {
+    /// What this desk was to send before the move, it still may afterwards.
+    async fn keep_own_writes(&self) -> Result<()> {
+        for row in self.0.store.writes(WriteQuery::Log { limit: u32::MAX }).await? {
+            if row.state.is_open() {
+                let loaded = self.load(&row.case).await?;
+                let write = loaded.state.write(&row.id)?;
+                if write.sender() == Some(&self.0.id) {
+                    self.outbox().put(&row.case, write)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn occupied(home: &Path) -> Error {
+    let Error { code, message } = home::occupied(home);
+    code.because(format!("{message} `counterfoil team move` takes a live one into a new team."))
+}

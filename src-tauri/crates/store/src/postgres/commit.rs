@@ -1,0 +1,102 @@
+//! A commit, as the one call to `counterfoil.append`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use counterfoil_domain::journal::Record;
+use counterfoil_domain::{Code, Error, Result};
+use secrecy::{ExposeSecret, SecretString};
+use serde_json::{Value, json};
+
+use super::{Postgres, SCHEMA_VERSION, lock, without_nul};
+use crate::{CaseCommit, Commit};
+
+pub(super) async fn commit(store: &Postgres, commit: Commit) -> Result<()> {
+    let (line, mut change) = (&store.line, change(&commit));
+    let mut leases = lock(&line.leases).clone();
+    leases.retain(|_, token| !token.is_empty());
+    change["leases"] = json!(leases);
+    if let Some((person, credential)) = &commit.credential {
+        change["logins"] = json!(line.server.logins_for(person.as_str()));
+        change["verifier"] = json!(verifier(&credential.passphrase));
+        change["passphrase_hash"] = json!(credential.hash);
+    }
+    let (connection, change) = (line.connection().await?, change.to_string());
+    let appended = connection.query("SELECT counterfoil.append($1::text::jsonb)", &[&change]).await;
+    // Never tried again, and never taken for done: nothing may follow from a commit in doubt.
+    line.noting(appended).map_err(|Error { code, message }| match code {
+        Code::Offline => code.because(format!(
+            "{message} This change may or may not have been saved: look before you repeat it."
+        )),
+        _ => Error { code, message },
+    })?;
+    if let Some((person, credential)) = commit.credential
+        && store.person.as_ref() == Some(&person)
+        && let Some(login) = &mut *lock(&line.login)
+    {
+        login.password = Some(credential.passphrase);
+    }
+    Ok(())
+}
+
+/// What the server keeps of a password. It is made here, so that no log there sees the password.
+pub(super) fn verifier(passphrase: &SecretString) -> String {
+    postgres_protocol::password::scram_sha_256(passphrase.expose_secret().as_bytes())
+}
+
+/// The argument of `counterfoil.append`.
+pub fn change(commit: &Commit) -> Value {
+    json!({
+        "version": SCHEMA_VERSION,
+        "stream": commit.stream.name(),
+        "records": commit.records.iter().map(record).collect::<Value>(),
+        "documents": commit.documents.iter().map(|it| it.json.as_str()).collect::<Value>(),
+        "case": commit.case.as_ref().map(case),
+    })
+}
+
+fn record(record: &Record) -> Value {
+    json!({
+        "seq": record.seq,
+        "kind": record.kind,
+        "actor": record.actor,
+        "at": record.at.millis(),
+        "format": record.format,
+        "permanent": record.permanent.json,
+        "permanent_salt": record.permanent.salt,
+        "erasable": record.erasable.as_ref().map(|part| &part.json),
+        "erasable_salt": record.erasable.as_ref().map(|part| &part.salt),
+        "erasable_digest": record.erasable_digest,
+        "hash": record.hash,
+    })
+}
+
+fn case(case: &CaseCommit) -> Value {
+    let writes = case.writes.iter().map(|write| {
+        let due = write.due.map(|due| due.millis());
+        (write.id.as_str(), json!({ "due": due, "counted_at": write.counted_at }))
+    });
+    json!({
+        "workspace_seq": case.guard.workspace_seq,
+        "customer_keys": storable(&case.guard.customer_keys),
+        "revisions": case.guard.revisions,
+        "row": counterfoil_domain::text::json(&case.row),
+        "heard": case.row.heard.millis(),
+        "opened": case.row.opened.millis(),
+        "resume": case.wants_resuming,
+        "writes": writes.collect::<BTreeMap<_, _>>(),
+        "keys": case.keys.as_ref().map(storable),
+        "search_text": case.search_text.as_deref().map(searchable),
+        "sources": storable(&case.sources),
+        "summary": case.summary,
+        "erases": case.erases,
+    })
+}
+
+pub(super) fn storable(keys: &BTreeSet<String>) -> Vec<String> {
+    keys.iter().map(|key| without_nul(key)).collect()
+}
+
+/// Letter by letter, so that a part of a word folds as it does within the whole.
+pub(super) fn searchable(text: &str) -> String {
+    without_nul(text).chars().flat_map(char::to_lowercase).collect::<String>().replace('ς', "σ")
+}

@@ -1,0 +1,52 @@
+-- Who may append each kind of event. A kind that is not listed is refused.
+CREATE TABLE counterfoil.kinds (
+    scope     text NOT NULL,
+    kind      text NOT NULL,
+    duty      text NOT NULL,
+    -- Whether it may be recorded as the host's. No decision of a person's may.
+    host      boolean NOT NULL,
+    -- For a write's step: the states that it may follow (null for any), and the one it leads to.
+    follows   text[],
+    leads_to  text,
+    PRIMARY KEY (scope, kind)
+);
+
+INSERT INTO counterfoil.kinds (scope, kind, duty, host)
+SELECT scope, unnest(kinds), duty, host FROM (VALUES
+    ('workspace', 'administer', false, ARRAY[
+        'person_added', 'role_changed', 'person_disabled', 'person_enabled', 'deputy_named',
+        'setting_changed', 'restored']),
+    -- `apply_to_workspace` asks more of the next two.
+    ('workspace', 'read', false, ARRAY['passphrase_set']),
+    ('workspace', 'work', false, ARRAY['account_bound']),
+    ('workspace', 'work', true, ARRAY['restore_reconciled']),
+
+    ('case', 'review', false, ARRAY['reviewed', 'step_commented']),
+    ('case', 'work', false, ARRAY[
+        'opened', 'customer_wrote', 'instructed', 'noted', 'assigned', 'linked', 'unlinked',
+        'closed', 'reopened', 'retried', 'reply_released', 'batch_joined', 'imported', 'swept']),
+    ('case', 'work', true, ARRAY[
+        'terms_applied', 'run_started', 'run_paused', 'conversation_started', 'told',
+        'turn_received', 'attempt_failed', 'call_gated', 'call_answered', 'answer_refused',
+        'answered', 'stopped', 'read', 'read_failed', 'write_proposed', 'draft_saved',
+        'batch_returned', 'batch_left']),
+    ('case', 'supervise', false, ARRAY['budget_extended']),
+    ('case', 'administer', false, ARRAY['erased'])
+) AS groups (scope, duty, host, kinds);
+
+INSERT INTO counterfoil.kinds VALUES
+    ('case', 'write.approved',      'work',      false, '{proposed}',                       NULL),
+    ('case', 'write.prepared',      'work',      false, '{proposed}',                       'prepared'),
+    ('case', 'write.rejected',      'work',      false, '{proposed,prepared}',              'rejected'),
+    ('case', 'write.taken_over',    'supervise', false, '{prepared,submitted,unresolved}',  NULL),
+    ('case', 'write.abandoned',     'supervise', false, '{unresolved}',                     'abandoned'),
+    ('case', 'write.returned',      'work',      true,  '{prepared}',                       'proposed'),
+    ('case', 'write.withdrawn',     'work',      true,  '{proposed,prepared}',              'withdrawn'),
+    ('case', 'write.submitted',     'work',      true,  '{prepared,submitted,unresolved}',  'submitted'),
+    ('case', 'write.passed_on',     'work',      true,  '{submitted,unresolved}',           'proposed'),
+    ('case', 'write.unresolved',    'work',      true,  '{submitted,unresolved}',           'unresolved'),
+    ('case', 'write.failed',        'work',      true,  '{submitted,unresolved,abandoned}', 'failed'),
+    ('case', 'write.confirmed',     'work',      true,  NULL,                               'confirmed'),
+    ('case', 'write.refund_failed', 'work',      true,  '{confirmed}',                      NULL),
+    ('case', 'write.attempt_ended', 'work',      true,  NULL,                               NULL),
+    ('case', 'write.checked',       'work',      true,  NULL,                               NULL);

@@ -1,0 +1,152 @@
+-- Who is calling, and what they may do. Only the SECURITY DEFINER functions are granted to anyone;
+-- each fixes the search path for those that it calls.
+
+-- `code` is the desk's own error code.
+CREATE FUNCTION counterfoil.refuse(code text, why text) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE EXCEPTION USING MESSAGE = why, COLUMN = code,
+        ERRCODE = CASE code WHEN 'forbidden' THEN '42501' ELSE 'P0001' END;
+END $$;
+
+CREATE FUNCTION counterfoil.caller() RETURNS counterfoil.people LANGUAGE plpgsql AS $$
+DECLARE
+    me counterfoil.people;
+BEGIN
+    -- An older snapshot would hide a disabling, or the customer's latest write.
+    IF current_setting('transaction_isolation') <> 'read committed' THEN
+        PERFORM counterfoil.refuse('forbidden', 'This needs the isolation level READ COMMITTED.');
+    END IF;
+    SELECT * INTO me FROM counterfoil.people WHERE login = session_user::text AND NOT disabled;
+    IF NOT FOUND THEN
+        PERFORM counterfoil.refuse('forbidden', format('%s is nobody in this team.', session_user));
+    END IF;
+    RETURN me;
+END $$;
+
+CREATE FUNCTION counterfoil.may(who counterfoil.people, duty text) RETURNS boolean
+LANGUAGE sql AS $$
+    SELECT CASE
+        WHEN duty = 'read' OR who.role = 'admin' THEN true
+        WHEN duty = 'review' THEN who.role <> 'agent'
+        WHEN duty = 'administer' OR who.role = 'reviewer' THEN false
+        WHEN duty = 'work' OR who.role = 'supervisor' THEN true
+        ELSE coalesce((clock_timestamp() AT TIME ZONE 'UTC')::date
+                      BETWEEN who.deputy_from AND who.deputy_until, false)
+    END
+$$;
+
+CREATE FUNCTION counterfoil.require(who counterfoil.people, duty text, what text) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    IF NOT counterfoil.may(who, duty) THEN
+        PERFORM counterfoil.refuse('forbidden',
+            format('%s''s role is %s, which does not allow %s.', who.name, who.role, what));
+    END IF;
+END $$;
+
+-- One's own, or for an admin everyone's, which a backup needs.
+CREATE FUNCTION counterfoil.passphrase_hashes() RETURNS SETOF counterfoil.credentials
+LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT c.* FROM counterfoil.credentials c, counterfoil.caller() me
+    WHERE c.person = me.name OR me.role = 'admin'
+$$;
+
+-- Privileges go to each login and not to a group, since roles are shared by a whole server. Taking
+-- them away also stops a connection that is already open.
+CREATE FUNCTION counterfoil.admit(login text, admitted boolean) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+    privilege text;
+BEGIN
+    EXECUTE format('ALTER ROLE %I %s', login, CASE WHEN admitted THEN 'LOGIN' ELSE 'NOLOGIN' END);
+    FOREACH privilege IN ARRAY ARRAY[
+        'USAGE ON SCHEMA counterfoil',
+        'SELECT ON counterfoil.schema_version, counterfoil.events, counterfoil.documents,
+            counterfoil.people, counterfoil.kinds, counterfoil.cases, counterfoil.case_search,
+            counterfoil.customer_keys, counterfoil.sources, counterfoil.writes',
+        'EXECUTE ON FUNCTION counterfoil.append, counterfoil.passphrase_hashes,
+            counterfoil.take_lease, counterfoil.renew_leases, counterfoil.end_lease,
+            counterfoil.holders'
+    ] LOOP
+        EXECUTE format(CASE WHEN admitted THEN 'GRANT %s TO %I' ELSE 'REVOKE %s FROM %I' END,
+            privilege, login);
+    END LOOP;
+    IF admitted AND NOT has_database_privilege(login, current_database(), 'CONNECT') THEN
+        EXECUTE format('GRANT CONNECT ON DATABASE %I TO %I', current_database(), login);
+    END IF;
+END $$;
+
+-- Makes the first of `logins` that is free. A role that exists is someone else's, and is left alone.
+CREATE FUNCTION counterfoil.enrol(person text, role text, logins text[]) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+    login text;
+BEGIN
+    SELECT it INTO login FROM unnest(logins) WITH ORDINALITY AS offered (it, place)
+    WHERE octet_length(it) <= 63 AND NOT EXISTS (SELECT FROM pg_roles WHERE rolname = it)
+    ORDER BY place LIMIT 1;
+    IF login IS NULL THEN
+        PERFORM counterfoil.refuse('already_exists', format(
+            'The server already has the logins %s. Choose another name, or have one dropped.',
+            array_to_string(logins, ' and ')));
+    END IF;
+    INSERT INTO counterfoil.people (name, login, role) VALUES (person, login, role);
+    EXECUTE format('CREATE ROLE %I', login);
+    PERFORM counterfoil.admit(login, true);
+END $$;
+
+CREATE FUNCTION counterfoil.set_password(person text, verifier text) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    EXECUTE format('ALTER ROLE %I PASSWORD %L',
+        (SELECT login FROM counterfoil.people WHERE name = person), verifier);
+END $$;
+
+CREATE FUNCTION counterfoil.apply_to_workspace(me counterfoil.people, event jsonb, change jsonb)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    what text := event ->> 'kind';
+    who text := event ->> 'person';
+BEGIN
+    IF event ? 'person' AND what <> 'person_added'
+        AND NOT EXISTS (SELECT FROM counterfoil.people WHERE name = who) THEN
+        PERFORM counterfoil.refuse('not_found', 'Nobody here has that name.');
+    END IF;
+    CASE what
+    WHEN 'person_added' THEN
+        PERFORM counterfoil.enrol(who, event ->> 'role', counterfoil.texts(change -> 'logins'));
+    WHEN 'role_changed' THEN
+        UPDATE counterfoil.people SET role = event ->> 'role' WHERE name = who;
+    WHEN 'person_disabled', 'person_enabled' THEN
+        UPDATE counterfoil.people SET disabled = (what = 'person_disabled') WHERE name = who;
+        PERFORM counterfoil.admit(login, NOT disabled) FROM counterfoil.people WHERE name = who;
+    WHEN 'deputy_named' THEN
+        UPDATE counterfoil.people
+        SET deputy_from = (event #>> '{term,from}')::date,
+            deputy_until = (event #>> '{term,until}')::date
+        WHERE name = who;
+    -- The next two are open to others than admins. One event that desks could not read would shut
+    -- everyone out, so their whole shape is checked.
+    WHEN 'passphrase_set' THEN
+        IF event <> jsonb_build_object('kind', what, 'person', me.name) THEN
+            PERFORM counterfoil.require(me, 'administer', 'setting another''s passphrase');
+        END IF;
+    WHEN 'account_bound' THEN
+        IF event::text !~ ('^\{"kind": "account_bound", "account": \{"id": (null|"[A-Za-z0-9_]+"), '
+                           '"live": (true|false), "payment": (null|"[A-Za-z0-9_-]+")\}\}$') THEN
+            PERFORM counterfoil.refuse('invalid_input', 'That is not a Stripe account.');
+        END IF;
+        IF EXISTS (SELECT FROM counterfoil.events WHERE stream = 'workspace' AND kind = what) THEN
+            PERFORM counterfoil.require(me, 'administer', 'changing the Stripe account');
+        END IF;
+    ELSE NULL;
+    END CASE;
+    IF what IN ('person_added', 'passphrase_set') AND change ->> 'verifier' IS NOT NULL THEN
+        PERFORM counterfoil.set_password(who, change ->> 'verifier');
+        INSERT INTO counterfoil.credentials VALUES (who, change ->> 'passphrase_hash')
+        ON CONFLICT (person) DO UPDATE SET hash = excluded.hash;
+    END IF;
+    IF NOT EXISTS (SELECT FROM counterfoil.people WHERE role = 'admin' AND NOT disabled) THEN
+        PERFORM counterfoil.refuse('wrong_state', 'A team needs an admin.');
+    END IF;
+END $$;

@@ -1,0 +1,119 @@
+//! Whole tables, to and from a team's database, and the seal on a workspace that has moved to one.
+
+use counterfoil_domain::Result;
+use rusqlite::types::{Value as Cell, ValueRef};
+use rusqlite::{Connection, params_from_iter};
+use serde_json::{Map, Value};
+use tokio::sync::mpsc;
+
+use super::{Failure, Sqlite, connect};
+
+/// Every table, with the columns that both stores have.
+pub(crate) const TABLES: [(&str, &str); 8] = [
+    (
+        "events",
+        "stream, seq, kind, actor, at, format, permanent, permanent_salt, erasable, erasable_salt, \
+         erasable_digest, hash",
+    ),
+    ("documents", "digest, json"),
+    ("credentials", "person, hash"),
+    ("cases", "number, id, seq, state, attention, assignee, heard, resume, json, opened, summary"),
+    ("case_search", "rowid, text"),
+    ("customer_keys", "key, case_id"),
+    ("sources", "key, case_id"),
+    ("writes", "id, case_id, payment, state, urgency, proposed_at, due, revision, json"),
+];
+pub(crate) const ROWS_AT_ONCE: usize = 1000;
+pub(super) const SEALED: &str = "this workspace has moved to a team";
+
+type Page = Vec<Map<String, Value>>;
+
+impl Sqlite {
+    /// A trigger, so that it also binds older versions and processes that have the file open.
+    pub async fn set_sealed(&self, sealed: bool) -> Result<()> {
+        let sql = match sealed {
+            true => format!(
+                "CREATE TRIGGER IF NOT EXISTS sealed BEFORE INSERT ON events
+                 BEGIN SELECT RAISE(ABORT, '{SEALED}'); END"
+            ),
+            false => "DROP TRIGGER IF EXISTS sealed".into(),
+        };
+        self.with(&self.writer, move |db| Ok(db.execute_batch(&sql)?)).await
+    }
+
+    pub async fn is_sealed(&self) -> Result<bool> {
+        let sql = "SELECT 1 FROM sqlite_schema WHERE type = 'trigger' AND name = 'sealed'";
+        self.with(&self.reader, |db| Ok(db.prepare(sql)?.exists([])?)).await
+    }
+
+    /// A table's rows, a page at a time.
+    pub(crate) fn pages(
+        &self,
+        table: &'static str,
+        columns: &'static str,
+    ) -> Result<mpsc::Receiver<Result<Page>>> {
+        let path = self.path.clone();
+        let db = connect(&path).map_err(|fault| Failure::from(fault).explain(&path))?;
+        let (pages, receiver) = mpsc::channel(1);
+        tokio::task::spawn_blocking(move || {
+            if let Err(failure) = read(&db, table, columns, &pages) {
+                let _ = pages.blocking_send(Err(failure.explain(&path)));
+            }
+        });
+        Ok(receiver)
+    }
+
+    pub(crate) async fn insert(
+        &self,
+        table: &'static str,
+        columns: &'static str,
+        rows: Page,
+    ) -> Result<()> {
+        let places = columns.split(", ").map(|_| "?").collect::<Vec<_>>().join(", ");
+        let sql = format!("INSERT INTO {table} ({columns}) VALUES ({places})");
+        self.with(&self.writer, move |db| {
+            let tx = db.transaction()?;
+            for mut row in rows {
+                let cells = columns.split(", ").map(|column| match row.remove(column) {
+                    Some(Value::String(text)) => Cell::Text(text),
+                    other => other.and_then(|it| it.as_i64()).into(),
+                });
+                tx.prepare_cached(&sql)?.execute(params_from_iter(cells))?;
+            }
+            Ok(tx.commit()?)
+        })
+        .await
+    }
+
+    /// Moves everything out of the write-ahead log, so that the file stands alone.
+    pub(crate) async fn settle(&self) -> Result<()> {
+        let sql = "PRAGMA wal_checkpoint(TRUNCATE)";
+        self.with(&self.writer, |db| Ok(db.query_one(sql, [], |_| Ok(()))?)).await
+    }
+}
+
+fn read(
+    db: &Connection,
+    table: &str,
+    columns: &str,
+    pages: &mpsc::Sender<Result<Page>>,
+) -> Result<(), Failure> {
+    let mut statement = db.prepare(&format!("SELECT {columns} FROM {table}"))?;
+    let mut rows = statement.query_map([], |row| {
+        let cell = |(place, column): (usize, &str)| {
+            let value = match row.get_ref(place)? {
+                ValueRef::Null => Value::Null,
+                ValueRef::Integer(number) => number.into(),
+                _ => row.get::<_, String>(place)?.into(),
+            };
+            Ok((column.to_owned(), value))
+        };
+        columns.split(", ").enumerate().map(cell).collect::<rusqlite::Result<Map<_, _>>>()
+    })?;
+    loop {
+        let page: Page = rows.by_ref().take(ROWS_AT_ONCE).collect::<rusqlite::Result<_>>()?;
+        if page.is_empty() || pages.blocking_send(Ok(page)).is_err() {
+            return Ok(());
+        }
+    }
+}

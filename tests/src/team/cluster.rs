@@ -1,0 +1,158 @@
+//! A PostgreSQL server that belongs to one test: on loopback, in a temporary folder.
+
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use tempfile::TempDir;
+
+/// It owns the database, and may make roles, but is no superuser.
+pub const OWNER: &str = "dba";
+pub const OWNERS_PASSWORD: &str = "s3cret-of-the-dba";
+pub const DATABASE: &str = "support";
+const SUPERUSER: &str = "postgres";
+
+pub struct Cluster {
+    pub port: u16,
+    folder: TempDir,
+    /// The server refuses to run as root.
+    account: Option<(u32, u32)>,
+}
+
+/// Debian keeps the server's programs off the path, in a folder for each version.
+fn program(name: &str) -> PathBuf {
+    let versions = std::fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
+    let found = versions.map(|it| it.path().join("bin").join(name)).filter(|it| it.exists()).max();
+    let chosen = std::env::var_os("POSTGRES_BIN").map(|folder| Path::new(&folder).join(name));
+    chosen.or(found).unwrap_or_else(|| name.into())
+}
+
+fn run(command: &mut Command) -> Result<String, String> {
+    let output = command.output();
+    let output =
+        output.unwrap_or_else(|fault| panic!("{:?} is needed: {fault}", command.get_program()));
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_owned();
+    if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
+}
+
+impl Cluster {
+    /// It asks for passwords, and does not wait for the disk.
+    pub fn start() -> Self {
+        Self::with("scram-sha-256", "fsync = off")
+    }
+
+    /// `method` is that of pg_hba.conf, and `settings` go into postgresql.conf.
+    pub fn with(method: &str, settings: &str) -> Self {
+        let id = |args: &[&str]| run(Command::new("id").args(args)).unwrap().parse().unwrap();
+        let account = (id(&["-u"]) == 0).then(|| (id(&["-u", SUPERUSER]), id(&["-g", SUPERUSER])));
+        let mut cluster = Self { port: 0, folder: TempDir::new().unwrap(), account };
+        cluster.give(cluster.folder.path());
+        let made = ["--no-sync", "--locale=C", "--encoding=UTF8", "--auth=trust", "-U", SUPERUSER];
+        run(cluster.command("initdb").args(made)).unwrap();
+        let rules = format!(
+            "host all {SUPERUSER} 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 {method}\n"
+        );
+        std::fs::write(cluster.file("pg_hba.conf"), rules).unwrap();
+        let own =
+            "listen_addresses = '127.0.0.1'\nunix_socket_directories = ''\nshared_buffers = 32MB";
+        std::fs::write(cluster.file("postgresql.conf"), format!("{own}\n{settings}\n")).unwrap();
+        // Another test may take the port between our asking and the server's.
+        let started = (0..5).any(|_| {
+            let free = std::net::TcpListener::bind("127.0.0.1:0").and_then(|it| it.local_addr());
+            cluster.port = free.unwrap().port();
+            cluster.try_up().is_ok()
+        });
+        assert!(started, "PostgreSQL did not start: {}", cluster.log());
+        cluster.sql(&format!("CREATE ROLE {OWNER} LOGIN CREATEROLE PASSWORD '{OWNERS_PASSWORD}'"));
+        cluster.add_database(DATABASE);
+        cluster
+    }
+
+    pub fn add_database(&self, name: &str) {
+        self.psql(SUPERUSER, "", "postgres", &format!("CREATE DATABASE {name} OWNER {OWNER}"))
+            .unwrap();
+    }
+
+    fn file(&self, name: &str) -> PathBuf {
+        self.folder.path().join("data").join(name)
+    }
+
+    fn give(&self, path: &Path) {
+        let (user, group) = self.account.unzip();
+        std::os::unix::fs::chown(path, user, group).unwrap();
+    }
+
+    fn command(&self, name: &str) -> Command {
+        let mut command = Command::new(program(name));
+        command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        command.env("PGDATA", self.file("")).current_dir(self.folder.path());
+        if let Some((user, group)) = self.account {
+            command.uid(user).gid(group);
+        }
+        command
+    }
+
+    fn try_up(&self) -> Result<String, String> {
+        let port = format!("-p {}", self.port);
+        run(self.command("pg_ctl").args(["start", "--wait", "--log=log", "-o", &port]))
+    }
+
+    pub fn up(&self) {
+        crate::office::wait_until("PostgreSQL starts again", || self.try_up().is_ok());
+    }
+
+    /// Ends the server as a crash would, with no checkpoint.
+    pub fn down(&self) {
+        let _ = run(self.command("pg_ctl").args(["stop", "--wait", "--mode=immediate"]));
+    }
+
+    /// Serves TLS from now on, with this certificate and key.
+    pub fn serve_tls(&self, certificate: &Path, key: &Path) {
+        for (from, name) in [(certificate, "server.crt"), (key, "server.key")] {
+            std::fs::copy(from, self.file(name)).unwrap();
+            self.give(&self.file(name));
+        }
+        self.sql("ALTER SYSTEM SET ssl = on");
+        self.down();
+        self.up();
+    }
+
+    pub fn log(&self) -> String {
+        std::fs::read_to_string(self.folder.path().join("log")).unwrap_or_default()
+    }
+
+    /// With no user.
+    pub fn url(&self) -> String {
+        format!("postgres://127.0.0.1:{}/{DATABASE}", self.port)
+    }
+
+    pub fn owners_url(&self) -> String {
+        self.url().replace("//", &format!("//{OWNER}:{OWNERS_PASSWORD}@"))
+    }
+
+    /// As the superuser, in [`DATABASE`] once there is one.
+    #[track_caller]
+    pub fn sql(&self, sql: &str) -> String {
+        let database = if sql.starts_with("CREATE ROLE") { "postgres" } else { DATABASE };
+        self.psql(SUPERUSER, "", database, sql).unwrap()
+    }
+
+    /// What psql prints, or its complaint.
+    pub fn psql(
+        &self,
+        user: &str,
+        password: &str,
+        database: &str,
+        sql: &str,
+    ) -> Result<String, String> {
+        let (mut psql, port) = (self.command("psql"), self.port.to_string());
+        psql.args(["-XAtq", "-h", "127.0.0.1", "-p", &port, "-U", user, "-d", database, "-c", sql]);
+        run(psql.env("PGPASSWORD", password))
+    }
+}
+
+impl Drop for Cluster {
+    fn drop(&mut self) {
+        self.down();
+    }
+}

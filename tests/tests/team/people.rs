@@ -1,0 +1,76 @@
+//! People as logins.
+
+use counterfoil_desk::Desk;
+use counterfoil_domain::Code;
+use counterfoil_tests::office::*;
+use counterfoil_tests::team::*;
+use serde_json::json;
+use tokio::runtime::Runtime;
+
+#[test]
+fn a_login_is_the_name_unless_that_is_taken_and_no_other_role_is_touched() {
+    let team = Team::new(&[]);
+    team.cluster.sql("CREATE ROLE lou LOGIN PASSWORD 'its own'");
+    for (name, login) in
+        [("Zoë O'Neil", "Zoë O'Neil"), ("lou", "lou@support"), (OWNER, "dba@support")]
+    {
+        team.add_person(name, "agent").ok();
+        team.join(name);
+        assert_eq!(team.by(name, &["team", "status"]).ok()["logins"][name], login);
+        let count = "SELECT count(*) FROM counterfoil.cases";
+        assert_eq!(team.cluster.psql(login, &passphrase_of(name), DATABASE, count).unwrap(), "0");
+    }
+    let theirs = team.cluster.psql("lou", "its own", DATABASE, "TABLE counterfoil.events");
+    assert!(theirs.unwrap_err().contains("permission denied"));
+    let mut shouted = team.command("ZOË O'NEIL", &["case", "list"]);
+    feed(shouted.env("COUNTERFOIL_PASSPHRASE", passphrase_of("Zoë O'Neil")), "").ok();
+    team.add_person("GIL", "agent").refused("already_exists");
+
+    // A second team on the server, with the same names.
+    team.cluster.add_database("other");
+    let (url, home) = (team.cluster.owners_url().replace(DATABASE, "other"), team.desk("other"));
+    let there = |args: &[&str]| feed(team.command(ADMIN, args).env("COUNTERFOIL_HOME", &home), "");
+    there(&["team", "create", "--url", &url, "--admin", ADMIN]).ok();
+    assert_eq!(there(&["team", "status"]).ok()["logins"], json!({ ADMIN: "ada@other" }));
+    let across =
+        team.cluster.psql(ADMIN, &passphrase_of(ADMIN), "other", "TABLE counterfoil.people");
+    assert!(across.unwrap_err().contains("permission denied"));
+}
+
+#[test]
+fn a_server_that_trusts_everyone_does_not_make_a_wrong_passphrase_right() {
+    let team = Team::on(Cluster::with("trust", "fsync = off"), &[]);
+    let mut guess = team.command(SUPERVISOR, &["case", "list"]);
+    feed(guess.env("COUNTERFOIL_PASSPHRASE", "a good guess"), "").refused("wrong_passphrase");
+    let mut stranger = team.command("nobody", &["case", "list"]);
+    feed(stranger.env("COUNTERFOIL_HOME", team.desk(AGENT)), "").refused("wrong_passphrase");
+    assert!(team.by(AGENT, &["doctor"]).stdout.contains("asks for no password"));
+}
+
+#[test]
+fn a_change_of_role_passphrase_or_standing_holds_on_an_open_connection() {
+    let (team, runtime) = (Team::new(&[]), Runtime::new().unwrap());
+    let desk = runtime.block_on(Desk::open(&team.desk(AGENT))).unwrap();
+    assert_eq!(runtime.block_on(desk.people()).unwrap_err().code, Code::SignInRequired);
+    let gil = runtime.block_on(desk.sign_in(AGENT, Some(passphrase_of(AGENT).into()))).unwrap();
+    let open =
+        || runtime.block_on(gil.open_case(CUSTOMER, "hello")).map(drop).map_err(|it| it.code);
+
+    runtime.block_on(gil.set_passphrase(AGENT, "another passphrase".into())).unwrap();
+    team.by(AGENT, &["case", "list"]).refused("wrong_passphrase");
+    team.cluster.down();
+    team.cluster.up();
+    wait_until("the desk is back, with the new passphrase", || open().is_ok());
+
+    team.by(ADMIN, &["people", "role", AGENT, "reviewer"]).ok();
+    assert_eq!(open(), Err(Code::Forbidden));
+    runtime.block_on(gil.counts()).unwrap();
+    team.by(ADMIN, &["people", "disable", AGENT]).ok();
+    assert_eq!(runtime.block_on(gil.desk().people()).unwrap_err().code, Code::Forbidden);
+    let sql =
+        || team.cluster.psql(AGENT, "another passphrase", DATABASE, "TABLE counterfoil.cases");
+    assert!(sql().unwrap_err().contains("not permitted to log in"));
+    team.by(ADMIN, &["people", "enable", AGENT]).ok();
+    sql().unwrap();
+    runtime.block_on(gil.counts()).unwrap();
+}
