@@ -17,7 +17,7 @@ use self::difference::{Instead, describe, needs_no_words};
 use self::inputs::Input;
 use crate::case::{Case, Change, Context, Event, Phase, RULES_VERSION, Terms};
 use crate::journal::{self, Entry};
-use crate::run::{Ask, Effect};
+use crate::run::{Ask, Discard, Effect};
 use crate::workspace::Workspace;
 use crate::{CaseId, DeskId, Digest, WriteId};
 
@@ -177,8 +177,10 @@ impl Replay<'_> {
         }
         for entry in &moment[..taken] {
             self.case.apply(entry);
-            let answered =
-                matches!(entry.event, Event::TurnReceived { .. } | Event::AttemptFailed { .. });
+            let answered = match entry.event {
+                Event::TurnReceived { discarded, .. } => discarded != Some(Discard::Superseded),
+                ref event => matches!(event, Event::AttemptFailed { .. }),
+            };
             if let Some(ask) = self.run.ask.take_if(|ask| !self.case.run.still_wants(ask)) {
                 self.run.outdated = Some(ask);
             } else if answered {
