@@ -1,3 +1,4 @@
+pub mod crowd;
 pub mod export;
 pub mod messages_api;
 pub mod office;

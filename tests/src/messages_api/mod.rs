@@ -12,6 +12,7 @@
 //! assert!(api.last().reports()[0].write.is_some());
 //! ```
 
+mod batches;
 mod request;
 mod response;
 mod rules;
@@ -32,6 +33,7 @@ use counterfoil_claude::Claude;
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
 
+pub use batches::CreateFault;
 pub use request::Request;
 pub use response::Response;
 
@@ -59,6 +61,7 @@ struct Record {
     models: Vec<Value>,
     key: Option<String>,
     connections: usize,
+    batches: batches::Batches,
 }
 
 impl MessagesApi {
@@ -209,6 +212,8 @@ async fn serve(listener: std::net::TcpListener, shared: Shared) {
     let routes = axum::Router::new()
         .route("/v1/messages", axum::routing::post(messages))
         .route("/v1/models", axum::routing::get(models))
+        .route(batches::PATH, axum::routing::any(batches::serve))
+        .route(&format!("{}/{{*rest}}", batches::PATH), axum::routing::any(batches::serve))
         .with_state(shared);
     axum::serve(listener, routes).await.unwrap();
 }

@@ -102,7 +102,7 @@ impl Claude {
     }
 
     /// Outside text as one short line. A server may echo the key, whole or abridged.
-    fn quote(&self, text: &str) -> String {
+    pub(crate) fn quote(&self, text: &str) -> String {
         let key = self.sdk.api_key().unwrap_or_default();
         let words = text.split(|c: char| c.is_whitespace() || c.is_control());
         let words: Vec<&str> = words

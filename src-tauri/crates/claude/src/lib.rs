@@ -1,6 +1,7 @@
 //! The Claude Messages API, through the official SDK. One call is one attempt: retries, budgets
 //! and what a stop reason means are the loop's business.
 
+mod batches;
 mod client;
 mod failure;
 mod message;
@@ -8,6 +9,7 @@ mod models;
 mod prompt;
 mod request;
 
+pub use batches::{BatchRequest, NotCreated, Results};
 pub use client::{Claude, DEFAULT_URL};
 pub use models::Model;
 pub use prompt::prompt;

@@ -78,6 +78,16 @@ enum Delta {
 const OUT_OF_ORDER: Fault = Fault::Broken("its events came out of order");
 
 impl Arriving {
+    /// A message that came in one piece, as a batch's results do.
+    pub(crate) fn whole(message: Value) -> Option<Self> {
+        let Value::Object(mut head) = message else { return None };
+        let blocks: Vec<Object> = serde_json::from_value(head.remove("content")?).ok()?;
+        let usage = head.remove("usage").and_then(|usage| serde_json::from_value(usage).ok());
+        let part = |fields| Part { fields, input: String::new(), closed: true };
+        let parts = blocks.into_iter().map(part).collect();
+        Some(Self { head: Some(head), parts, usage: usage.unwrap_or_default() })
+    }
+
     pub(crate) fn take(&mut self, name: &str, data: &str) -> Result<Progress, Fault> {
         if name == "error" {
             return Err(Fault::ErrorEvent(data.to_owned()));

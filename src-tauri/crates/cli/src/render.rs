@@ -49,7 +49,8 @@ pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>, empty:
 pub fn rows(rows: &[CaseRow]) -> String {
     let cells = rows.iter().map(|row| {
         let about = row.headline.clone().unwrap_or_else(|| shorten(&row.preview, 50));
-        [row.id.to_string(), words(&row.state), row.email.to_string(), about]
+        let state = if row.batch.is_some() { "in a batch".into() } else { words(&row.state) };
+        [row.id.to_string(), state, row.email.to_string(), about]
     });
     table(cells, "No cases.")
 }
@@ -62,6 +63,9 @@ pub fn case(case: &CaseView) -> String {
 
 pub fn standing(case: &CaseView) -> String {
     let mut parts = vec![format!("{}  {}  {}", case.id, case.email, words(&case.state))];
+    parts.extend(case.batch.iter().map(|batch| {
+        format!("It waits in {batch}. Working it by hand discards that batch's result.")
+    }));
     parts.extend(case.stop.iter().map(|stop| {
         format!("{}\n{}\n{} {}", stop.title, quoted(&stop.detail), stop.money, stop.advice)
     }));
@@ -98,6 +102,7 @@ fn next_step(case: &CaseView) -> Option<String> {
         _ if waiting(WriteState::Unresolved).or(waiting(WriteState::Prepared)).is_some() => {
             Some("write reconcile".into())
         }
+        _ if case.batch.is_some() => Some("batch collect".into()),
         (CaseState::Open | CaseState::Running, _) => Some(format!("case run {}", case.id)),
         (CaseState::Ready, _) => Some(format!("reply release {}", case.id)),
         _ => case.stop.as_ref().map(|stop| after_stop(case, stop.reason)),

@@ -4,6 +4,7 @@
 mod account;
 mod admin;
 mod backup;
+mod batches;
 mod bulk;
 mod cache;
 mod cases;
@@ -30,7 +31,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 pub use backup::Backup;
-pub use bulk::{FiledReply, Job, Progress, Refusal, ReplyFile, ShownReply, WaitingWrite};
+pub use bulk::{
+    FiledReply, FilingView, Job, Progress, Refusal, ReplyFile, ShownReply, WaitingWrite,
+};
 use counterfoil_domain::journal::Head;
 use counterfoil_domain::workspace::{
     Actor, Person, Role, Workspace, WorkspaceEvent, WorkspaceKind,

@@ -43,7 +43,7 @@ impl Session {
                 return Err(Code::CaseBusy.because(format!("{id} is already being run elsewhere.")));
             };
             if let Some(epoch) = self.change(id, |change| change.start_run()).await? {
-                Runner { desk, id, epoch }.run().await?;
+                desk.drive(id, epoch).await?;
             }
         }
         let view = self.case(id).await?;
@@ -86,7 +86,12 @@ impl Desk {
         }
     }
 
-    async fn setup(&self, digest: &Digest) -> Result<Setup> {
+    /// Goes on with a run that has been started, until it rests.
+    pub(crate) async fn drive(&self, id: &CaseId, epoch: Epoch) -> Result<()> {
+        Runner { desk: self, id, epoch }.run().await
+    }
+
+    pub(crate) async fn setup(&self, digest: &Digest) -> Result<Setup> {
         let stored = self.0.store.document(digest).await?.map(Document::from_json);
         let intact = stored.filter(|document| document.digest == *digest);
         intact.and_then(|document| serde_json::from_str(&document.json).ok()).ok_or_else(|| {

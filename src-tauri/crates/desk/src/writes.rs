@@ -105,7 +105,12 @@ impl Session {
         self.write_in(&case, id).await
     }
 
-    async fn send_if(&self, case: &CaseId, id: &WriteId, wanted: fn(&Write) -> bool) -> Result<()> {
+    pub(crate) async fn send_if(
+        &self,
+        case: &CaseId,
+        id: &WriteId,
+        wanted: fn(&Write) -> bool,
+    ) -> Result<()> {
         match self.desk.pursue(case, id, WAIT_FOR_SENDER, wanted).await {
             Err(error) if !matches!(error.code, Code::Provider | Code::KeyRefused) => Err(error),
             _ => Ok(()),

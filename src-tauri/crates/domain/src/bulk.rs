@@ -85,10 +85,11 @@ impl Case {
 }
 
 impl Change<'_> {
-    /// Keeps an approved write from leaving. Its approvals stand, and anyone's next one sends it.
+    /// Keeps a write that this person approved from leaving. Its approvals stand, and anyone's
+    /// next one sends it.
     pub fn hold_back(&mut self, id: &WriteId) -> Result<()> {
-        self.require(Duty::Work)?;
-        if self.case.write(id)?.state == WriteState::Prepared {
+        let (name, write) = (self.require(Duty::Work)?, self.case.write(id)?);
+        if write.state == WriteState::Prepared && write.approvals.iter().any(|it| it.by == name) {
             self.step(id, WriteStep::Returned);
         }
         Ok(())

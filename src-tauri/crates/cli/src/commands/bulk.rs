@@ -15,8 +15,12 @@ use crate::many::{count, follow, report, tally};
 use crate::output::{Output, tell};
 use crate::render::{self, words};
 
+pub async fn open_cases(session: &Session) -> Result<Vec<CaseId>> {
+    Ok(session.runnable_cases().await?.into_iter().map(|row| row.id).collect())
+}
+
 pub async fn run_all(session: &Session) -> Result<Output> {
-    let (job, ids) = (Job::default(), session.runnable_cases().await?);
+    let (job, ids) = (Job::default(), open_cases(session).await?);
     let cases = follow(&job, session.run_many(ids, &job)).await?;
     let rows = cases.iter().map(|it| [it.id.to_string(), words(&it.state), it.email.to_string()]);
     let mut text = render::table(rows, "No case was run.");
@@ -138,7 +142,7 @@ pub async fn release(session: &Session, ids: Vec<CaseId>, out: PathBuf) -> Resul
         shown.push(ShownReply { case, text });
     }
     let occupied = file.path().metadata().is_ok_and(|it| it.len() > 0);
-    if occupied && !shown.is_empty() && session.unsaved_replies().await? == 0 {
+    if occupied && !shown.is_empty() && session.filing().await?.unsaved == 0 {
         return Err(Code::AlreadyExists.because(format!(
             "{} already exists, and may hold replies that have not been sent. Choose another name.",
             file.path().display()

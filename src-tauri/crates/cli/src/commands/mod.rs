@@ -1,5 +1,6 @@
 //! The commands. Their names, flags and JSON are a public interface.
 
+mod batch;
 mod bulk;
 mod case;
 mod custody;
@@ -32,6 +33,9 @@ pub enum Command {
     /// Check, edit and release a reply
     #[command(subcommand)]
     Reply(reply::Reply),
+    /// Have Claude draft a backlog at half price
+    #[command(subcommand)]
+    Batch(batch::Batch),
     /// Go through the cases that need you, one by one
     Work {
         /// In the practice workspace, which is made if there is none
@@ -77,6 +81,7 @@ impl Command {
             Self::Case(command) => command.run(invocation).await,
             Self::Write(command) => command.run(invocation).await,
             Self::Reply(command) => command.run(invocation).await,
+            Self::Batch(command) => command.run(invocation).await,
             Self::Work { practice } => work::run(invocation, practice).await,
             Self::People(command) => command.run(invocation).await,
             Self::Team(command) => command.run(invocation).await,

@@ -56,7 +56,7 @@ impl Session {
     async fn finish(&self, id: &WriteId) -> Result<()> {
         match self.desk.0.store.writes(WriteQuery::One(id.clone())).await?.pop() {
             Some(row) if row.state.is_open() && row.state != WriteState::Proposed => {
-                self.send_approved(&row.case, id).await
+                self.send_if(&row.case, id, |write| write.state.is_open()).await
             }
             _ => Ok(()),
         }

@@ -1,8 +1,8 @@
 //! Working many cases at once. Each item takes the path that it would take alone.
 
 mod approve;
+mod filing;
 mod job;
-mod outbox;
 mod release;
 mod tables;
 
@@ -14,9 +14,9 @@ use counterfoil_domain::view::{CaseRow, CaseView};
 use counterfoil_domain::workspace::Duty;
 use counterfoil_domain::{CaseId, Code, Result};
 use counterfoil_store::{CaseFilter, CaseQuery};
+pub use filing::ReplyFile;
 pub use job::{Job, Progress, Refusal};
-pub use outbox::ReplyFile;
-pub use release::{FiledReply, ShownReply};
+pub use release::{FiledReply, FilingView, ShownReply};
 pub(crate) use tables::Tables;
 pub use tables::WaitingWrite;
 
@@ -27,12 +27,12 @@ const STOPS_IN_A_ROW: usize = 8;
 
 impl Session {
     /// The cases that a run would take further with no word from a person, oldest first.
-    pub async fn runnable_cases(&self) -> Result<Vec<CaseId>> {
+    pub async fn runnable_cases(&self) -> Result<Vec<CaseRow>> {
         let mut rows = self.unclosed_cases().await?;
         rows.retain(|row| {
             matches!(row.state, CaseState::Open | CaseState::Running) && row.batch.is_none()
         });
-        Ok(rows.into_iter().map(|row| row.id).collect())
+        Ok(rows)
     }
 
     pub async fn run_many(&self, ids: Vec<CaseId>, job: &Job) -> Result<Vec<CaseView>> {

@@ -10,7 +10,7 @@ use counterfoil_store::Lease;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::outbox::{self, Format, Noted, Outbox};
+use super::filing::{self, Filing, Format, Noted};
 use super::{Job, ReplyFile, distinct};
 use crate::Session;
 
@@ -29,6 +29,13 @@ pub struct FiledReply {
     pub text: String,
 }
 
+#[derive(Clone, Copy, Debug, Serialize, TS)]
+pub struct FilingView {
+    /// Replies that were released together and have not reached a file.
+    pub unsaved: usize,
+    pub saved_before: bool,
+}
+
 impl Session {
     /// Releases each reply that still passes on a fresh lookup. The file also gets the replies of
     /// an earlier run that never reached theirs. With nothing to put in it, none is written.
@@ -38,10 +45,10 @@ impl Session {
         file: &ReplyFile,
         job: &Job,
     ) -> Result<Vec<FiledReply>> {
-        let (outbox, _lease) = self.outbox().await?;
+        let (filing, _lease) = self.hold_filing().await?;
         let ids = distinct(shown.iter().map(|it| it.case.clone()).collect());
         let texts: BTreeMap<_, _> = shown.into_iter().map(|it| (it.case, it.text)).collect();
-        let (texts, noting) = (&texts, &outbox);
+        let (texts, noting) = (&texts, &filing);
         job.each("Releasing", ids, |id| async move {
             let released =
                 self.release_noted(&id, texts.get(&id).map_or("", |it| it), noting).await;
@@ -49,11 +56,11 @@ impl Session {
             released
         })
         .await;
-        let unsaved = self.still_true(outbox.unsaved()?).await?;
-        self.save_unsaved(unsaved, &outbox, file).await
+        let unsaved = self.still_true(filing.unsaved()?).await?;
+        self.save_unsaved(unsaved, &filing, file).await
     }
 
-    async fn release_noted(&self, id: &CaseId, shown: &str, outbox: &Outbox) -> Result<()> {
+    async fn release_noted(&self, id: &CaseId, shown: &str, filing: &Filing) -> Result<()> {
         self.desk.load(id).await?.state.ready_draft()?;
         let (began, failure) = self.look_up(id).await?;
         if let Some(failure) = failure {
@@ -61,15 +68,16 @@ impl Session {
         }
         self.change(id, |change| {
             change.release_as_shown(shown, began)?;
-            change.case().releases().last().map_or(Ok(()), |it| outbox.note(id, it.at))
+            change.case().releases().last().map_or(Ok(()), |it| filing.note(id, it.at))
         })
         .await
     }
 
-    /// How many replies were released together and have not reached a file.
-    pub async fn unsaved_replies(&self) -> Result<usize> {
+    pub async fn filing(&self) -> Result<FilingView> {
         self.require(Duty::Read).await?;
-        Ok(self.still_true(Outbox::of(self.desk.home()).unsaved()?).await?.len())
+        let filing = Filing::of(self.desk.home());
+        let unsaved = self.still_true(filing.unsaved()?).await?.len();
+        Ok(FilingView { unsaved, saved_before: !filing.last_saved()?.is_empty() })
     }
 
     /// Writes each case's last released reply. With no case named, it makes the file of this
@@ -79,7 +87,7 @@ impl Session {
         ids: Vec<CaseId>,
         file: &ReplyFile,
     ) -> Result<Vec<FiledReply>> {
-        let (outbox, _lease) = self.outbox().await?;
+        let (filing, _lease) = self.hold_filing().await?;
         let mut noted = Vec::new();
         for id in distinct(ids) {
             let last = self.desk.load(&id).await?.state.releases().last().map(|it| it.at);
@@ -87,11 +95,11 @@ impl Session {
             noted.push((id.clone(), last.ok_or_else(none)?));
         }
         if noted.is_empty() {
-            let unsaved = self.still_true(outbox.unsaved()?).await?;
+            let unsaved = self.still_true(filing.unsaved()?).await?;
             if !unsaved.is_empty() {
-                return self.save_unsaved(unsaved, &outbox, file).await;
+                return self.save_unsaved(unsaved, &filing, file).await;
             }
-            noted = outbox.last_saved()?;
+            noted = filing.last_saved()?;
         }
         let replies = self.still_true(noted).await?;
         if replies.is_empty() {
@@ -103,12 +111,12 @@ impl Session {
         self.save(&replies, file).await.map(|()| replies)
     }
 
-    async fn outbox(&self) -> Result<(Outbox, Lease)> {
+    async fn hold_filing(&self) -> Result<(Filing, Lease)> {
         self.require(Duty::Work).await?;
-        let name = format!("outbox_{}", self.desk.0.id);
+        let name = format!("filing_{}", self.desk.0.id);
         let busy = || Code::CaseBusy.because("Replies are already being released at this desk.");
         let lease = self.desk.lease(&name, Duration::ZERO).await?.ok_or_else(busy)?;
-        Ok((Outbox::of(self.desk.home()), lease))
+        Ok((Filing::of(self.desk.home()), lease))
     }
 
     /// The noted releases that happened, and that nothing has overtaken or erased since.
@@ -133,7 +141,7 @@ impl Session {
     async fn save_unsaved(
         &self,
         replies: Vec<FiledReply>,
-        outbox: &Outbox,
+        filing: &Filing,
         file: &ReplyFile,
     ) -> Result<Vec<FiledReply>> {
         if !replies.is_empty() {
@@ -142,19 +150,19 @@ impl Session {
                     "{error} The replies are released and on record: save them to another file."
                 ))
             })?;
-            outbox.mark_saved()?;
+            filing.mark_saved()?;
         }
         Ok(replies)
     }
 
     async fn save(&self, replies: &[FiledReply], file: &ReplyFile) -> Result<()> {
         if file.format() == Format::Csv {
-            return file.write(&outbox::csv(replies)?);
+            return file.write(&filing::csv(replies)?);
         }
         let mut mbox = Vec::new();
         for reply in replies {
             let message = self.released_eml(&reply.case).await?;
-            mbox.extend(outbox::mbox_entry(reply.released_at, &message));
+            mbox.extend(filing::mbox_entry(reply.released_at, &message));
         }
         file.write(&mbox)
     }

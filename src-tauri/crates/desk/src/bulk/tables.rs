@@ -1,16 +1,17 @@
-//! The rows of the two long tables. A screen asks again after every change, so a row is kept
+//! The rows of the long tables. A screen asks again after every change, so a row is kept
 //! until the indexes show that it may differ. Rows are only shown: no decision rests on one.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Mutex;
 
+use counterfoil_domain::batch::Batch;
 use counterfoil_domain::bulk::ReadyReply;
 use counterfoil_domain::case::CaseState;
 use counterfoil_domain::time::MINUTE;
 use counterfoil_domain::view::{CaseRow, WriteView};
 use counterfoil_domain::workspace::Duty;
 use counterfoil_domain::writes::WriteRow;
-use counterfoil_domain::{CaseId, Code, Result, Time, WriteId};
+use counterfoil_domain::{BatchId, CaseId, Code, Result, Time, WriteId};
 use counterfoil_store::WriteQuery;
 use serde::Serialize;
 use ts_rs::TS;
@@ -22,6 +23,7 @@ use crate::cache::lock;
 pub(crate) struct Tables {
     writes: Mutex<HashMap<WriteId, Kept<WriteRow, WriteView>>>,
     replies: Mutex<HashMap<CaseId, Kept<CaseRow, ReadyReply>>>,
+    pub ended_batches: Mutex<HashMap<BatchId, Batch>>,
 }
 
 struct Kept<R, V> {

@@ -12,7 +12,7 @@ use super::FiledReply;
 
 /// Names each release just before it is committed, by case and time, so it holds nobody's words.
 /// A line whose release never happened matches nothing.
-pub(super) struct Outbox {
+pub(super) struct Filing {
     unsaved: PathBuf,
     last_saved: PathBuf,
 }
@@ -23,9 +23,9 @@ fn failed(path: &Path, fault: impl std::fmt::Display) -> Error {
     Code::Io.because(format!("{} cannot be written: {fault}.", path.display()))
 }
 
-impl Outbox {
+impl Filing {
     pub fn of(home: &Path) -> Self {
-        Self { unsaved: home.join("outbox"), last_saved: home.join("outbox.saved") }
+        Self { unsaved: home.join("replies.unsaved"), last_saved: home.join("replies.saved") }
     }
 
     pub fn note(&self, case: &CaseId, at: Time) -> Result<()> {
