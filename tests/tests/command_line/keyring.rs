@@ -129,6 +129,29 @@ fn a_stored_key_serves_another_process_and_is_in_no_file_and_no_output() {
 }
 
 #[test]
+fn a_desk_signs_every_bundle_with_one_key_from_its_keyring() {
+    let office = Office::new(&[]);
+    let (keyring, case) = (Keyring::start(&office), office.open_case());
+    let signers = std::thread::scope(|scope| {
+        let export = |name: &str| {
+            let out = office.scratch(name).display().to_string();
+            let exported =
+                keyring.run(&office, AGENT, &["review", "export", &case, "--out", &out], "");
+            let signer = exported.ok()["signer"].as_str().unwrap().to_owned();
+            assert_eq!(
+                office.agent(&["review", "verify", &out, "--signer", &signer])["signed"],
+                true
+            );
+            signer
+        };
+        ["one", "other"].map(|name| scope.spawn(move || export(name))).map(|it| it.join().unwrap())
+    });
+    let printed = keyring.run(&office, SUPERVISOR, &["review", "fingerprint"], "").ok();
+    assert_eq!(signers, [printed["fingerprint"].as_str().unwrap(); 2]);
+    office.by(AGENT, &["review", "fingerprint"]).refused("keyring_unavailable");
+}
+
+#[test]
 fn without_a_keyring_the_remedy_is_named_and_no_file_takes_its_place() {
     let office = Office::new(&[]);
     let message = feed(&mut keyless(&office, ADMIN, &["secret", "set", "stripe"]), STRIPE_KEY)

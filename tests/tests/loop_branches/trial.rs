@@ -37,6 +37,15 @@ impl Deref for Trial {
     }
 }
 
+/// Whichever way the loop went, a reviewer's replay has to go the same.
+impl Drop for Trial {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.assert_replays();
+        }
+    }
+}
+
 impl Trial {
     /// A true duplicate.
     pub fn new(script: impl IntoIterator<Item = Response>) -> Self {

@@ -105,6 +105,7 @@ impl Bench {
         assert!(self.writes.iter().all(|write| self.refunds_of(write) == 1));
         assert_eq!(office.ledger.refunds().unwrap().len(), self.writes.len());
         assert_eq!(office.agent(&["doctor"])["checks"][0]["health"], "ok");
+        office.assert_replays();
         println!("{} kills of {} writes, leaving {:?}", self.kills, self.writes.len(), self.seen);
         self.seen
     }

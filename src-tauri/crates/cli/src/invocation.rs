@@ -61,6 +61,10 @@ impl Invocation {
         self.sign_in(practice::SUPERVISOR).await
     }
 
+    pub async fn reviewer(&self) -> Result<Session> {
+        self.sign_in(practice::REVIEWER).await
+    }
+
     pub async fn admin(&self) -> Result<Session> {
         self.sign_in(practice::ADMIN).await
     }

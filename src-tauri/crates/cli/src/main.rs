@@ -6,6 +6,7 @@ mod invocation;
 mod many;
 mod output;
 mod render;
+mod render_review;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

@@ -7,6 +7,7 @@ mod custody;
 mod people;
 mod practice;
 mod reply;
+mod review;
 mod setup;
 mod team;
 mod work;
@@ -42,6 +43,9 @@ pub enum Command {
         #[arg(long)]
         practice: bool,
     },
+    /// Read transcripts, score cases, report, and export, verify and replay bundles
+    #[command(subcommand)]
+    Review(review::Review),
     /// Add and manage people
     #[command(subcommand)]
     People(people::People),
@@ -83,6 +87,7 @@ impl Command {
             Self::Reply(command) => command.run(invocation).await,
             Self::Batch(command) => command.run(invocation).await,
             Self::Work { practice } => work::run(invocation, practice).await,
+            Self::Review(command) => command.run(invocation).await,
             Self::People(command) => command.run(invocation).await,
             Self::Team(command) => command.run(invocation).await,
             Self::Secret(command) => command.run(invocation).await,

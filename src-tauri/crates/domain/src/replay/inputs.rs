@@ -66,6 +66,11 @@ fn begun_by<'a>(events: &[&'a Event], setup: Option<Digest>) -> Option<Input<'a>
         [Event::RunStarted, Event::BatchReturned { id }, Event::TurnReceived { turn, .. }] => {
             report(|change| change.batch_ended(id, Returned::Turn(turn.clone())))
         }
+        [
+            Event::Write { write, step: WriteStep::AttemptEnded { attempt, sent } },
+            Event::Write { step: WriteStep::PassedOn, .. },
+            ..,
+        ] => input(|change| change.pass_on(write, *attempt, sent).map(drop)),
         [Event::Write { write, step }, ..] => match step {
             WriteStep::Withdrawn { withdrawal: Withdrawal::CaseClosed } => {
                 input(|change| change.close())
@@ -180,6 +185,9 @@ fn behind<'a>(
                 desk: desk.clone(),
                 ..input(|change| change.approve(write, solo_reason.as_deref().map(words)))
             },
+            WriteStep::TakenOver { desk } => {
+                Input { desk: desk.clone(), ..input(|change| change.take_over(write)) }
+            }
             WriteStep::Rejected { why } => input(|change| change.reject(write, words(why))),
             WriteStep::Abandoned { why } => input(|change| {
                 change.abandon(write, words(why.split_once(": ").map_or("", |(_, own)| own)))
@@ -278,8 +286,7 @@ fn checks_of<'a>(
     let request = submitted.map_or(&blank, |(_, request, _)| request);
     let mut guesses: Vec<_> =
         submitted.map(|(desk, _, time)| (desk.clone(), time)).into_iter().collect();
-    let first_sender = write.attempts.first().map(|attempt| attempt.desk.clone());
-    for desk in first_sender.into_iter().chain(["another desk".into()]) {
+    for desk in write.sender().cloned().into_iter().chain(["another desk".into()]) {
         let clocks = [None, Some(Time::from_millis(i64::MAX)), Some(Time::default())];
         guesses.extend(clocks.map(|clock| (desk.clone(), clock)));
     }

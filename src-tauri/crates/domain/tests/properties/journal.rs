@@ -37,6 +37,7 @@ fn the_stored_events_give_back_the_live_case() {
     for seed in 0..SEEDS {
         let mut host = live(seed, |_, _| {});
         host.actor = Actor::Person("ada".into());
+        host.change(|it| it.comment_on_step(1, PLANTED).and_then(|()| it.review(3, None))).unwrap();
         let erasable = host.case.may_be_erased();
         assert_eq!(host.change(|it| it.erase()), erasable, "seed {seed}");
         let records = seal(&host.journal);
@@ -74,7 +75,10 @@ fn money_record(case: &Case) -> Value {
 #[test]
 fn an_erased_case_still_verifies_and_keeps_its_money_record_and_nobodys_words() {
     for seed in 0..SEEDS {
-        let host = live(seed, |_, _| {});
+        let mut host = live(seed, |_, _| {});
+        host.actor = Actor::Person("ada".into());
+        host.change(|it| it.comment_on_step(1, PLANTED).and_then(|()| it.review(3, Some(PLANTED))))
+            .unwrap();
         let mut records = seal(&host.journal);
         let (_, head) = open(&records).unwrap();
         for record in &mut records {

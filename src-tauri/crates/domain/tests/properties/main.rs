@@ -8,4 +8,5 @@ mod host;
 mod journal;
 mod life;
 mod races;
+mod replay;
 mod the_loop;

@@ -1,0 +1,192 @@
+//! Transcripts, verdicts and reports as text for a terminal.
+
+use counterfoil_desk::Exported;
+use counterfoil_domain::replay::DifferenceCause;
+use counterfoil_review::bundle::{ReplayReport, Verified};
+use counterfoil_review::{
+    CheckedReply, Count, EditKind, Field, Moment, Queue, Report, Section, Spread, Transcript,
+    dollars,
+};
+
+use crate::render::{quoted, table, time, words};
+
+const LONGEST_BAR: u64 = 24;
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Nobody's words may begin a line of their own.
+fn one_line(text: &str) -> String {
+    text.replace('\n', " ")
+}
+
+fn indented(text: &str) -> String {
+    text.lines().map(|line| format!("      {line}\n")).collect()
+}
+
+pub fn queue(queue: &Queue) -> String {
+    let rows = queue.cases.iter().map(|row| {
+        let review = row.summary.review.as_ref().filter(|_| row.reviewed);
+        let score = review.map(|review| format!("scored {}", review.score));
+        let reasons: Vec<_> = score.into_iter().chain(row.reasons.iter().cloned()).collect();
+        let (id, state) = (row.summary.id.to_string(), words(&row.summary.state));
+        [id, state, row.email.to_string(), reasons.join("; ")]
+    });
+    let more = match queue.total - queue.cases.len() as u64 {
+        0 => String::new(),
+        more => format!("\n{more} more. Raise --limit to see them."),
+    };
+    table(rows, "No cases.") + &more
+}
+
+fn fields(fields: &[Field]) -> String {
+    table(fields.iter().map(|it| [one_line(&it.label), one_line(&it.value)]), "")
+}
+
+pub fn transcript(transcript: &Transcript, full: bool) -> String {
+    let (row, shown) = (&transcript.row, |moment: &&Moment| full || moment.is_shown());
+    let steps: String = transcript.moments.iter().filter(shown).map(|it| step(it, full)).collect();
+    let email = one_line(row.email.as_str());
+    format!("{}  {email}\n{}\n\n{steps}", row.summary.id, fields(&transcript.fields))
+}
+
+fn step(moment: &Moment, full: bool) -> String {
+    let step = &moment.step;
+    let by = step.by.as_ref().map(|by| format!(" ({by})")).unwrap_or_default();
+    let detail = step.detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
+    let pair = moment.pair.map(|pair| format!(" [see {pair}]")).unwrap_or_default();
+    let heading = one_line(&format!("{}{by}{detail}{pair}", step.title));
+    let labelled = |it: &Field| format!("{}:\n{}", one_line(&it.label), quoted(&it.value));
+    let body = (step.quote.iter().map(|quote| quoted(quote)))
+        .chain([fields(&moment.fields)])
+        .chain(moment.listings.iter().filter(|_| full).map(labelled))
+        .chain(moment.reply.iter().map(reply))
+        .chain(moment.comments.iter().map(|it| format!("Comment by {}", labelled(it))));
+    let body: String = body.map(|part| indented(&part)).collect();
+    format!("{:>4}  {}  {heading}\n{body}", step.seq, time(step.at))
+}
+
+fn reply(reply: &CheckedReply) -> String {
+    let text: String = reply.parts.iter().map(|part| part.text.as_str()).collect();
+    let marks = reply.parts.iter().filter_map(|part| {
+        let source = part.source.map(|seq| format!("from step {seq}"));
+        Some([one_line(&part.text), one_line(&part.problem.clone().or(source)?)])
+    });
+    let edits = reply.edits.iter().map(|edit| match edit.kind {
+        EditKind::Kept => edit.text.clone(),
+        EditKind::Removed => format!("[-{}-]", edit.text),
+        EditKind::Added => format!("{{+{}+}}", edit.text),
+    });
+    let against = match quoted(&edits.collect::<String>()) {
+        edits if edits.is_empty() => edits,
+        edits => format!("\nAgainst the draft:\n{edits}"),
+    };
+    format!("{}\n{}", quoted(&text), table(marks, "No facts to check.")) + &against
+}
+
+pub fn exported(exported: &Exported) -> String {
+    let signature = match (&exported.signer, &exported.why_unsigned) {
+        (Some(signer), _) => format!("\nSigned by {signer}."),
+        (None, Some(why)) => format!("\nThe bundle is unsigned. {why}"),
+        (None, None) => String::new(),
+    };
+    let how = if exported.pseudonymised { ", pseudonymised," } else { "" };
+    let cases = counted(exported.cases as u64, "case");
+    format!("Exported {cases}{how} to {}.{signature}", exported.file)
+}
+
+pub fn verified(verified: &Verified) -> String {
+    let header = &verified.header;
+    let (cases, events) = (counted(verified.cases, "case"), counted(verified.events, "event"));
+    let (mode, by, at) = (words(&header.mode), &header.exported_by, time(header.exported_at));
+    let mut lines = vec![
+        format!("The bundle is intact: {cases}, {events}."),
+        format!("Exported from a {mode} workspace by {by}, {at}."),
+        match &verified.signer {
+            Some(signer) => format!("Signed by {signer}."),
+            None => "It is unsigned, so nothing shows who wrote it or rules out a rewrite.".into(),
+        },
+    ];
+    if header.pseudonymised {
+        lines.push("It is pseudonymised: addresses, cards and words are left out.".into());
+    } else if verified.erased_cases > 0 {
+        lines.push(format!(
+            "Personal data is erased in {}.",
+            counted(verified.erased_cases, "case")
+        ));
+    }
+    lines.extend(verified.notes.iter().cloned());
+    lines.join("\n")
+}
+
+pub fn replayed(replay: &ReplayReport) -> String {
+    let (decisions, cases) = (counted(replay.decisions, "decision"), counted(replay.cases, "case"));
+    let verdict = if replay.mismatches == 0 { "no mismatch" } else { "the record does not hold" };
+    let mut text = format!("Replayed {decisions} in {cases}: {verdict}.");
+    for (cause, count, heading) in [
+        (DifferenceCause::Mismatch, replay.mismatches, "Mismatches"),
+        (DifferenceCause::RulesChanged, replay.rules_changed, "Decided under other rules"),
+    ] {
+        if count > 0 {
+            text += &format!("\n\n{heading}: {count}");
+        }
+        for it in replay.differences.iter().filter(|it| it.cause == cause) {
+            text += &format!("\n  {}, event {}: {}", it.case, it.seq, one_line(&it.message));
+        }
+    }
+    if replay.erased > 0 {
+        text += &format!("\n\nNot checked, since they rest on erased words: {}", replay.erased);
+    }
+    text
+}
+
+fn bars(counts: &[Count]) -> String {
+    let most = counts.iter().map(|it| it.count).max().unwrap_or(0).max(1);
+    let bar = |count: u64| "█".repeat(count.saturating_mul(LONGEST_BAR).div_ceil(most) as usize);
+    let rows =
+        counts.iter().map(|it| [format!("  {}", it.label), it.count.to_string(), bar(it.count)]);
+    table(rows, "  None.")
+}
+
+fn spread(title: &str, spread: &Spread, noun: &str, shown: fn(u64) -> String) -> String {
+    match spread.median.zip(spread.p90) {
+        Some((median, p90)) => format!(
+            "{title}, over {}: median {}, 90th percentile {}\n{}",
+            counted(spread.count, noun),
+            shown(median),
+            shown(p90),
+            bars(&spread.bars)
+        ),
+        None => format!("{title}\n  None."),
+    }
+}
+
+pub fn report(report: &Report) -> String {
+    let section = |title: &str, it: &Section| {
+        format!("{title}, in {}\n{}", counted(it.cases, "case"), bars(&it.kinds))
+    };
+    let refunded = report.refunded.iter();
+    let refunded = refunded.map(|it| [format!("  {}", it.shown), counted(it.refunds, "refund")]);
+    let duration =
+        |seconds: u64| format!("{:#}", jiff::SignedDuration::from_secs(seconds.cast_signed()));
+    let cost = &report.micro_usd_per_case;
+    let unpriced = match report.unpriced_cases {
+        0 => String::new(),
+        cases => format!(", without {} on a model with no price", counted(cases, "case")),
+    };
+    let score = report.mean_score.map(|mean| format!(", mean score {mean:.1}")).unwrap_or_default();
+    [
+        format!("{}; {} reviewed{score}", counted(report.cases, "case"), report.reviewed),
+        format!("Outcomes\n{}", bars(&report.outcomes)),
+        format!("Findings\n{}", bars(&report.findings)),
+        format!("Refunded\n{}", table(refunded, "  Nothing.")),
+        spread("Time to approval", &report.seconds_to_approval, "write", duration),
+        spread("Cost per case", cost, "case", dollars),
+        format!("Cost in all: {}{unpriced}", dollars(cost.total)),
+        section("Protocol faults", &report.protocol_faults),
+        section("Incomplete outcomes", &report.incomplete_outcomes),
+        format!("Flags\n{}", bars(&report.flags)),
+    ]
+    .join("\n\n")
+}
