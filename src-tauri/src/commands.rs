@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use counterfoil_desk::{CaseQuery, Check, Counts, KeyStatus, ModelChoice, WriteFilter};
+use counterfoil_desk::{CaseQuery, Check, Counts, KeyStatus, ModelChoice, TeamView, WriteFilter};
 use counterfoil_domain::case::{ReleaseOrder, Target};
 use counterfoil_domain::evidence::CardSearch;
 use counterfoil_domain::money::{Currency, Money};
@@ -20,6 +20,7 @@ use ts_rs::TS;
 
 use crate::shell::Shell;
 use crate::status::Status;
+use crate::team::Database;
 
 /// It cannot be serialised, so no command can return one.
 #[derive(Deserialize, TS)]
@@ -74,6 +75,12 @@ commands! {
         switch_workspace(kind: WorkspaceKind) -> () = shell.switch_to(kind).await?;
         create_live(admin: String, passphrase: Secret) -> () =
             shell.create_live(&admin, passphrase.0).await?;
+        create_team(database: Database, name: String, passphrase: Secret) -> () =
+            shell.create_team(database, &name, passphrase.0).await?;
+        join_team(database: Database, name: String, passphrase: Secret) -> () =
+            shell.join_team(database, &name, passphrase.0).await?;
+        move_to_team(database: Database, passphrase: Secret) -> () =
+            shell.move_to_team(database, passphrase.0).await?;
         sign_in(name: String, passphrase: Option<Secret>) -> () =
             shell.sign_in(&name, passphrase.map(|it| it.0)).await?;
         lock() -> () = shell.lock()?;
@@ -134,6 +141,8 @@ commands! {
             shell.resume(me.clone(), me.match_refund(&write, &refund).await?);
         abandon(write: WriteId, why: String) -> WriteView =
             shell.resume(me.clone(), me.abandon(&write, &why).await?);
+        take_over(write: WriteId) -> WriteView =
+            shell.resume(me.clone(), me.take_over(&write).await?);
         adopt(id: CaseId, refund: RefundId) -> WriteView = me.adopt(&id, &refund).await?;
         reconcile() -> Vec<WriteView> = {
             let reconciled = me.reconcile().await?;
@@ -158,6 +167,8 @@ commands! {
         key_status() -> Vec<KeyStatus> = me.desk().key_status().await?;
         set_key(provider: Provider, key: Secret) -> () = me.set_key(provider, key.0).await?;
         remove_key(provider: Provider) -> () = me.remove_key(provider).await?;
+        team() -> Option<TeamView> = me.team().await?;
+        bind_account() -> String = me.bind_account().await?;
         models() -> Vec<ModelChoice> = me.desk().models().await?;
         doctor() -> Vec<Check> = me.desk().doctor().await?;
         inject(fault: String) -> () = practice::inject(me.desk().home(), fault.parse()?)?;

@@ -9,6 +9,7 @@ mod desktop;
 mod notify;
 mod shell;
 mod status;
+mod team;
 
 use std::error::Error;
 

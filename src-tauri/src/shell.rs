@@ -15,6 +15,7 @@ use tokio::task::JoinSet;
 use ts_rs::TS;
 
 use crate::notify::Announcer;
+use crate::status::WorkspaceStatus;
 
 /// A run commits in bursts, and the page need not read after each commit.
 const BETWEEN_SIGNALS: Duration = Duration::from_millis(40);
@@ -42,6 +43,8 @@ struct Open {
     seat: Option<Seat>,
     /// Zero never locks.
     lock_after: Duration,
+    /// What the window goes on showing while a team's database is out of reach.
+    last_status: Option<WorkspaceStatus>,
     /// Dropping it ends the background work.
     _tasks: JoinSet<()>,
 }
@@ -88,17 +91,21 @@ impl Shell {
         self.sign_in(admin, Some(passphrase)).await
     }
 
-    async fn enter(&self, desk: Desk) -> Result<()> {
+    fn open(&self, desk: Desk) {
         init_logging(desk.home());
         let (mut tasks, reconciler) = (JoinSet::new(), desk.clone());
-        {
-            // Held so that the tasks find this workspace and not the last.
-            let mut state = self.state();
+        // Held so that the tasks find this workspace and not the last.
+        let mut state = self.state();
+        if !desk.awaits_sign_in() {
             tasks.spawn(async move { reconciler.keep_reconciling().await });
             tasks.spawn(self.clone().follow(desk.clone()));
-            let lock_after = Duration::ZERO;
-            *state = Ok(Open { desk: desk.clone(), seat: None, lock_after, _tasks: tasks });
         }
+        let lock_after = Duration::ZERO;
+        *state = Ok(Open { desk, seat: None, lock_after, last_status: None, _tasks: tasks });
+    }
+
+    async fn enter(&self, desk: Desk) -> Result<()> {
+        self.open(desk.clone());
         // If that person has been disabled, the window asks who is there.
         if desk.kind() == WorkspaceKind::Practice {
             let _ = self.sign_in(practice::AGENT, None).await;
@@ -109,14 +116,24 @@ impl Shell {
     /// Passes each change on to the page, and wakes when the idle lock is due.
     async fn follow(self, desk: Desk) {
         let (mut changes, mut announcer) = (desk.changes(), Announcer::default());
+        let mut was_offline = false;
         loop {
             self.signal(Signal::Changed);
-            if let (WorkspaceKind::Live, Ok(settings)) = (desk.kind(), desk.settings().await)
+            let offline = desk.is_offline();
+            if std::mem::replace(&mut was_offline, offline)
+                && !offline
+                && let Ok(Some(seat)) = self.seat()
+            {
+                self.spawn(async move { seat.session.resume_interrupted().await });
+            }
+            if desk.kind() == WorkspaceKind::Live
+                && !offline
+                && let Ok(settings) = desk.settings().await
                 && let Some(minutes) = settings["window.lock_minutes"].as_u64()
             {
                 let _ = self.with(|open| open.lock_after = Duration::from_secs(60 * minutes));
             }
-            if let Ok(Some(seat)) = self.seat() {
+            if !offline && let Ok(Some(seat)) = self.seat() {
                 let _ = announcer.look(&self.app, &seat.session).await;
             }
             tokio::time::sleep(BETWEEN_SIGNALS).await;
@@ -128,8 +145,15 @@ impl Shell {
     }
 
     pub async fn sign_in(&self, name: &str, passphrase: Option<SecretString>) -> Result<()> {
-        let session = self.desk()?.sign_in(name, passphrase).await?;
+        self.take_seat(self.desk()?.sign_in(name, passphrase).await?).await
+    }
+
+    /// In a team a session brings a desk of its own, which then does the background work.
+    pub async fn take_seat(&self, session: Session) -> Result<()> {
         let (name, active) = (session.person().await?.name, SystemTime::now());
+        if session.desk().is_team() {
+            self.open(session.desk().clone());
+        }
         self.with(|open| {
             if open.desk.home() == session.desk().home() {
                 open.seat = Some(Seat { session: session.clone(), name, locked: false, active });
@@ -151,6 +175,14 @@ impl Shell {
 
     pub fn desk(&self) -> Result<Desk> {
         self.with(|open| open.desk.clone())
+    }
+
+    /// Keeps `fresh` if there is one, and returns the latest.
+    pub fn last_status(&self, fresh: Option<WorkspaceStatus>) -> Result<Option<WorkspaceStatus>> {
+        self.with(|open| {
+            open.last_status = fresh.or(open.last_status.take());
+            open.last_status.clone()
+        })
     }
 
     pub fn seat(&self) -> Result<Option<Seat>> {
@@ -184,7 +216,8 @@ impl Shell {
     pub fn spawn(&self, work: impl Future<Output = Result<()>> + Send + 'static) {
         let shell = self.clone();
         tauri::async_runtime::spawn(async move {
-            if let Err(error) = work.await {
+            // The window says for itself that it is offline, and takes the work up again.
+            if let Some(error) = work.await.err().filter(|error| error.code != Code::Offline) {
                 shell.signal(Signal::Failed { error });
             }
         });

@@ -36,9 +36,10 @@ fn run(command: &mut Command) -> Result<String, String> {
 }
 
 impl Cluster {
-    /// It asks for passwords, and does not wait for the disk.
+    /// It asks for passwords, and does not wait for the disk. It checks them itself, since the
+    /// client's half of SCRAM is slow in a debug build.
     pub fn start() -> Self {
-        Self::with("scram-sha-256", "fsync = off")
+        Self::with("password", "fsync = off")
     }
 
     /// `method` is that of pg_hba.conf, and `settings` go into postgresql.conf.

@@ -2,6 +2,7 @@
 
 mod cable;
 mod cluster;
+mod stall;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -10,6 +11,7 @@ pub use cable::Cable;
 pub use cluster::{Cluster, DATABASE, OWNER, OWNERS_PASSWORD};
 use counterfoil_domain::evidence::Payment;
 use serde_json::Value;
+pub use stall::Stall;
 
 use crate::office::{ADMIN, AGENT, CUSTOMER, Office, Ran, SUPERVISOR, feed, id, passphrase_of};
 

@@ -1,36 +1,13 @@
 //! Desks that vanish, and a database that goes away.
 
 use std::process::{Child, Command};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::time::Duration;
 
 use counterfoil_desk::Desk;
 use counterfoil_domain::Code;
 use counterfoil_tests::office::*;
-use counterfoil_tests::relay::ReadRelay;
 use counterfoil_tests::team::*;
 use serde_json::json;
 use tokio::runtime::Runtime;
-
-/// Holds up the agent's reads of payments while the first flag is set, and then sets the second.
-fn stalling(team: &Team) -> (ReadRelay, Arc<[AtomicBool; 2]>) {
-    let flags = Arc::new([true, false].map(AtomicBool::new));
-    let shared = flags.clone();
-    let relay = ReadRelay::new(&team.office, move |path| {
-        let flags = shared.clone();
-        async move {
-            while path.starts_with("/v1/customers") && flags[0].load(SeqCst) {
-                flags[1].store(true, SeqCst);
-                tokio::time::sleep(Duration::from_millis(10)).await;
-            }
-            None
-        }
-    });
-    let url = team.office.agent(&["config", "show"])["stripe.base_url"].clone();
-    team.by(AGENT, &["config", "set", "stripe.base_url", url.as_str().unwrap()]).ok();
-    (relay, flags)
-}
 
 fn signal(child: &Child, name: &str) {
     let line = format!("kill -{name} {}", child.id());
@@ -44,9 +21,9 @@ fn running(team: &Team) -> serde_json::Value {
 #[test]
 fn a_killed_desks_case_is_free_at_once() {
     let team = &Team::new(&duplicate(4900));
-    let (case, (_relay, flags)) = (team.open_case(), stalling(team));
+    let (case, stall) = (team.open_case(), team.stall(AGENT));
     let mut gils = team.command(AGENT, &["case", "run", &case]).spawn().unwrap();
-    wait_until("the run reads Stripe", || flags[1].load(SeqCst));
+    stall.wait();
     assert_eq!(running(team), json!({ case.clone(): AGENT }));
     team.by(SUPERVISOR, &["case", "run", &case]).refused("case_busy");
     gils.kill().unwrap();
@@ -57,7 +34,7 @@ fn a_killed_desks_case_is_free_at_once() {
 #[test]
 fn a_frozen_desks_case_is_taken_over_and_it_cannot_go_on() {
     let team = &Team::new(&duplicate(4900));
-    let (case, (_relay, flags)) = (team.open_case(), stalling(team));
+    let (case, stall) = (team.open_case(), team.stall(AGENT));
     let gils = team.command(AGENT, &["case", "run", &case]).spawn().unwrap();
     let gated = "SELECT count(*) FROM counterfoil.events WHERE kind = 'call_gated'";
     wait_until("the run waits for Stripe", || team.cluster.sql(gated) == "1");
@@ -67,7 +44,7 @@ fn a_frozen_desks_case_is_taken_over_and_it_cannot_go_on() {
     let taken = team.by(SUPERVISOR, &["case", "run", &case]);
     let length = "SELECT count(*) FROM counterfoil.events";
     let before = team.cluster.sql(length);
-    flags[0].store(false, SeqCst);
+    stall.release();
     signal(&gils, "CONT");
     assert_eq!(taken.ok()["writes"].as_array().unwrap().len(), 1);
     Ran::of(gils);
@@ -77,14 +54,14 @@ fn a_frozen_desks_case_is_taken_over_and_it_cannot_go_on() {
 #[test]
 fn a_lost_lease_fences_its_desk_and_a_kept_one_is_renewed() {
     let team = &Team::new(&duplicate(4900));
-    let (case, (_relay, flags)) = (team.open_case(), stalling(team));
+    let (case, stall) = (team.open_case(), team.stall(AGENT));
     let gils = team.command(AGENT, &["case", "run", &case]).spawn().unwrap();
-    wait_until("the run reads Stripe", || flags[1].load(SeqCst));
+    stall.wait();
     let expiry = || team.cluster.sql("SELECT expires FROM counterfoil.leases");
     let first = expiry();
     wait_until("the lease is renewed", || expiry() > first);
     team.cluster.sql("UPDATE counterfoil.leases SET token = 'theirs', login = 'sue'");
-    flags[0].store(false, SeqCst);
+    stall.release();
     assert!(Ran::of(gils).refused("case_busy").contains("no longer holds"));
     assert_eq!(team.cluster.sql("SELECT count(*) FROM counterfoil.writes"), "0");
 }

@@ -270,11 +270,22 @@ fn a_reviewer_only_reads_and_reviews_and_only_an_admin_erases() {
     }
     team.by(AGENT, &["case", "show", &case]).ok();
 
-    let mut review = change(team, &case, "person:rex", &json!({ "kind": "reviewed" }));
+    let by_rex = |stream: &str, event: Value| change(team, stream, "person:rex", &event);
+    for (stream, unreadable) in [
+        (&*case, json!({ "kind": "reviewed", "score": 300, "comment": null })),
+        ("workspace", json!({ "kind": "passphrase_set", "person": REVIEWER, "more": [[]] })),
+    ] {
+        refused(append(team, REVIEWER, &by_rex(stream, unreadable)), "That is no");
+    }
+    let words = "\"Well\" done\\\n".to_owned();
+    let comment = json!(Event::StepCommented { seq: 1, text: words.clone() });
+    append(team, REVIEWER, &by_rex(&case, comment)).unwrap();
+    let mut review = by_rex(&case, json!(Event::Reviewed { score: 4, comment: Some(words) }));
     review["case"]["summary"] = "{}".into();
     review["case"]["heard"] = 7.into();
     append(team, REVIEWER, &review).unwrap();
     assert_eq!(team.cluster.sql("SELECT summary, heard = 7 FROM counterfoil.cases"), "{}|f");
+    team.by(REVIEWER, &["case", "show", &case]).ok();
 }
 
 #[test]

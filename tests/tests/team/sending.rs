@@ -19,13 +19,10 @@ fn reconcile(team: &Team, person: &str) -> Value {
 
 /// Points a person's desk at a Stripe that answers `path` with `status` and `body`.
 fn answering(team: &Team, person: &str, path: &'static str, status: u16, body: Value) -> ReadRelay {
-    let relay = ReadRelay::new(&team.office, move |asked| {
+    team.relay(person, move |asked| {
         let answer = (StatusCode::from_u16(status).unwrap(), Json(body.clone()));
         std::future::ready((asked == path).then(|| answer.into_response()))
-    });
-    let url = team.office.agent(&["config", "show"])["stripe.base_url"].clone();
-    team.by(person, &["config", "set", "stripe.base_url", url.as_str().unwrap()]).ok();
-    relay
+    })
 }
 
 fn denial(words: &str) -> Value {

@@ -47,8 +47,10 @@ fn a_mistake_in_setting_up_is_named_and_leaves_nothing() {
     team.by(AGENT, &["team", "join", "--url", &plain]).refused("wrong_passphrase");
     team.by(ADMIN, &["case", "list"]).refused("no_workspace");
 
-    let mut typed = team.command(ADMIN, &["team", "create", "--admin", ADMIN, "--url"]);
-    typed.arg(plain.replace("//", "//dba@")).env("COUNTERFOIL_DATABASE_PASSWORD", OWNERS_PASSWORD);
+    let mut typed = team.command(ADMIN, &["team", "create", "--admin", ADMIN]);
+    typed
+        .args(["--url", &plain.replace("//", "//dba@")])
+        .env("COUNTERFOIL_DATABASE_PASSWORD", OWNERS_PASSWORD);
     feed(&mut typed, "").ok();
     create(&url).refused("already_exists");
     team.by(ADMIN, &["init", "--admin", ADMIN]).refused("already_exists");

@@ -9,6 +9,7 @@ mod live;
 mod screens;
 mod settings;
 mod stored;
+mod team;
 
 use counterfoil_practice as practice;
 use counterfoil_tests::window::{Desktop, Window};

@@ -17,6 +17,10 @@ export function messageOf(failure: unknown): string {
   return message ?? String(failure);
 }
 
+export function codeOf(failure: unknown) {
+  return (Object(failure) as Partial<DeskError>).code;
+}
+
 // Nothing is polled: an answer stands until Rust says that something changed.
 export const queries = new QueryClient({
   defaultOptions: { queries: { staleTime: Infinity, retry: false, networkMode: "always" } },

@@ -10,9 +10,13 @@ export type ApprovalView = { by: Name, at: Time, expires: Time,
  */
 lapsed: boolean, solo_reason: string | null, };
 
+export type Attachment = { name: string, bytes: number, };
+
 export type AttemptView = { at: Time, result: string, request_id: string | null, };
 
 export type Attention = "agent" | "second_approver" | "customer" | "machine" | "nobody";
+
+export type BatchId = string;
 
 export type BudgetView = { used: Meter, allowed: Meter, };
 
@@ -40,7 +44,11 @@ search: string | null,
  */
 email: string | null, limit: number | null, offset: number, };
 
-export type CaseRow = { id: CaseId, state: CaseState, email: Email, attention: Attention, assignee: Name | null, finding: FindingKind | null, 
+export type CaseRow = { id: CaseId, state: CaseState, email: Email, attention: Attention, assignee: Name | null, 
+/**
+ * The batch whose result it waits for.
+ */
+batch: BatchId | null, finding: FindingKind | null, 
 /**
  * The stop or the leading finding, in plain words.
  */
@@ -88,11 +96,27 @@ after_release: AfterRelease,
 /**
  * A run or a write is unfinished, so a reply released now leaves the case open.
  */
-holding_only: boolean, lookup: LookupView, links: Array<Link>, writes_suspended: string | null, 
+holding_only: boolean, lookup: LookupView, links: Array<Link>, 
+/**
+ * What came with each imported message: its subject, its attachments and so on.
+ */
+envelopes: Array<Envelope>, 
+/**
+ * A sweep opened it.
+ */
+swept: boolean, writes_suspended: string | null, 
 /**
  * Refunds that a supervisor has to adopt.
  */
-stray_refunds: Array<StrayRefund>, driver: Driver, budget: BudgetView, assignee: Name | null, opened: Time, updated: Time, };
+stray_refunds: Array<StrayRefund>, driver: Driver, 
+/**
+ * The batch whose result it waits for. Working it by hand discards that result.
+ */
+batch: BatchId | null, budget: BudgetView, assignee: Name | null, opened: Time, updated: Time, 
+/**
+ * Its addresses, cards and words are gone.
+ */
+erased: boolean, };
 
 export type Caution = "flags_disagree" | "other_mode" | "partial_capture" | "reversed_after_approval";
 
@@ -102,7 +126,7 @@ export type Check = { name: string, health: Health,
  */
 detail: string, };
 
-export type Code = "invalid_input" | "too_large" | "not_found" | "already_exists" | "wrong_state" | "not_confirmed" | "no_workspace" | "newer_format" | "damaged" | "storage" | "io" | "conflict" | "unknown_setting" | "keyring_unavailable" | "key_missing" | "key_refused" | "provider" | "checks_failed" | "sign_in_required" | "wrong_passphrase" | "too_many_attempts" | "forbidden" | "case_busy" | "no_draft" | "reply_blocked" | "reply_needs_review" | "recipient_unverified" | "unknown_tool" | "not_run" | "payment_not_in_case" | "invalid_amount" | "exceeds_refundable" | "payment_is_hold" | "not_a_hold" | "not_refundable" | "payment_disputed" | "payment_state_unknown" | "wrong_mode" | "payer_required" | "write_open" | "writes_suspended" | "write_not_open" | "already_approved" | "supervisor_required" | "write_rejected" | "write_withdrawn" | "write_failed" | "write_unresolved";
+export type Code = "invalid_input" | "too_large" | "not_found" | "already_exists" | "wrong_state" | "not_confirmed" | "no_workspace" | "newer_format" | "damaged" | "storage" | "io" | "conflict" | "unknown_setting" | "keyring_unavailable" | "key_missing" | "key_refused" | "provider" | "checks_failed" | "ambiguous_dates" | "ambiguous_amounts" | "columns_needed" | "unknown_encoding" | "offline" | "insecure_connection" | "sealed" | "wrong_account" | "sign_in_required" | "wrong_passphrase" | "too_many_attempts" | "forbidden" | "case_busy" | "no_draft" | "reply_blocked" | "reply_needs_review" | "recipient_unverified" | "wrong_signer" | "replay_mismatch" | "unknown_tool" | "not_run" | "payment_not_in_case" | "invalid_amount" | "exceeds_refundable" | "payment_is_hold" | "not_a_hold" | "not_refundable" | "payment_disputed" | "payment_state_unknown" | "wrong_mode" | "payer_required" | "write_open" | "writes_suspended" | "write_not_open" | "already_approved" | "supervisor_required" | "write_rejected" | "write_withdrawn" | "write_failed" | "write_unresolved";
 
 export type Completeness = "not_looked_up" | "failed" | "partial" | "complete";
 
@@ -115,6 +139,16 @@ approvals: number, unresolved: number, };
 export type Currency = string;
 
 export type CustomerId = string;
+
+export type Database = { 
+/**
+ * It may hold a password too.
+ */
+url: string, password: string, 
+/**
+ * The path of a private certificate authority's file.
+ */
+ca: string, };
 
 export type Day = string;
 
@@ -135,6 +169,16 @@ export type Driver = "claude" | "playbook";
 export type EarlierRefund = { id: RefundId, payment: PaymentId, amount: number, currency: Currency, decimals: number, status: RefundStatus, created: Time, };
 
 export type Email = string;
+
+export type Envelope = { subject: string | null, message_id: string | null, 
+/**
+ * The ids of the earlier mail in its thread, oldest first.
+ */
+references: Array<string>, ticket: string | null, 
+/**
+ * The `From` address, where `Reply-To` names another.
+ */
+author: Email | null, sent: Time | null, attachments: Array<Attachment>, };
 
 export type FindingKind = "settled_twice" | "hold_and_settled" | "voided_and_settled" | "failed_and_settled" | "already_refunded" | "refund_pending" | "refund_failed" | "disputed" | "two_subscriptions" | "separate_purchases" | "single_payment" | "nothing_found";
 
@@ -369,6 +413,20 @@ export type Strength = "strong" | "weak";
 
 export type Target = { "kind": "payment", id: PaymentId, } | { "kind": "customer", id: CustomerId, } | { "kind": "address", email: Email, };
 
+export type TeamView = { url: string, tls: boolean, 
+/**
+ * The Stripe account and mode, once a key has been used.
+ */
+account: string | null, 
+/**
+ * Each person's PostgreSQL login.
+ */
+logins: { [key in Name]: string }, 
+/**
+ * Who is running which case at this moment.
+ */
+running: { [key in CaseId]: Name }, };
+
 export type Term = { from: string, until: string, };
 
 export type Time = string;
@@ -395,7 +453,11 @@ export type WorkspaceStatus = { mode: Mode, folder: string, driver: Driver, solo
 /**
  * Who was signed in last.
  */
-last: Name | null, };
+last: Name | null, 
+/**
+ * The address of the team's database. `people` is empty until someone signs in there.
+ */
+team: string | null, offline: boolean, };
 
 export type WriteFilter = "approvals" | "log" | "all";
 
@@ -433,7 +495,15 @@ since: Time,
 /**
  * Why it is in its state, where that needs saying.
  */
-why: string | null, refund: RefundId | null, refund_status: RefundStatus | null, checked_at: Time | null, next_check: Time | null, 
+why: string | null, 
+/**
+ * It is approved and unfinished, and another desk is to send it.
+ */
+elsewhere: boolean, 
+/**
+ * The key at its desk may not write, so it waits for a supervisor's desk.
+ */
+passed_on: boolean, refund: RefundId | null, refund_status: RefundStatus | null, checked_at: Time | null, next_check: Time | null, 
 /**
  * Refunds that a supervisor could match an unresolved write to.
  */
@@ -447,6 +517,9 @@ export type Commands = {
   status: { input: Record<string, never>; output: Status };
   switch_workspace: { input: { kind: WorkspaceKind }; output: null };
   create_live: { input: { admin: string; passphrase: Secret }; output: null };
+  create_team: { input: { database: Database; name: string; passphrase: Secret }; output: null };
+  join_team: { input: { database: Database; name: string; passphrase: Secret }; output: null };
+  move_to_team: { input: { database: Database; passphrase: Secret }; output: null };
   sign_in: { input: { name: string; passphrase: Secret | null }; output: null };
   lock: { input: Record<string, never>; output: null };
   touch: { input: Record<string, never>; output: null };
@@ -481,6 +554,7 @@ export type Commands = {
   reject: { input: { write: WriteId; why: string }; output: WriteView };
   match_refund: { input: { write: WriteId; refund: RefundId }; output: WriteView };
   abandon: { input: { write: WriteId; why: string }; output: WriteView };
+  take_over: { input: { write: WriteId }; output: WriteView };
   adopt: { input: { id: CaseId; refund: RefundId }; output: WriteView };
   reconcile: { input: Record<string, never>; output: Array<WriteView> };
   check_reply: { input: { id: CaseId; text: string }; output: Reply };
@@ -496,6 +570,8 @@ export type Commands = {
   key_status: { input: Record<string, never>; output: Array<KeyStatus> };
   set_key: { input: { provider: Provider; key: Secret }; output: null };
   remove_key: { input: { provider: Provider }; output: null };
+  team: { input: Record<string, never>; output: TeamView | null };
+  bind_account: { input: Record<string, never>; output: string };
   models: { input: Record<string, never>; output: Array<ModelChoice> };
   doctor: { input: Record<string, never>; output: Array<Check> };
   inject: { input: { fault: string }; output: null };

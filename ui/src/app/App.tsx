@@ -6,11 +6,12 @@ import { Loaded } from "../kit/States";
 import { Toasts } from "../kit/toasts";
 import { GoLive } from "../welcome/GoLive";
 import { SignIn } from "../welcome/SignIn";
+import { TeamUp } from "../welcome/TeamUp";
 import { Welcome } from "../welcome/Welcome";
 import { reportActivity } from "./activity";
 import { SignedInContext, screen } from "./context";
 import { Frame } from "./Frame";
-import { ModeBand } from "./ModeBand";
+import { ModeBand, OfflineBand } from "./ModeBand";
 import "./app.css";
 
 export function App() {
@@ -24,14 +25,17 @@ export function App() {
 }
 
 function Stage({ status }: { status: Status }) {
-  const goingLive = screen.useValue() === "go-live";
+  const current = screen.useValue();
+  const goingLive = current === "go-live";
   const { workspace } = status;
+  if (current === "team-up") return <TeamUp />;
   if (goingLive && !status.has_live) return <GoLive />;
   if (!workspace) return <Welcome status={status} />;
   const { me } = workspace;
   return (
     <>
-      <ModeBand workspace={workspace} />
+      {workspace.people.length > 0 && <ModeBand workspace={workspace} />}
+      {workspace.offline && <OfflineBand />}
       {me ? (
         <SignedInContext value={{ ...workspace, me }}>
           {goingLive ? <GoLive created /> : <Frame key={workspace.folder} status={status} />}

@@ -1,16 +1,26 @@
-import { FlaskConical, GraduationCap, KeyRound, Radio } from "lucide-react";
+import { FlaskConical, GraduationCap, KeyRound, Radio, Unplug } from "lucide-react";
 import type { WorkspaceStatus } from "../api/generated";
 
 const modes = {
   practice: [GraduationCap, "Practice", "Made-up payments in a practice ledger. No money moves."],
   test: [FlaskConical, "Test", "Stripe's test mode. No real money moves."],
   live: [Radio, "Live", "Approved refunds move real money."],
-  no_key: [
-    KeyRound,
-    "Not connected",
-    "This desk has no Stripe key. An admin adds one in Settings.",
-  ],
+  no_key: [KeyRound, "Not connected", "This desk has no Stripe key. It goes in Settings, Keys."],
 } as const;
+
+export function OfflineBand() {
+  return (
+    <div className="band" data-mode="offline" role="alert">
+      <Unplug />
+      <strong>Offline</strong>
+      <span>
+        The team's database cannot be reached. Nothing is sent, and your draft is kept until it is
+        back.
+      </span>
+      <span className="push">Reconnecting…</span>
+    </div>
+  );
+}
 
 export function ModeBand({ workspace }: { workspace: WorkspaceStatus }) {
   const [Icon, name, meaning] = modes[workspace.mode];

@@ -1,4 +1,4 @@
-import { ChevronsUpDown, GraduationCap, Lock, Radio, UserRound } from "lucide-react";
+import { ChevronsUpDown, GraduationCap, Lock, Radio, UserRound, Users } from "lucide-react";
 import { Button, VisuallyHidden } from "react-aria-components";
 import { act } from "../api/desk";
 import { type Offered, useCommands } from "../commands/registry";
@@ -24,6 +24,7 @@ export function PersonMenu({ hasLive }: { hasLive: boolean }) {
           hasLive
             ? { title: "Open the live workspace", icon: Radio, run: () => switchTo("live") }
             : { title: "Go live…", icon: Radio, run: () => screen.set("go-live") },
+          !hasLive && { title: "Join a team…", icon: Users, run: () => screen.set("team-up") },
         ]
       : [
           { title: "Lock, or switch person", ...lock },

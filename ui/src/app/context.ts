@@ -12,7 +12,7 @@ export function useWorkspace(): SignedIn {
   return workspace;
 }
 
-export type Screen = "inbox" | "approvals" | "writes" | "settings" | "go-live";
+export type Screen = "inbox" | "approvals" | "writes" | "settings" | "go-live" | "team-up";
 
 export const screen = store<Screen>("inbox");
 export const selectedCase = store<CaseId | null>(null);

@@ -9,6 +9,7 @@ import { ReplyEditor } from "../reply/ReplyEditor";
 import { ActionBar } from "./ActionBar";
 import { CaseHeader } from "./CaseHeader";
 import { caseCommands } from "./caseCommands";
+import { Holder } from "./Holder";
 import { Outcome } from "./Outcome";
 import { Thread } from "./Thread";
 import "./case.css";
@@ -27,6 +28,7 @@ function CaseFile({ view, steps }: { view: CaseView; steps: Step[] }) {
     <>
       <article className="pane" aria-label="Case">
         <CaseHeader view={view} commands={commands} />
+        {workspace.team && view.state === "running" && <Holder id={view.id} />}
         <Outcome view={view} commands={commands} />
         <Thread view={view} steps={steps} />
         {editing ? (

@@ -1,6 +1,6 @@
 import { LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { messageOf } from "../api/desk";
+import { codeOf, messageOf } from "../api/desk";
 import { Button } from "./Button";
 
 export function Empty(props: { icon: LucideIcon; title: string; children?: ReactNode }) {
@@ -19,7 +19,8 @@ interface Query<T> {
   refetch: () => Promise<unknown>;
 }
 
-/** The loading and failed states of a query. A failed re-read keeps what is shown, and says so. */
+/** The loading and failed states of a query. A failed re-read keeps what is shown, and says so,
+ * unless the band above says it already. */
 export function Loaded<T>(props: { query: Query<T>; children: (data: T) => ReactNode }) {
   const { data, error, refetch } = props.query;
   const retry = <Button run={refetch}>Try again</Button>;
@@ -27,7 +28,7 @@ export function Loaded<T>(props: { query: Query<T>; children: (data: T) => React
     return (
       <>
         {props.children(data)}
-        {error !== null && (
+        {error !== null && codeOf(error) !== "offline" && (
           <div className="toast outdated" data-tone="bad" role="alert">
             <TriangleAlert />
             <span>This may be out of date. {messageOf(error)}</span>

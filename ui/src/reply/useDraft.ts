@@ -1,9 +1,14 @@
-import { useEffect, useRef, useState } from "react";
-import { call } from "../api/desk";
+import { use, useEffect, useRef, useState } from "react";
+import { call, codeOf } from "../api/desk";
 import type { CaseId } from "../api/generated";
+import { SignedInContext } from "../app/context";
 import { toast } from "../kit/toasts";
 
 const SAVE_AFTER_MS = 600;
+const RETRY_AFTER_MS = 2000;
+
+/** Text that could not be saved yet, by person and case. It outlives its editor. */
+const stranded = new Map<string, { text: string; timer: number }>();
 
 interface Stored {
   text: string;
@@ -16,12 +21,14 @@ interface Stored {
  * the person is away from the editor with nothing unsaved; otherwise it is `offered`.
  */
 export function useDraft(id: CaseId, stored: Stored, isFocused: () => boolean) {
-  const [text, setText] = useState(stored.text);
+  const key = `${use(SignedInContext)?.me.name} ${id}`;
+  const [left] = useState(stranded.get(key)?.text ?? null);
+  const [text, setText] = useState(left ?? stored.text);
   const [seen, setSeen] = useState(stored.text);
   const [offered, setOffered] = useState<string | null>(null);
-  const [saved, setSaved] = useState(true);
-  const typed = useRef(false);
-  const unsaved = useRef<string | null>(null);
+  const [saved, setSaved] = useState(left === null);
+  const typed = useRef(left !== null);
+  const unsaved = useRef(left);
   const timer = useRef(0);
   const saving = useRef(Promise.resolve());
 
@@ -36,6 +43,7 @@ export function useDraft(id: CaseId, stored: Stored, isFocused: () => boolean) {
   /** Saves go one after another, so that an older text never lands on a newer. */
   function flush() {
     clearTimeout(timer.current);
+    clearTimeout(stranded.get(key)?.timer);
     saving.current = saving.current.then(async () => {
       const text = unsaved.current;
       if (text === null) return;
@@ -43,9 +51,15 @@ export function useDraft(id: CaseId, stored: Stored, isFocused: () => boolean) {
         await call("save_draft", { id, text });
         if (unsaved.current !== text) return;
         unsaved.current = null;
+        stranded.delete(key);
         setSaved(true);
       } catch (failure) {
-        toast.failure(failure);
+        const offline = codeOf(failure) === "offline";
+        if (!offline) toast.failure(failure);
+        if (!offline && codeOf(failure) !== "sign_in_required") return void stranded.delete(key);
+        clearTimeout(stranded.get(key)?.timer);
+        const timer = offline ? window.setTimeout(flush, RETRY_AFTER_MS) : 0;
+        stranded.set(key, { text: unsaved.current ?? text, timer });
       }
     });
     return saving.current;
@@ -61,7 +75,10 @@ export function useDraft(id: CaseId, stored: Stored, isFocused: () => boolean) {
   }
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: `flush` reads only refs and the id
-  useEffect(() => () => void flush(), []);
+  useEffect(() => {
+    flush();
+    return () => void flush();
+  }, []);
 
   return { text, saved, offered, type, flush, dismissOffer: () => setOffered(null) };
 }

@@ -12,8 +12,17 @@ export function choose(key: string, value: string) {
   act("set_setting", { key, value }).catch(toast.failure);
 }
 
+interface Props {
+  name: string;
+  label: string;
+  hint?: string;
+  rows?: number;
+  /** It is the person's own, and needs no admin. */
+  own?: boolean;
+}
+
 /** Saved on Enter or on leaving the field. Until then no change from elsewhere replaces it. */
-export function Setting(props: { name: string; label: string; hint?: string; rows?: number }) {
+export function Setting({ own, ...props }: Props) {
   const { me } = useWorkspace();
   const stored = useSettings()[props.name] ?? "";
   const [typed, setTyped] = useState<string | null>(null);
@@ -56,7 +65,7 @@ export function Setting(props: { name: string; label: string; hint?: string; row
       onBlur={save}
       onKeyDown={({ key }) => key === "Enter" && !props.rows && save()}
       error={error}
-      isReadOnly={!me.administers}
+      isReadOnly={!me.administers && !own}
     />
   );
 }

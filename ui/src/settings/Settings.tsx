@@ -4,14 +4,16 @@ import { Notice } from "../kit/Notice";
 import { Checks, Keys, Rehearsal } from "./connections";
 import { People } from "./People";
 import { Budgets, Model, Policy, Wording } from "./rules";
+import { Team } from "./Team";
 import "./settings.css";
 
-const sections = { People, Policy, Budgets, Model, Wording, Keys, Checks, Rehearsal };
+const sections = { People, Policy, Budgets, Model, Wording, Keys, Team, Checks, Rehearsal };
 
 export function Settings() {
-  const { me, mode } = useWorkspace();
+  const { me, mode, team } = useWorkspace();
   const practice = mode === "practice";
-  const shown = Object.entries(sections).filter(([, it]) => practice || it !== Rehearsal);
+  const shown = Object.entries(sections).filter(([, it]) => it !== (practice ? Team : Rehearsal));
+  const anyones: unknown[] = [Checks, Rehearsal, Team, team && Keys];
   return (
     <Tabs className="screen" orientation="vertical">
       <div className="pane side">
@@ -28,7 +30,7 @@ export function Settings() {
         <TabPanel key={title} id={title} className="scroll">
           <div className="settings">
             <h2>{title}</h2>
-            {!me.administers && Section !== Checks && Section !== Rehearsal && (
+            {!me.administers && !anyones.includes(Section) && (
               <Notice>
                 Only an admin can change these.
                 {practice && " Switch to admin at the bottom left."}

@@ -21,7 +21,10 @@ const sources: Record<KeySource, string> = {
 };
 
 export function Keys() {
-  const { me, mode } = useWorkspace();
+  const { me, mode, team } = useWorkspace();
+  // In a team, each person looks after their own desk.
+  const own = team !== null;
+  const keeper = own || me.administers;
   return (
     <>
       <p className="soft">Keys are kept in this computer's keyring, and are never shown again.</p>
@@ -34,12 +37,12 @@ export function Keys() {
                   <strong>{providers[provider]}</strong>
                   <p className="soft">{problem ?? sources[source]}</p>
                 </div>
-                {me.administers && source === "keyring" && (
+                {keeper && source === "keyring" && (
                   <Button run={() => dialog.open(<RemoveDialog provider={provider} />)}>
                     Remove
                   </Button>
                 )}
-                {me.administers && source !== "not_used" && (
+                {keeper && source !== "not_used" && (
                   <Button run={() => dialog.open(<KeyDialog provider={provider} />)}>
                     Paste {providers[provider]} key
                   </Button>
@@ -53,12 +56,15 @@ export function Keys() {
         <summary className="small">Addresses and timeout</summary>
         <div className="stack">
           <Setting
+            own={own}
             name="model.base_url"
             label="Anthropic's address"
             hint="The key is sent there."
           />
-          {mode !== "practice" && <Setting name="stripe.base_url" label="Stripe's address" />}
-          <Setting name="stripe.timeout_s" label="Seconds to wait for Stripe" />
+          {mode !== "practice" && (
+            <Setting own={own} name="stripe.base_url" label="Stripe's address" />
+          )}
+          <Setting own={own} name="stripe.timeout_s" label="Seconds to wait for Stripe" />
         </div>
       </details>
     </>

@@ -6,13 +6,15 @@ import { Button } from "../kit/Button";
 import { Form } from "../kit/Form";
 import { Choice, Field } from "../kit/fields";
 
-export function SignIn({ workspace: { people, last, mode } }: { workspace: WorkspaceStatus }) {
+export function SignIn({ workspace }: { workspace: WorkspaceStatus }) {
+  const { people, last, mode, team } = workspace;
   const names = people.filter(({ disabled }) => !disabled).map(({ name }) => name);
   const live = mode !== "practice";
   return (
     <main className="stage">
       <img src={logo} alt="" />
       <h1>{last ? "Locked" : "Sign in"}</h1>
+      {team && <code className="soft">{team}</code>}
       <div className="card sign-in">
         <Form
           action="Sign in"
@@ -20,14 +22,30 @@ export function SignIn({ workspace: { people, last, mode } }: { workspace: Works
             act("sign_in", { name: field("name"), passphrase: field("passphrase") || null })
           }
         >
-          <Choice
-            label="Person"
-            name="name"
-            options={Object.fromEntries(names.map((name) => [name, name]))}
-            initial={names.find((name) => name === last) ?? names[0]}
-          />
+          {team ? (
+            <Field
+              label="Your name"
+              name="name"
+              defaultValue={last ?? ""}
+              isRequired
+              autoFocus={!last}
+            />
+          ) : (
+            <Choice
+              label="Person"
+              name="name"
+              options={Object.fromEntries(names.map((name) => [name, name]))}
+              initial={names.find((name) => name === last) ?? names[0]}
+            />
+          )}
           {live && (
-            <Field label="Passphrase" name="passphrase" type="password" isRequired autoFocus />
+            <Field
+              label="Passphrase"
+              name="passphrase"
+              type="password"
+              isRequired
+              autoFocus={!team || !!last}
+            />
           )}
         </Form>
       </div>

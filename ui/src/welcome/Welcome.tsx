@@ -1,4 +1,4 @@
-import { GraduationCap, Radio } from "lucide-react";
+import { GraduationCap, Radio, Users } from "lucide-react";
 import logo from "../../../icons/icon.svg";
 import type { Status } from "../api/generated";
 import { screen } from "../app/context";
@@ -34,6 +34,9 @@ export function Welcome({ status }: { status: Status }) {
           </Button>
         </section>
       </div>
+      <Button kind="quiet" icon={Users} run={() => screen.set("team-up")}>
+        Join or set up a team
+      </Button>
     </main>
   );
 }

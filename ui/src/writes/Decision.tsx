@@ -9,6 +9,7 @@ import { Button } from "../kit/Button";
 import { dialog } from "../kit/dialogs";
 import { announce, EditDialog, RejectDialog, SecondDialog, SoloDialog } from "./decisions";
 import { effectOf } from "./describe";
+import { TakeOverDialog } from "./TakeOverDialog";
 import { useSettled } from "./useSettled";
 
 export function Decision({ write, keyed }: { write: WriteView; keyed: boolean }) {
@@ -17,13 +18,20 @@ export function Decision({ write, keyed }: { write: WriteView; keyed: boolean })
   const row = useRef<HTMLDivElement>(null);
   const reject = () => dialog.open(<RejectDialog write={write} />);
   const edit = () => dialog.open(<EditDialog write={write} />);
-  const mine = write.approvals.some(({ by, lapsed }) => by === me.name && !lapsed);
+  const mine =
+    !write.passed_on && write.approvals.some(({ by, lapsed }) => by === me.name && !lapsed);
   const supervisorOnly = write.needs.length === 1 && write.needs[0] === "supervisor";
   const waiting = write.needs.length > 0 && (mine || (supervisorOnly && !me.supervises));
 
   function nextAction() {
+    if (write.elsewhere && me.supervises) {
+      return { words: "Take over…", run: () => dialog.open(<TakeOverDialog write={write} />) };
+    }
     if (write.state === "prepared") {
-      return { words: "Try sending now", run: () => act("reconcile", {}) };
+      return {
+        words: write.elsewhere ? "Check again" : "Try sending now",
+        run: () => act("reconcile", {}),
+      };
     }
     if (write.needs_payer) return { words: "Choose who pays", run: edit };
     if (waiting && solo) {
@@ -63,17 +71,19 @@ export function Decision({ write, keyed }: { write: WriteView; keyed: boolean })
         </Button>
       )}
       <span className="grow" />
-      <Button
-        // Another person, or another effect, never inherits the focus.
-        key={`${me.name} ${next.words}`}
-        ref={button}
-        kind={waiting && !solo ? "plain" : "strong"}
-        keys={keyed ? keysFor("approve") : undefined}
-        pending={!settled}
-        run={next.run}
-      >
-        {next.words}
-      </Button>
+      {!(write.passed_on && waiting) && (
+        <Button
+          // Another person, or another effect, never inherits the focus.
+          key={`${me.name} ${next.words}`}
+          ref={button}
+          kind={waiting && !solo ? "plain" : "strong"}
+          keys={keyed ? keysFor("approve") : undefined}
+          pending={!settled}
+          run={next.run}
+        >
+          {next.words}
+        </Button>
+      )}
     </div>
   );
 }

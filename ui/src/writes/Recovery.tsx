@@ -8,6 +8,7 @@ import { dialog, FormDialog } from "../kit/dialogs";
 import { Choice, Field } from "../kit/fields";
 import { toast } from "../kit/toasts";
 import { effectOf } from "./describe";
+import { TakeOverDialog } from "./TakeOverDialog";
 
 export async function reconcile() {
   const open = (await act("reconcile", {})).filter(({ state }) => state === "unresolved");
@@ -24,6 +25,9 @@ export function Recovery({ write }: { write: WriteView }) {
       <Button kind="strong" icon={RefreshCw} run={reconcile}>
         Reconcile now
       </Button>
+      {me.supervises && write.elsewhere && (
+        <Button run={() => dialog.open(<TakeOverDialog write={write} />)}>Take over…</Button>
+      )}
       {me.supervises && write.matchable_refunds.length > 0 && (
         <Button run={() => dialog.open(<MatchDialog write={write} />)}>Match to a refund…</Button>
       )}

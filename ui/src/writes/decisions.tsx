@@ -16,6 +16,7 @@ interface Props {
 export function announce(write: WriteView) {
   const effect = effectOf(write);
   if (write.state === "confirmed") toast.done(`Stripe has the ${effect}.`);
+  else if (write.passed_on) toast.done("This desk's key may not write, so a supervisor sends it.");
   else if (write.state === "proposed") toast.done("Approved. It waits for a second person.");
   else toast.failure(`The ${effect} is not confirmed. ${write.why ?? "See Writes."}`);
 }

@@ -189,6 +189,11 @@ impl Desk {
         self.0.team.is_some()
     }
 
+    /// Whether this is a team's desk at which nobody has signed in, and which so can read nothing.
+    pub fn awaits_sign_in(&self) -> bool {
+        self.is_team() && self.member().is_none()
+    }
+
     /// The team's address, which holds no user and no password.
     pub fn team_url(&self) -> Option<String> {
         self.0.team.as_ref().map(|team| team.server().to_string())

@@ -65,7 +65,7 @@ BEGIN
         event := counterfoil.open_record(it, head.hash);
 
         IF this_scope = 'batch' THEN
-            rule := ROW(this_scope, it.kind, 'work', true, NULL, NULL);
+            rule := ROW(this_scope, it.kind, 'work', true, NULL, NULL, NULL);
         ELSE
             SELECT * INTO rule FROM counterfoil.kinds WHERE scope = this_scope AND kind = it.kind;
         END IF;
@@ -76,6 +76,11 @@ BEGIN
         IF it.actor <> 'person:' || me.name AND NOT (it.actor = 'host' AND rule.host) THEN
             PERFORM counterfoil.refuse('forbidden',
                 format('%s cannot record %s as %s.', me.name, it.kind, it.actor));
+        END IF;
+        IF rule.shape IS NOT NULL AND (
+            it.permanent !~ format('^[{]"kind":"%s"%s[}]$', it.kind, rule.shape)
+            OR it.erasable !~ E'^[{]("/[a-z]+":"([^"\\\\]|\\\\.)*")?[}]$') THEN
+            PERFORM counterfoil.refuse('invalid_input', format('That is no %s event.', it.kind));
         END IF;
 
         IF this_scope = 'workspace' THEN

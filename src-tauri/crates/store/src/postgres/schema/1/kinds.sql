@@ -8,6 +8,8 @@ CREATE TABLE counterfoil.kinds (
     -- For a write's step: the states that it may follow (null for any), and the one it leads to.
     follows   text[],
     leads_to  text,
+    -- A pattern for the permanent part, after its kind.
+    shape     text,
     PRIMARY KEY (scope, kind)
 );
 
@@ -34,7 +36,7 @@ SELECT scope, unnest(kinds), duty, host FROM (VALUES
     ('case', 'administer', false, ARRAY['erased'])
 ) AS groups (scope, duty, host, kinds);
 
-INSERT INTO counterfoil.kinds VALUES
+INSERT INTO counterfoil.kinds (scope, kind, duty, host, follows, leads_to) VALUES
     ('case', 'write.approved',      'work',      false, '{proposed}',                       NULL),
     ('case', 'write.prepared',      'work',      false, '{proposed}',                       'prepared'),
     ('case', 'write.rejected',      'work',      false, '{proposed,prepared}',              'rejected'),
@@ -50,3 +52,14 @@ INSERT INTO counterfoil.kinds VALUES
     ('case', 'write.refund_failed', 'work',      true,  '{confirmed}',                      NULL),
     ('case', 'write.attempt_ended', 'work',      true,  NULL,                               NULL),
     ('case', 'write.checked',       'work',      true,  NULL,                               NULL);
+
+-- An event that desks cannot read shuts them out of its stream. So whatever a reviewer may append,
+-- and whatever others than admins may append to the workspace, has its whole text checked.
+UPDATE counterfoil.kinds SET shape = pattern FROM (VALUES
+    ('reviewed', ',"score":[0-9],"comment":(null|"")'),
+    ('step_commented', ',"seq":(0|[1-9][0-9]{0,17}),"text":""'),
+    ('passphrase_set', ',"person":"[^"]+"'),
+    ('account_bound', ',"account":[{]"id":(null|"[A-Za-z0-9_]+"),"live":(true|false),'
+                      '"payment":(null|"[A-Za-z0-9_-]+")[}]'),
+    ('restore_reconciled', '')
+) AS shapes (shaped, pattern) WHERE kind = shaped;

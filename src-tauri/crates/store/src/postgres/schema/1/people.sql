@@ -125,17 +125,11 @@ BEGIN
         SET deputy_from = (event #>> '{term,from}')::date,
             deputy_until = (event #>> '{term,until}')::date
         WHERE name = who;
-    -- The next two are open to others than admins. One event that desks could not read would shut
-    -- everyone out, so their whole shape is checked.
     WHEN 'passphrase_set' THEN
-        IF event <> jsonb_build_object('kind', what, 'person', me.name) THEN
+        IF who <> me.name THEN
             PERFORM counterfoil.require(me, 'administer', 'setting another''s passphrase');
         END IF;
     WHEN 'account_bound' THEN
-        IF event::text !~ ('^\{"kind": "account_bound", "account": \{"id": (null|"[A-Za-z0-9_]+"), '
-                           '"live": (true|false), "payment": (null|"[A-Za-z0-9_-]+")\}\}$') THEN
-            PERFORM counterfoil.refuse('invalid_input', 'That is not a Stripe account.');
-        END IF;
         IF EXISTS (SELECT FROM counterfoil.events WHERE stream = 'workspace' AND kind = what) THEN
             PERFORM counterfoil.require(me, 'administer', 'changing the Stripe account');
         END IF;

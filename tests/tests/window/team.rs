@@ -1,0 +1,176 @@
+//! An agent at one desk and a supervisor at another, each with a window.
+
+use counterfoil_practice::ledger;
+use counterfoil_tests::office::*;
+use counterfoil_tests::team::{Cluster, OWNER, OWNERS_PASSWORD, Team};
+use counterfoil_tests::window::{CONTROL, Desktop, ENTER, Window};
+use serde_json::json;
+use tokio::runtime::Runtime;
+use tokio::task::block_in_place;
+
+use crate::screens::Inspector;
+use crate::{LARGE, SMALL, investigate};
+
+const DRAFT: &str = "Thank you for waiting, Kim.";
+
+fn desktop(size: (u32, u32), key: &str) -> Desktop {
+    let mut desktop = Desktop::new(size);
+    desktop.set("COUNTERFOIL_STRIPE_KEY", key);
+    desktop
+}
+
+async fn join(window: &Window, team: &Team, person: &str) {
+    window.click("Join or set up a team").await;
+    window.fill("Database address", &team.cluster.url()).await;
+    window.fill("Your name", person).await;
+    window.fill("Passphrase", &passphrase_of(person)).await;
+    window.click("Join the team").await;
+    window.click("Settings").await;
+    window.click("Keys").await;
+    window.click("Addresses and timeout").await;
+    window.fill("Stripe's address", &team.stripe_url).await;
+    window.press(&[ENTER]).await;
+    window.see("Saved: Stripe's address").await;
+    window.click("Inbox").await;
+}
+
+#[test]
+fn an_agent_asks_a_supervisor_approves_and_an_outage_loses_nothing() {
+    let team = &Team::new(&duplicate(48_000));
+    let (mut gils, sues) = (desktop(SMALL, ledger::READ_ONLY_KEY), desktop(LARGE, ledger::KEY));
+    gils.set("GTK_THEME", "Adwaita:dark");
+    Runtime::new().unwrap().block_on(async {
+        let (gil, sue) = (&Window::open(&gils).await, &Window::open(&sues).await);
+        let (mut at_gils, mut at_sues) =
+            (Inspector::new(gil, "agent"), Inspector::new(sue, "supervisor"));
+        join(gil, team, AGENT).await;
+        join(sue, team, SUPERVISOR).await;
+        sue.click("Approvals").await;
+
+        let case = team.open_case();
+        investigate(gil, CUSTOMER).await;
+        gil.click("Approve refund of $480.00").await;
+        gil.see("With supervisor").await;
+        sue.see("Approved by").await;
+        at_sues.look("approvals").await;
+        sue.click("Approve refund of $480.00").await;
+        gil.see("facts checked").await;
+        assert_eq!((team.office.refunds().len(), team.office.posts().len()), (1, 1));
+
+        team.cluster.down();
+        gil.see("Offline").await;
+        gil.fill("Reply", DRAFT).await;
+        assert_eq!(gil.invoke("reconcile", json!({})).await["code"], "offline");
+        at_gils.look("offline").await;
+        // The editor goes with the screen, and its text has to outlive it.
+        gil.click("Writes").await;
+        team.cluster.up();
+        gil.until("!document.body.textContent.includes('Offline')").await;
+        let stored = || team.by(AGENT, &["case", "show", &case]).ok()["reply"]["text"].clone();
+        wait_until("the draft is saved", || stored() == DRAFT);
+        sue.click("Inbox").await;
+        sue.click("Open").await;
+        sue.click(CUSTOMER).await;
+        sue.until(&format!("document.querySelector('textarea')?.value == {}", json!(DRAFT))).await;
+
+        team.by(ADMIN, &["people", "disable", AGENT]).ok();
+        gil.see("Locked").await;
+        gil.fill("Passphrase", &passphrase_of(AGENT)).await;
+        gil.click("Sign in").await;
+        gil.see("gil has been disabled").await;
+        at_gils.look("disabled").await;
+        at_gils.finish();
+        at_sues.finish();
+    });
+}
+
+#[test]
+fn an_admin_sets_up_a_team_and_takes_over_from_a_desk_that_is_gone() {
+    let team = &Team::unmade(Cluster::start(), &duplicate(4900));
+    let adas = desktop(SMALL, ledger::KEY);
+    Runtime::new().unwrap().block_on(async {
+        let ada = &Window::open(&adas).await;
+        let mut inspector = Inspector::new(ada, "admin");
+        ada.click("Join or set up a team").await;
+        inspector.look("join").await;
+        ada.click("Set up a new team").await;
+        ada.fill("Database address", &team.cluster.url().replace("//", &format!("//{OWNER}@")))
+            .await;
+        ada.fill("That user's password", OWNERS_PASSWORD).await;
+        ada.fill("Your name", ADMIN).await;
+        ada.fill("Passphrase", &passphrase_of(ADMIN)).await;
+        ada.fill("The same again", &passphrase_of(ADMIN)).await;
+        inspector.look("create").await;
+        ada.click("Create the team").await;
+        ada.see("Paste your keys").await;
+        for (key, value) in [("stripe.base_url", &*team.stripe_url), ("model.driver", "playbook")] {
+            ada.invoke("set_setting", json!({ "key": key, "value": value })).await;
+        }
+        for title in ["Choose who drafts", "Set the agents' limits", "Who else", "Test the conn"] {
+            ada.click("Continue").await;
+            ada.see(title).await;
+        }
+        ada.click("Open the inbox").await;
+        ada.click("Settings").await;
+        ada.click("Team").await;
+        ada.see("a Stripe account in test mode").await;
+        inspector.look("settings").await;
+
+        team.join(ADMIN);
+        team.add_person(AGENT, "agent").ok();
+        team.join(AGENT);
+        let (case, stall) = (team.open_case(), block_in_place(|| team.stall(AGENT)));
+        let mut running = team.command(AGENT, &["case", "run", &case]).spawn().unwrap();
+        ada.click("Inbox").await;
+        ada.click("Open").await;
+        ada.click(CUSTOMER).await;
+        ada.see("gil is running this case at another desk").await;
+        inspector.look("held").await;
+        running.kill().and_then(|()| running.wait()).unwrap();
+        ada.see("has gone").await;
+        inspector.look("gone").await;
+        ada.click("Take over the case").await;
+        ada.see("Approve refund of $49.00").await;
+
+        // With its Stripe gone, the agent's desk can approve and cannot send.
+        block_in_place(|| drop(stall));
+        let write = id(&team.by(AGENT, &["case", "show", &case]).ok()["writes"][0]);
+        assert_eq!(team.approve(AGENT, &write).ok()["state"], "prepared");
+        ada.click("Take over…").await;
+        inspector.look("take-over").await;
+        assert_eq!(team.office.posts(), []);
+        ada.click("from here").await;
+        ada.see("facts checked").await;
+        assert_eq!(team.office.refunds().len(), 1);
+
+        ada.press(&[CONTROL, 'l']).await;
+        ada.fill("Passphrase", &passphrase_of(ADMIN)).await;
+        ada.click("Sign in").await;
+        ada.see(CUSTOMER).await;
+        inspector.finish();
+    });
+}
+
+#[test]
+fn a_workspace_moves_into_a_team_from_settings() {
+    let team = &Team::unmade(Cluster::start(), &[]);
+    team.office.open_case();
+    let mut adas = desktop(SMALL, ledger::KEY);
+    adas.set("COUNTERFOIL_HOME", team.office.home().to_str().unwrap());
+    Runtime::new().unwrap().block_on(async {
+        let ada = &Window::open(&adas).await;
+        let mut inspector = Inspector::new(ada, "admin");
+        ada.fill("Passphrase", &passphrase_of(ADMIN)).await;
+        ada.click("Sign in").await;
+        ada.click("Settings").await;
+        ada.click("Team").await;
+        ada.click("Move into a team").await;
+        ada.fill("Database address", &team.cluster.owners_url()).await;
+        ada.fill("Your passphrase", &passphrase_of(ADMIN)).await;
+        inspector.look("move").await;
+        ada.click("Move and seal").await;
+        ada.see(&team.cluster.url()).await;
+        assert_eq!(team.psql(ADMIN, "SELECT count(*) FROM counterfoil.cases").unwrap(), "1");
+        inspector.finish();
+    });
+}
