@@ -148,6 +148,22 @@ fn tls_is_verified_against_the_given_authority_and_name() {
 }
 
 #[test]
+fn after_the_database_is_put_back_no_unsent_write_leaves() {
+    let team = Team::new(&duplicate(4900));
+    let (_, write) = team.proposal();
+    team.office.ledger.inject_until_healed(Fault::ReadsDown).unwrap();
+    assert_eq!(team.approve(AGENT, &write).ok()["state"], "prepared");
+    assert_eq!(team.by(ADMIN, &["restore", "--in-place"]).ok()["reconciled"], false);
+    team.office.ledger.heal().unwrap();
+    team.by(AGENT, &["write", "reconcile"]).ok();
+    assert_eq!(
+        (&team.write(AGENT, &write)["state"], team.office.posts()),
+        (&"withdrawn".into(), vec![])
+    );
+    assert_eq!(team.approve(AGENT, &team.proposal().1).ok()["state"], "confirmed");
+}
+
+#[test]
 fn a_newer_schema_is_refused() {
     let team = Team::new(&[]);
     team.cluster.sql("UPDATE counterfoil.schema_version SET version = version + 1");

@@ -58,8 +58,10 @@ function Facts({ url, tls, account, logins }: TeamView) {
         <div className="grow">
           <strong>Database</strong>
           <p className="soft">
-            <code>{url}</code>, {tls ? "over verified TLS" : "on this computer"}. Your login is{" "}
-            <code>{logins[me.name]}</code>.
+            <code>{url}</code>
+          </p>
+          <p className="soft">
+            {tls ? "Over verified TLS" : "On this computer"}, as <code>{logins[me.name]}</code>.
           </p>
         </div>
         <Button run={() => act("copy", { text: url }).then(() => toast.done("Copied."))}>
@@ -71,7 +73,7 @@ function Facts({ url, tls, account, logins }: TeamView) {
           <strong>Stripe account</strong>
           <p className="soft">
             {account
-              ? `The team works on ${account}. A desk with a key of another is refused.`
+              ? `The team works on ${account}. Any other key is refused.`
               : "None yet. The first key that is used decides."}
           </p>
         </div>

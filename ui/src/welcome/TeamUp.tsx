@@ -30,7 +30,7 @@ export function TeamUp() {
           submit={submit}
           beside={
             <>
-              <Button kind="quiet" run={() => setMaking(!making)}>
+              <Button kind="link" run={() => setMaking(!making)}>
                 {making ? "Join one that exists" : "Set up a new team"}
               </Button>
               <span className="grow" />

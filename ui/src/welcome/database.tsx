@@ -15,6 +15,7 @@ export function DatabaseFields({ making }: { making?: boolean }) {
             : "Your admin has it, under Settings, Team."
         }
         isRequired
+        autoFocus
       />
       {making && (
         <Field

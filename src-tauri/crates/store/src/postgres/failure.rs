@@ -36,7 +36,11 @@ pub(super) fn explain(fault: tokio_postgres::Error) -> Error {
             "The database's way of signing in is not supported ({cause}). Use scram-sha-256."
         )),
         kind if kind.starts_with("error deserializing") => damaged(cause),
-        _ => offline(cause),
+        // A socket's own words end in an error number.
+        _ => match io.filter(|it| it.raw_os_error().is_some()) {
+            Some(io) => offline(io.kind()),
+            None => offline(cause),
+        },
     }
 }
 
