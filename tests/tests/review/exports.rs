@@ -93,14 +93,13 @@ fn an_erased_case_still_exports_verifies_replays_and_can_be_reviewed() {
 fn words_stay_words_in_the_page_and_in_the_spreadsheet() {
     let office = Office::new(&duplicate(PRICE));
     let case = open(&office, CUSTOMER, "<script>alert(1)</script> <img src=//x.invalid> twice");
-    office.agent(&["case", "refresh", &case]);
+    work_through(&office, &case);
     let formulas = ["=HYPERLINK(\"x\",\"y\")", "+1,\n2", "-1", "@SUM(A1)"];
     for formula in formulas {
         let why = format!("--why={formula}");
-        let write = office.agent(&["write", "propose", &case, SECOND, "--amount", "1.50", &why]);
+        let write = office.agent(&["write", "propose", &case, FIRST, "--amount", "1.50", &why]);
         office.agent(&["write", "reject", &id(&write), &why]);
     }
-    work_through(&office, &case);
 
     let page = export(&office, "page", &[&case, "--format", "html"]);
     assert!(page.contains("&lt;script&gt;alert(1)") && page.ends_with("</html>\n"));
@@ -122,10 +121,10 @@ fn words_stay_words_in_the_page_and_in_the_spreadsheet() {
             .flat_map(|row| row.values())
             .all(|cell| !cell.starts_with(['=', '+', '-', '@']))
     );
-    for (row, formula) in rows.iter().zip(formulas) {
+    for (row, formula) in rows[1..].iter().zip(formulas) {
         assert_eq!((&row["explanation"], &row["amount"][..]), (&format!("'{formula}"), "1.50"));
     }
-    let refund = Value::from_iter(rows[4].clone());
+    let refund = Value::from_iter(rows[0].clone());
     for (column, cell) in [
         ("state", "confirmed"),
         ("amount", "49.00"),

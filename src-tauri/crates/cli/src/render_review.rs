@@ -8,12 +8,13 @@ use counterfoil_review::{
     dollars,
 };
 
+use crate::many;
 use crate::render::{quoted, table, time, words};
 
 const LONGEST_BAR: u64 = 24;
 
 fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    many::count(count as usize, noun, &format!("{noun}s"))
 }
 
 /// Nobody's words may begin a line of their own.

@@ -42,6 +42,11 @@ pub(super) fn inputs<'a>(case: &Case, run: &Loop, recorded: &'a [Entry<Event>]) 
     let mut events = recorded.iter().map(|entry| &entry.event);
     let opening: Vec<_> = events.clone().take(3).collect();
     let mut inputs = Vec::from_iter(begun_by(&opening, setup.clone()));
+    if let [Event::RunStarted, Event::BatchJoined { .. } | Event::BatchReturned { .. }, ..] =
+        opening[..]
+    {
+        return inputs;
+    }
     if let Some(event) = events.find(|event| !clears_the_way(event)) {
         inputs.extend(behind(event, case, run, recorded));
     }

@@ -8,12 +8,16 @@ use crate::text::accept;
 use crate::workspace::Duty;
 use crate::{Code, RefundId, Result, WriteId};
 
+const MOST_STEPS_AT_ONCE: usize = 2;
+
 impl Change<'_> {
     /// Brings every write into line with the evidence.
     pub(crate) fn settle_writes(&mut self) {
         for index in 0..self.case.writes.len() {
-            while let Some(step) = self.step_shown_by_evidence(&self.case.writes[index]) {
+            // A refund is found, and then found to have failed. In a forged journal there is no end.
+            for _ in 0..MOST_STEPS_AT_ONCE {
                 let write = &self.case.writes[index];
+                let Some(step) = self.step_shown_by_evidence(write) else { break };
                 let (id, what) = (write.id().clone(), write.description());
                 // A run that is going to answer the open call tells the driver itself.
                 let run_goes_on = matches!(self.case.phase, Phase::Open | Phase::Running);
