@@ -3,6 +3,9 @@
 use std::collections::BTreeMap;
 
 use counterfoil_desk::{CaseQuery, Check, Counts, KeyStatus, ModelChoice, TeamView, WriteFilter};
+use counterfoil_desk::{FilingView, Job, ShownReply, WaitingWrite};
+use counterfoil_domain::batch::BatchView;
+use counterfoil_domain::bulk::ReadyReply;
 use counterfoil_domain::case::{ReleaseOrder, Target};
 use counterfoil_domain::evidence::CardSearch;
 use counterfoil_domain::money::{Currency, Money};
@@ -12,12 +15,13 @@ use counterfoil_domain::run::Driver;
 use counterfoil_domain::view::{CaseRow, CaseView, PaymentView, Step, WriteView};
 use counterfoil_domain::workspace::{Provider, Role, Term, WorkspaceKind};
 use counterfoil_domain::writes::Amendment;
-use counterfoil_domain::{CaseId, PaymentId, RefundId, Result, WriteId};
+use counterfoil_domain::{BatchId, CaseId, PaymentId, RefundId, Result, WriteId};
 use counterfoil_practice as practice;
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::jobs::{JobView, ReplyFormat};
 use crate::shell::Shell;
 use crate::status::Status;
 use crate::team::Database;
@@ -153,6 +157,26 @@ commands! {
         check_reply(id: CaseId, text: String) -> Reply = me.check_reply(&id, &text).await?;
         save_draft(id: CaseId, text: String) -> () = me.save_draft(&id, &text).await?;
         release(id: CaseId, order: ReleaseOrder) -> Reply = me.release(&id, order).await?;
+
+        runnable_cases() -> Vec<CaseRow> = me.runnable_cases().await?;
+        waiting_writes() -> Vec<WaitingWrite> = me.waiting_writes().await?;
+        ready_replies() -> Vec<ReadyReply> = me.ready_replies().await?;
+        filing() -> FilingView = me.filing().await?;
+        run_many(ids: Vec<CaseId>) -> () = shell.run_many(me, ids)?;
+        approve_many(writes: Vec<WriteId>) -> () = shell.approve_many(me, writes)?;
+        release_many(replies: Vec<ShownReply>, format: ReplyFormat) -> () =
+            shell.release_many(me, replies, format).await?;
+        send_batch(ids: Vec<CaseId>) -> () = shell.send_batch(me, ids)?;
+        job() -> Option<JobView> = shell.job(&me);
+        cancel_job() -> () = shell.cancel_job(&me);
+        dismiss_job() -> () = shell.dismiss_job(&me);
+        batches() -> Vec<BatchView> = me.batches().await?;
+        collect_batch(id: BatchId) -> Option<BatchView> = {
+            let job = Job::default();
+            let batch = me.collect_batches(vec![id], &job).await?.pop();
+            job.progress().failure().map_or(Ok(batch), Err)?
+        };
+        cancel_batch(id: BatchId) -> BatchView = me.cancel_batch(&id, &Job::default()).await?;
 
         add_person(name: String, role: Role, passphrase: Option<Secret>) -> () =
             me.add_person(&name, role, passphrase.map(|it| it.0)).await?;

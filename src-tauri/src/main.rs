@@ -6,6 +6,7 @@
 mod bindings;
 mod commands;
 mod desktop;
+mod jobs;
 mod notify;
 mod shell;
 mod status;

@@ -1,7 +1,8 @@
 //! Desktop notifications of a request for a second approval, and of its answer. They can show on
 //! a locked screen, so they name no customer.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::{Duration, Instant};
 
 use counterfoil_desk::{Session, WriteFilter};
 use counterfoil_domain::policy::Place;
@@ -13,10 +14,14 @@ use counterfoil_domain::{Name, Result, WriteId};
 use tauri::AppHandle;
 use tauri_plugin_notification::NotificationExt;
 
+const QUIET_FOR: Duration = Duration::from_secs(5);
+
 #[derive(Default)]
 pub struct Announcer {
     /// The writes that had one approval and waited for another, when last looked at.
     requests: BTreeSet<WriteId>,
+    /// When there was last news with each title.
+    shown: BTreeMap<&'static str, Instant>,
 }
 
 impl Announcer {
@@ -27,9 +32,10 @@ impl Announcer {
         waiting.retain(|write| !write.approvals.is_empty());
         let ids = waiting.iter().map(|write| write.id.clone()).collect();
         let before = std::mem::replace(&mut self.requests, ids);
+        let mut news = Vec::new();
         for write in waiting.iter().filter(|write| !before.contains(&write.id)) {
             if supervises && write.needs == [Place::Supervisor] && !asked_by(write, &me.name) {
-                show(app, "A write needs your approval", write);
+                news.push(("A write needs your approval", write.clone()));
             }
         }
         for id in before.difference(&self.requests) {
@@ -40,8 +46,15 @@ impl Announcer {
                 _ => "Your request was approved",
             };
             if asked_by(&write, &me.name) {
+                news.push((title, write));
+            }
+        }
+        // A table of hundreds is approved over many looks, and is announced once.
+        for (title, write) in news {
+            if self.shown.get(title).is_none_or(|at| at.elapsed() > QUIET_FOR) {
                 show(app, title, &write);
             }
+            self.shown.insert(title, Instant::now());
         }
         Ok(())
     }

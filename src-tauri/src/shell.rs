@@ -93,11 +93,12 @@ impl Shell {
 
     fn open(&self, desk: Desk) {
         init_logging(desk.home());
-        let (mut tasks, reconciler) = (JoinSet::new(), desk.clone());
+        let (mut tasks, reconciler, collector) = (JoinSet::new(), desk.clone(), desk.clone());
         // Held so that the tasks find this workspace and not the last.
         let mut state = self.state();
         if !desk.awaits_sign_in() {
             tasks.spawn(async move { reconciler.keep_reconciling().await });
+            tasks.spawn(async move { collector.keep_collecting().await });
             tasks.spawn(self.clone().follow(desk.clone()));
         }
         let lock_after = Duration::ZERO;
@@ -223,7 +224,7 @@ impl Shell {
         });
     }
 
-    fn signal(&self, signal: Signal) {
+    pub fn signal(&self, signal: Signal) {
         if let Err(fault) = self.app.emit("signal", signal) {
             tracing::warn!(%fault, "the window missed a signal");
         }

@@ -184,9 +184,6 @@ impl Shared {
     }
 
     fn next_response(&self, request: &Request) -> Response {
-        if let Err(refusal) = self.admit(request) {
-            return *refusal;
-        }
         let mut record = self.lock();
         let next = rules::check(&request.body, &record.paused).and_then(|()| {
             let next = record.script.pop_front().or_else(|| record.afterwards.clone());
@@ -231,7 +228,13 @@ async fn messages(
         request.number = record.requests.len() + 1;
         record.requests.push(request.clone());
     }
-    let response = shared.next_response(&request);
+    let response = match shared.admit(&request) {
+        Err(refusal) => *refusal,
+        Ok(()) if request.body.is_object() && request.body["stream"] != true => {
+            shared.refuse(400, "invalid_request_error", "stream: this server only streams".into())
+        }
+        Ok(()) => shared.next_response(&request),
+    };
     if response.stop_reason == "pause_turn" {
         shared.lock().paused.push(response.content());
     }

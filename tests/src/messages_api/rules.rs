@@ -63,7 +63,6 @@ fn check_fields(body: &Value) -> Result<(), String> {
             matches!(text(&body["tool_choice"]["type"]), "any" | "tool"),
             r#"tool_choice: type "tool" and "any" are not supported for this model."#,
         ),
-        (body["stream"] != true, "stream: this server only streams"),
     ];
     faults.iter().find(|(found, _)| *found).map_or(Ok(()), |(_, why)| Err((*why).into()))
 }

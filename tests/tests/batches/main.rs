@@ -2,6 +2,7 @@
 
 mod approving;
 mod creating;
+mod elsewhere;
 mod releasing;
 mod results;
 mod rules;

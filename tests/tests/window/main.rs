@@ -3,6 +3,7 @@
 #![cfg(target_os = "linux")]
 
 mod approvals;
+mod bulk;
 mod casework;
 mod jobs;
 mod live;

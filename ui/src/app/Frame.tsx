@@ -3,6 +3,7 @@ import {
   Command as CommandIcon,
   Inbox as InboxIcon,
   Keyboard,
+  Layers,
   type LucideIcon,
   Plus,
   Settings as SettingsIcon,
@@ -14,6 +15,7 @@ import logo from "../../../icons/icon.svg";
 import { useDesk } from "../api/desk";
 import type { Status } from "../api/generated";
 import { Approvals } from "../approvals/Approvals";
+import { Backlog } from "../backlog/Backlog";
 import { HelpSheet } from "../commands/HelpSheet";
 import { Palette } from "../commands/Palette";
 import { available, onShortcut, useCommands } from "../commands/registry";
@@ -31,6 +33,7 @@ const places = [
   { id: "inbox", title: "Inbox", icon: InboxIcon },
   { id: "approvals", title: "Approvals", icon: Stamp },
   { id: "writes", title: "Writes", icon: ArrowLeftRight },
+  { id: "backlog", title: "Backlog", icon: Layers },
   { id: "settings", title: "Settings", icon: SettingsIcon },
 ] as const;
 
@@ -47,6 +50,7 @@ export function Frame({ status }: { status: Status }) {
     inbox: counts?.needs_me,
     approvals: counts?.approvals,
     writes: counts?.unresolved,
+    backlog: 0,
     settings: 0,
   };
   useEffect(() => {
@@ -100,6 +104,7 @@ export function Frame({ status }: { status: Status }) {
         {current === "inbox" && <Inbox />}
         {current === "approvals" && <Approvals />}
         {current === "writes" && <Writes />}
+        {current === "backlog" && <Backlog />}
         {current === "settings" && <Settings />}
       </main>
     </div>

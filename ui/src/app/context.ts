@@ -12,7 +12,8 @@ export function useWorkspace(): SignedIn {
   return workspace;
 }
 
-export type Screen = "inbox" | "approvals" | "writes" | "settings" | "go-live" | "team-up";
+export type Screen =
+  "inbox" | "approvals" | "backlog" | "writes" | "settings" | "go-live" | "team-up";
 
 export const screen = store<Screen>("inbox");
 export const selectedCase = store<CaseId | null>(null);

@@ -1,35 +1,54 @@
-import { Stamp } from "lucide-react";
+import { Table } from "lucide-react";
 import { useDesk } from "../api/desk";
 import type { WriteView } from "../api/generated";
+import { UnlessJob } from "../backlog/Job";
+import { Views } from "../backlog/Views";
+import { approvalView, approvalViews, showApprovalTable } from "../backlog/view";
 import { CustomerMessage, StepLine } from "../case/StepLine";
+import { useCommands } from "../commands/registry";
 import { Evidence } from "../evidence/Evidence";
-import { writeStates } from "../format/words";
+import { Button } from "../kit/Button";
 import { List } from "../kit/List";
 import { Notice } from "../kit/Notice";
-import { Empty, Loaded } from "../kit/States";
+import { Loaded } from "../kit/States";
 import { useSelection } from "../writes/useSelection";
 import { WriteCard } from "../writes/WriteCard";
 import { WriteHeader } from "../writes/WriteHeader";
 import { WriteLine } from "../writes/WriteLine";
+import { ApprovalTable, lookOf, NothingWaits } from "./ApprovalTable";
 
 export function Approvals() {
+  return approvalView.useValue() === "queue" ? (
+    <OneByOne />
+  ) : (
+    <section className="pane" aria-label="Approvals">
+      <div className="bar">
+        <h1>Approvals</h1>
+        <Views options={approvalViews} value="table" onChange={approvalView.set} />
+      </div>
+      <UnlessJob>
+        <ApprovalTable />
+      </UnlessJob>
+    </section>
+  );
+}
+
+function OneByOne() {
   const queue = useDesk("writes", { filter: "approvals" });
   return <Loaded query={queue}>{(writes) => <Queue writes={writes} />}</Loaded>;
 }
 
-function lookOf({ needs, state }: WriteView) {
-  const who = needs.map((place) => (place === "agent" ? "an agent" : "a supervisor")).join(" and ");
-  return who ? { ...writeStates.proposed, words: `Needs ${who}` } : writeStates[state];
-}
-
 function Queue({ writes }: { writes: WriteView[] }) {
   const [write, select] = useSelection(writes);
+  useCommands([{ title: "Show: Table", icon: Table, run: showApprovalTable }]);
   return (
     <>
       <section className="pane side" aria-label="Queue">
         <div className="bar">
           <h1 className="grow">Approvals</h1>
-          <span className="small">Oldest first</span>
+          <Button icon={Table} run={showApprovalTable}>
+            Table
+          </Button>
         </div>
         {write && (
           <List label="Approvals" items={writes} selected={write.id} onSelect={select}>
@@ -37,13 +56,7 @@ function Queue({ writes }: { writes: WriteView[] }) {
           </List>
         )}
       </section>
-      {write ? (
-        <Request key={write.id} write={write} />
-      ) : (
-        <Empty icon={Stamp} title="Nothing waits for approval">
-          <p>A refund or hold release that waits for a decision appears here.</p>
-        </Empty>
-      )}
+      {write ? <Request key={write.id} write={write} /> : <NothingWaits />}
     </>
   );
 }
@@ -58,7 +71,11 @@ function Request({ write }: { write: WriteView }) {
             {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
             <div className="scroll detail stack" tabIndex={0}>
               {view.writes_suspended && <Notice tone="warn">{view.writes_suspended}</Notice>}
-              <WriteCard write={write} driver={view.driver} keyed />
+              <WriteCard
+                write={view.writes.find(({ id }) => id === write.id) ?? write}
+                driver={view.driver}
+                keyed
+              />
               {steps.map((step) =>
                 step.voice === "customer" ? (
                   <CustomerMessage key={step.seq} step={step} />

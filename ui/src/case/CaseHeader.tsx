@@ -1,13 +1,14 @@
 import { Ellipsis, UserRound } from "lucide-react";
 import type { CaseView } from "../api/generated";
 import { useWorkspace } from "../app/context";
-import { caseStates, withStripe, withSupervisor } from "../format/words";
+import { caseStates, inBatch, withStripe, withSupervisor } from "../format/words";
 import { Badge } from "../kit/Badge";
 import { Button } from "../kit/Button";
 import { Menu } from "../kit/Menu";
 import type { CaseCommands } from "./caseCommands";
 
-function lookOf({ state, writes }: CaseView) {
+function lookOf({ state, writes, batch }: CaseView) {
+  if (batch) return inBatch;
   const proposed = writes.filter((write) => write.state === "proposed");
   if (state !== "awaiting_approval" || proposed.some(({ needs }) => needs.includes("agent"))) {
     return caseStates[state];

@@ -1,6 +1,7 @@
 import { act } from "../api/desk";
 import type { CaseView, Outcome as Kind } from "../api/generated";
 import { useWorkspace } from "../app/context";
+import { showBacklog } from "../backlog/view";
 import { drivers } from "../format/words";
 import { Button } from "../kit/Button";
 import { Notice } from "../kit/Notice";
@@ -19,10 +20,22 @@ export function Outcome({ view, commands }: { view: CaseView; commands: CaseComm
   const { me } = useWorkspace();
   const { id, stop, outcome } = view;
   const questions = view.open_questions.filter((question) => !stop?.detail.includes(question));
-  if (!stop && !outcome && !view.writes_suspended && questions.length === 0) return null;
+  if (!stop && !outcome && !view.batch && !view.writes_suspended && questions.length === 0)
+    return null;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <section className="outcome" aria-label="Outcome" tabIndex={0}>
+      {view.batch && (
+        <Notice>
+          <p>
+            This case is in a batch, which takes up to a day. You can work it by hand, and the
+            batch's result is then discarded.
+          </p>
+          <Button kind="link" run={() => showBacklog("batches")}>
+            See the batches
+          </Button>
+        </Notice>
+      )}
       {stop && (
         <Notice tone="warn">
           <strong>{stop.title}</strong>

@@ -21,6 +21,7 @@ export const shortcutGroups = {
     inbox: ["1", "Inbox"],
     approvals: ["2", "Approvals"],
     writes: ["3", "Writes"],
+    backlog: ["b", "Backlog"],
     settings: ["mod+,", "Settings"],
     lock: ["mod+l", "Lock, or switch person"],
     help: ["?", "This sheet"],

@@ -5,6 +5,7 @@ import {
   CircleHelp,
   Clock,
   Hand,
+  Layers,
   LoaderCircle,
   type LucideIcon,
   MailCheck,
@@ -45,6 +46,7 @@ export const caseStates: Record<CaseState, Look> = {
 };
 
 export const withSupervisor: Look = { words: "With supervisor", tone: "plain", icon: Clock };
+export const inBatch: Look = { words: "In a batch", tone: "plain", icon: Layers };
 export const withStripe: Look = { words: "Waiting for Stripe", tone: "warn", icon: Clock };
 
 export const writeStates: Record<WriteState, Look> = {
@@ -102,8 +104,8 @@ export const payers: Record<Payer, string> = {
   both: "The connected account, with the platform's fee returned",
 };
 
-export function count(number: number, noun: string) {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+export function count(number: number, noun: string, plural = `${noun}s`) {
+  return `${number} ${number === 1 ? noun : plural}`;
 }
 
 /** Enough of an id to tell it from its neighbours: `ch_…6kL9`. */

@@ -1,12 +1,17 @@
 import type { CaseRow } from "../api/generated";
 import { money } from "../format/money";
-import { caseStates, withStripe, withSupervisor } from "../format/words";
+import { caseStates, inBatch, withStripe, withSupervisor } from "../format/words";
 import { Age } from "../kit/Age";
 import { Badge } from "../kit/Badge";
 
-function lookOf({ state, attention }: CaseRow) {
+function lookOf({ state, attention, batch }: CaseRow) {
+  if (batch) return inBatch;
   if (attention === "second_approver") return withSupervisor;
   return state === "awaiting_approval" && attention === "machine" ? withStripe : caseStates[state];
+}
+
+export function CaseBadge({ row }: { row: CaseRow }) {
+  return <Badge bare look={lookOf(row)} />;
 }
 
 export function CaseLine({ row }: { row: CaseRow }) {
@@ -28,7 +33,7 @@ export function CaseLine({ row }: { row: CaseRow }) {
         )}
       </span>
       <span className="row">
-        <Badge bare look={lookOf(row)} />
+        <CaseBadge row={row} />
         {row.assignee && <span className="small push clip">{row.assignee}</span>}
       </span>
     </>

@@ -58,11 +58,13 @@ export function CaseList() {
     select: ({ pages }) => [...new Map(pages.flat().map((row) => [row.id, row])).values()],
     placeholderData: keepPreviousData,
   });
-  const fresh = (pages.data ?? []).filter((row) => row.state === "open" && !row.headline);
+  const fresh = (pages.data ?? []).filter(
+    (row) => row.state === "open" && !row.headline && !row.batch,
+  );
   const runAll = {
     title: `Investigate ${count(fresh.length, "new case")}`,
     icon: FastForward,
-    run: () => Promise.all(fresh.map(({ id }) => call("run", { id }))),
+    run: () => call("run_many", { ids: fresh.map(({ id }) => id) }),
   };
   const mayRunAll = me.works && fresh.length > 1;
   function show(next: Filter) {

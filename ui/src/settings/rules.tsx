@@ -83,6 +83,7 @@ export function Budgets() {
         <Setting name="budget.seconds" label="Seconds" />
         <Setting name="budget.usd" label="Spend in USD" />
         <Setting name="budget.tokens" label="Tokens" hint="For a model with no price." />
+        <Setting name="batch.max_age_s" label="Age of a batch's result" hint="In seconds." />
       </div>
     </>
   );

@@ -1,0 +1,157 @@
+//! A backlog in the real window: the tables, their jobs, and batches.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use counterfoil_desk::Session;
+use counterfoil_domain::money::Currency;
+use counterfoil_practice as practice;
+use counterfoil_tests::crowd::{address, charged_twice, second};
+use counterfoil_tests::messages_api::{KEY, MessagesApi, Response};
+use counterfoil_tests::window::{CONTROL, Desktop, Window};
+
+use crate::screens::Inspector;
+use crate::{LARGE, SMALL};
+
+/// A practice workspace whose only open cases are `count` duplicates, the last of them in euros.
+async fn backlog(desktop: &Desktop, count: usize) -> Session {
+    let desk = practice::create(&desktop.home()).await.unwrap();
+    let admin = desk.sign_in(practice::ADMIN, None).await.unwrap();
+    for row in admin.runnable_cases().await.unwrap() {
+        admin.close(&row.id).await.unwrap();
+    }
+    let ledger = practice::ledger_in(&desktop.home()).unwrap();
+    for customer in 0..count {
+        let currency = if customer + 1 == count { Currency::EUR } else { Currency::USD };
+        ledger.add(&charged_twice(customer, 4900, currency)).unwrap();
+        admin.open_case(&address(customer), "Was I charged twice?").await.unwrap();
+    }
+    admin
+}
+
+/// Types into the system's own dialog, which WebDriver cannot reach.
+fn save_as(desktop: &Desktop, path: &str) {
+    let xdotool = |args: &[&str]| {
+        assert!(
+            desktop
+                .command("timeout")
+                .args(["30", "xdotool"])
+                .args(args)
+                .status()
+                .unwrap()
+                .success()
+        );
+    };
+    xdotool(&["search", "--sync", "--onlyvisible", "--name", "Save", "windowfocus", "--sync"]);
+    xdotool(&["key", "ctrl+a", "type", &format!("{path}\n")]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn from_open_cases_to_one_file_across_a_closed_window() {
+    const COUNT: usize = 24;
+    let desktop = Desktop::new(LARGE);
+    backlog(&desktop, COUNT).await;
+    let ledger = practice::ledger_in(&desktop.home()).unwrap();
+    let refunds =
+        || Vec::from_iter(ledger.refunds().unwrap().into_iter().filter_map(|it| it.write));
+    let window = Window::open(&desktop).await;
+    let mut inspector = Inspector::new(&window, "backlog");
+    window.click("Backlog").await;
+    window.see("Investigate 24 cases").await;
+    inspector.look("cases").await;
+    window.click("Investigate 24 cases").await;
+    window.see("Needs approval: 24").await;
+    inspector.look("finished").await;
+    window.click("See the writes").await;
+    window.see("1 refund of €49.00 · 23 refunds of $1,127.00").await;
+    window.see(&second(COUNT - 1)).await;
+    window.click("Choose all").await;
+    window.click(&format!("for {}", address(3))).await;
+    window.see("22 refunds of $1,078.00").await;
+    inspector.look("approval-table").await;
+    window.click("Approve 23 writes").await;
+    window.until("!document.querySelector('.modal [aria-disabled]')").await;
+    inspector.look("confirm").await;
+    inspector.finish();
+    assert_eq!(refunds(), []);
+    window.click("Approve and send").await;
+    counterfoil_tests::office::wait_until("a refund is made", || !refunds().is_empty());
+    drop(window);
+
+    let window = Window::open(&desktop).await;
+    let mut inspector = Inspector::new(&window, "backlog");
+    counterfoil_tests::office::wait_until("the rest are made", || refunds().len() >= COUNT - 1);
+    window.click("Approvals").await;
+    window.click("Table").await;
+    window.see("Waiting: 1 refund of $49.00").await;
+    window.see(&address(3)).await;
+    // Signing in resumes the cases whose refunds were made by then, and this runs the others.
+    window.until("!document.querySelector('.loading')").await;
+    counterfoil_tests::office::wait_until("every case is drafted", || {
+        let mut run = desktop.command(counterfoil_tests::office::binary("counterfoil"));
+        run.args(["case", "run", "--all"]).output().unwrap();
+        let mut list = desktop.command(counterfoil_tests::office::binary("counterfoil"));
+        let ready = list.args(["case", "list", "--state", "ready"]).output().unwrap().stdout;
+        String::from_utf8(ready).unwrap().lines().count() == COUNT - 1
+    });
+    window.click("Backlog").await;
+    window.click("Ready replies").await;
+    window.see("Release 23 replies").await;
+    window.click("Hello").await;
+    inspector.look("replies").await;
+    window.click("Release 23 replies").await;
+    window.click("Choose a file and release").await;
+    let file = desktop.home().with_file_name("replies.mbox");
+    save_as(&desktop, &file.display().to_string());
+    window.see("23 replies saved in").await;
+    window.click("Done").await;
+    window.see("Save the last file again").await;
+    inspector.finish();
+    let mbox = std::fs::read_to_string(file).unwrap();
+    assert_eq!(mbox.lines().filter(|line| line.starts_with("From ")).count(), COUNT - 1);
+    assert_eq!((refunds().len(), BTreeSet::from_iter(refunds()).len()), (COUNT - 1, COUNT - 1));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_window_collects_a_batch_by_itself_and_then_asks_nothing() {
+    let api = MessagesApi::driven(|_| Response::answer("resolved", "Thank you for writing to us."));
+    let mut desktop = Desktop::new(SMALL);
+    desktop.set("GTK_THEME", "Adwaita:dark");
+    desktop.set("COUNTERFOIL_ANTHROPIC_KEY", KEY);
+    let admin = backlog(&desktop, 3).await;
+    admin.set_setting("model.base_url", api.url()).await.unwrap();
+    admin.set_setting("model.driver", "claude").await.unwrap();
+    let window = Window::open(&desktop).await;
+    let mut inspector = Inspector::new(&window, "batch");
+    window.click("Backlog").await;
+    window.click("Send in a batch").await;
+    inspector.look("send").await;
+    assert_eq!(api.batch_calls(), [""; 0]);
+    window.click("Send 3 cases").await;
+    window.click("See the batches").await;
+    window.see("With Claude").await;
+    inspector.look("open").await;
+
+    window.click("Inbox").await;
+    window.click(&address(0)).await;
+    window.see("This case is in a batch").await;
+    inspector.look("case").await;
+    window.press(&['i']).await;
+    window.until("document.querySelector('textarea')").await;
+    api.end_batches();
+    window.click("Backlog").await;
+    window.see("Taken: 2").await;
+    window.see("Case changed: 1").await;
+    window.click("Show the cases").await;
+    inspector.look("ended").await;
+    window.click("Ready replies").await;
+    window.see("Release 3 replies").await;
+    inspector.look("replies").await;
+    inspector.finish();
+
+    // Longer than the first pause between two looks.
+    let calls = api.batch_calls().len();
+    window.press(&[CONTROL, ',']).await;
+    tokio::time::sleep(Duration::from_secs(7)).await;
+    assert_eq!((api.batch_calls().len(), api.requests().len()), (calls, 1));
+}

@@ -1,0 +1,159 @@
+import { Stamp } from "lucide-react";
+import { useRef } from "react";
+import { act, useDesk } from "../api/desk";
+import type { WaitingWrite, WriteView } from "../api/generated";
+import { useWorkspace } from "../app/context";
+import { CaseLink } from "../backlog/CaseLink";
+import { type Layout, PickTable } from "../backlog/PickTable";
+import { money } from "../format/money";
+import { count, shortId, writeStates } from "../format/words";
+import { Badge } from "../kit/Badge";
+import { Button } from "../kit/Button";
+import { dialog, Sheet } from "../kit/dialogs";
+import { Notice } from "../kit/Notice";
+import { Empty, Loaded } from "../kit/States";
+import { useSettled } from "../writes/useSettled";
+import { totalsOf } from "./totals";
+
+export function lookOf({ needs, needs_payer, state }: WriteView) {
+  const who = needs.map((place) => (place === "agent" ? "an agent" : "a supervisor")).join(" and ");
+  const look = writeStates[state];
+  if (state !== "proposed") return look;
+  return { ...look, words: needs_payer ? "Needs a payer" : who ? `Needs ${who}` : "Held back" };
+}
+
+export function NothingWaits() {
+  return (
+    <Empty icon={Stamp} title="Nothing waits for approval">
+      <p>A refund or hold release that waits for a decision appears here.</p>
+    </Empty>
+  );
+}
+
+const layout: Layout<WaitingWrite> = {
+  label: "Writes that wait for approval",
+  idOf: (write) => write.id,
+  nameOf: (write) => `${write.shown} for ${write.email}`,
+  mayPick: (write) => write.mine,
+  columns: [
+    {
+      title: "Customer",
+      cell: (write) => (
+        <>
+          <CaseLink id={write.case}>{write.email || write.case}</CaseLink>
+          <p className="small clip">{write.card_words}</p>
+        </>
+      ),
+    },
+    {
+      title: "Payment",
+      width: "29%",
+      cell: ({ payment, keeps }) => (
+        <>
+          <code>{payment}</code>
+          {keeps && (
+            <p className="small" title={keeps}>
+              keeps <code>{shortId(keeps)}</code>
+            </p>
+          )}
+        </>
+      ),
+    },
+    {
+      title: "Approval",
+      width: "27%",
+      cell: (write) => (
+        <div title={write.rule_words}>
+          <Badge bare look={lookOf(write)} />
+          <p className="small clip">{groundsOf(write)}</p>
+        </div>
+      ),
+    },
+    {
+      title: "Amount",
+      width: "148px",
+      figure: true,
+      cell: (write) => (
+        <>
+          <strong>{money(write.amount, write)}</strong>
+          <p className="small">
+            {write.kind === "refund" ? "Refund" : "Hold release"}
+            {write.decimals_in_doubt && `, ${write.amount} minor units`}
+          </p>
+        </>
+      ),
+    },
+  ],
+};
+
+function groundsOf({ rule, approvals }: WriteView) {
+  const by = approvals.filter(({ lapsed }) => !lapsed).map(({ by }) => by);
+  const grounds = {
+    leftover_hold: "A leftover hold",
+    within_limit: "A duplicate, within the limit",
+    over_limit: "A duplicate, above the limit",
+    not_duplicate: "Not a clear duplicate",
+  }[rule.kind];
+  return by.length > 0 ? `${grounds}; ${by[0]} approved` : grounds;
+}
+
+export function ApprovalTable() {
+  const { me } = useWorkspace();
+  return (
+    <Loaded query={useDesk("waiting_writes", {})}>
+      {(writes) =>
+        writes.length === 0 ? (
+          <NothingWaits />
+        ) : (
+          // One person's ticks are not another's.
+          <PickTable key={me.name} layout={layout} rows={writes}>
+            {(picked) => (
+              <>
+                <p className="grow figure" role="status">
+                  <span className="soft">{picked.length > 0 ? "Chosen: " : "Waiting: "}</span>
+                  <strong>{totalsOf(picked.length > 0 ? picked : writes).join(" · ")}</strong>
+                </p>
+                <Button
+                  kind="strong"
+                  disabled={picked.length === 0}
+                  run={() => dialog.open(<Confirmation writes={picked} />)}
+                >
+                  {picked.length > 0 ? `Approve ${count(picked.length, "write")}…` : "Approve…"}
+                </Button>
+              </>
+            )}
+          </PickTable>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Confirmation({ writes }: { writes: WriteView[] }) {
+  const buttons = useRef<HTMLDivElement>(null);
+  const settled = useSettled(buttons, "approve");
+  const staying = writes.filter(({ needs }) => needs.length > 1).length;
+  const doubtful = writes.filter(({ rule }) => rule.kind === "not_duplicate").length;
+  const approve = () => act("approve_many", { writes: writes.map(({ id }) => id) });
+  return (
+    <Sheet title={`Approve ${count(writes.length, "write")}?`}>
+      <ul className="stack tight totals figure">
+        {totalsOf(writes).map((total) => (
+          <li key={total}>{total}</li>
+        ))}
+      </ul>
+      <p className="soft">
+        Each is approved in your name, read again at Stripe, and sent by itself. One whose payment
+        has changed is withdrawn. A refund cannot be undone.
+      </p>
+      {doubtful > 0 && <Notice tone="warn">Not a clear duplicate: {doubtful} of them.</Notice>}
+      {staying > 0 && <Notice>A second approval is then needed for {staying} of them.</Notice>}
+      <div ref={buttons} className="row form-buttons">
+        <Button run={dialog.close}>Cancel</Button>
+        <Button kind="strong" pending={!settled} run={() => approve().then(dialog.close)}>
+          Approve and send
+        </Button>
+      </div>
+    </Sheet>
+  );
+}

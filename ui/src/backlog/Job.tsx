@@ -1,0 +1,125 @@
+import type { ReactNode } from "react";
+import { act, useDesk } from "../api/desk";
+import type { JobEnd, JobView } from "../api/generated";
+import { screen } from "../app/context";
+import { caseStates, count, writeStates } from "../format/words";
+import { Button } from "../kit/Button";
+import { Notice } from "../kit/Notice";
+import { Progress } from "../kit/Progress";
+import { Loaded } from "../kit/States";
+import { CaseLink } from "./CaseLink";
+import { Tally } from "./Tally";
+import { showApprovalTable, showBacklog } from "./view";
+
+/** A job takes the table's place, which spares reading hundreds of rows after each of its steps. */
+export function UnlessJob({ children }: { children: ReactNode }) {
+  return (
+    <Loaded query={useDesk("job", {})}>
+      {(job) =>
+        job ? (
+          <div className="scroll detail">
+            <section className="card card-part stack job" aria-label="Progress">
+              {job.end ? <Ended job={job} end={job.end} /> : <Running job={job} />}
+            </section>
+          </div>
+        ) : (
+          children
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Running({ job: { progress } }: { job: JobView }) {
+  const { stage, done, total, refused, halted } = progress;
+  return (
+    <>
+      <Progress label={stage || "Starting"} done={done} total={total} />
+      <div className="row">
+        <p className="small grow">
+          {refused.length > 0 && `${refused.length} refused so far. `}
+          You can work elsewhere meanwhile. Closing the window loses nothing that is on record.
+        </p>
+        <Button pending={!!halted} run={() => act("cancel_job", {})}>
+          {halted ? "Stopping…" : "Cancel"}
+        </Button>
+      </div>
+    </>
+  );
+}
+
+function Ended({ job: { progress }, end }: { job: JobView; end: JobEnd }) {
+  const { refused, halted } = progress;
+  const next = nextStep(end);
+  const dismiss = () => act("dismiss_job", {});
+  return (
+    <>
+      <h2>{halted || end.kind === "failed" ? "Stopped" : "Finished"}</h2>
+      <Result end={end} />
+      {halted && (
+        <Notice tone={halted.code === "not_run" ? "plain" : "bad"}>{halted.message}</Notice>
+      )}
+      {refused.length > 0 && (
+        <details open={refused.length <= 5}>
+          <summary>{refused.length} refused</summary>
+          <ul className="stack refusals">
+            {refused.map(({ id, error }) => (
+              <li key={id} className="stack tight">
+                {id.startsWith("case_") ? <CaseLink id={id}>{id}</CaseLink> : <code>{id}</code>}
+                <p className="prose soft">{error.message}</p>
+              </li>
+            ))}
+          </ul>
+        </details>
+      )}
+      <div className="row form-buttons">
+        <Button run={dismiss}>Done</Button>
+        {next && (
+          <Button kind="strong" run={() => dismiss().then(next.show)}>
+            {next.words}
+          </Button>
+        )}
+      </div>
+    </>
+  );
+}
+
+function Result({ end }: { end: JobEnd }) {
+  switch (end.kind) {
+    case "cases":
+      return <Tally values={end.states} looks={caseStates} />;
+    case "writes":
+      return <Tally values={end.states} looks={writeStates} />;
+    case "replies":
+      return end.count === 0 ? (
+        <p>No reply was released, and no file was written.</p>
+      ) : (
+        <p>
+          {count(end.count, "reply", "replies")} saved in <code>{end.file}</code>. Counterfoil sends
+          no mail: import the file into your mail program or helpdesk.
+        </p>
+      );
+    case "batches":
+      return end.cases > 0 && <p>Claude has {count(end.cases, "case")} to draft.</p>;
+    case "failed":
+      return <Notice tone="bad">{end.error.message}</Notice>;
+  }
+}
+
+function nextStep(end: JobEnd) {
+  if (end.kind === "batches")
+    return { words: "See the batches", show: () => showBacklog("batches") };
+  if (end.kind === "cases" && end.states.includes("awaiting_approval")) {
+    return { words: "See the writes", show: showApprovalTable };
+  }
+  if (end.kind === "cases" && end.states.includes("ready")) {
+    return { words: "See the replies", show: () => showBacklog("replies") };
+  }
+  if (end.kind === "writes" && end.states.includes("unresolved")) {
+    return { words: "See what is unknown", show: () => screen.set("writes") };
+  }
+  if (end.kind === "writes" && end.states.includes("confirmed")) {
+    return { words: "Go on to the replies", show: () => showBacklog("cases") };
+  }
+  return null;
+}

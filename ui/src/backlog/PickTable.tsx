@@ -1,0 +1,106 @@
+import { ArrowDown, ArrowUp } from "lucide-react";
+import { memo, type ReactNode, useCallback, useRef, useState } from "react";
+import { VisuallyHidden } from "react-aria-components";
+import { useCommands } from "../commands/registry";
+import { keysFor } from "../commands/shortcuts";
+import { Tick } from "../kit/fields";
+import "./backlog.css";
+
+/** Defined once, outside any component, so that a row redraws only when it changes. */
+export interface Layout<T> {
+  label: string;
+  idOf: (row: T) => string;
+  nameOf: (row: T) => string;
+  mayPick: (row: T) => boolean;
+  columns: { title: string; width?: string; figure?: boolean; cell: (row: T) => ReactNode }[];
+}
+
+interface Props<T> {
+  layout: Layout<T>;
+  rows: T[];
+  /** The rows that are there at first begin ticked. One that arrives later never does. */
+  ticked?: boolean;
+  /** What can be done with the ticked rows. It stands above them. */
+  children: (picked: T[]) => ReactNode;
+}
+
+export function PickTable<T>({ layout, rows, ticked, children }: Props<T>) {
+  const { idOf, columns } = layout;
+  const pickable = rows.filter(layout.mayPick);
+  const [ids, setIds] = useState(() => new Set(ticked ? pickable.map(idOf) : []));
+  const picked = pickable.filter((row) => ids.has(idOf(row)));
+  const table = useRef<HTMLTableElement>(null);
+  const pick = useCallback((id: string, on: boolean) => {
+    setIds((before) => new Set(on ? [...before, id] : [...before].filter((it) => it !== id)));
+  }, []);
+  function move(by: 1 | -1) {
+    const ticks = [...(table.current?.querySelectorAll<HTMLElement>("input:enabled") ?? [])];
+    const next = ticks[ticks.indexOf(document.activeElement as HTMLElement) + by];
+    next?.focus();
+    next?.closest("tr")?.scrollIntoView({ block: "nearest" });
+  }
+  useCommands([
+    { title: "Next", icon: ArrowDown, keys: keysFor("next"), repeats: true, run: () => move(1) },
+    { title: "Previous", icon: ArrowUp, keys: keysFor("previous"), run: () => move(-1) },
+  ]);
+  return (
+    <>
+      <div className="pick-bar row">{children(picked)}</div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+      <div className="scroll pick-scroll" tabIndex={0}>
+        <table ref={table} className="pick-table" aria-label={layout.label}>
+          <thead>
+            <tr>
+              <th className="pick-tick">
+                <Tick
+                  checked={picked.length > 0 && picked.length === pickable.length}
+                  disabled={pickable.length === 0}
+                  onChange={(on) => setIds(new Set(on ? pickable.map(idOf) : []))}
+                >
+                  <VisuallyHidden>Choose all</VisuallyHidden>
+                </Tick>
+              </th>
+              {columns.map(({ title, width, figure }) => (
+                <th key={title} style={{ width }} className={figure ? "figure" : undefined}>
+                  {title}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row) => (
+              <Row key={idOf(row)} layout={layout} row={row} on={ids.has(idOf(row))} pick={pick} />
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </>
+  );
+}
+
+interface RowProps<T> {
+  layout: Layout<T>;
+  row: T;
+  on: boolean;
+  pick: (id: string, on: boolean) => void;
+}
+
+function PlainRow<T>({ layout, row, on, pick }: RowProps<T>) {
+  const may = layout.mayPick(row);
+  return (
+    <tr data-picked={(may && on) || undefined}>
+      <td className="pick-tick">
+        <Tick checked={may && on} disabled={!may} onChange={(to) => pick(layout.idOf(row), to)}>
+          <VisuallyHidden>Choose {layout.nameOf(row)}</VisuallyHidden>
+        </Tick>
+      </td>
+      {layout.columns.map(({ title, figure, cell }) => (
+        <td key={title} className={figure ? "figure" : undefined}>
+          {cell(row)}
+        </td>
+      ))}
+    </tr>
+  );
+}
+
+const Row = memo(PlainRow) as typeof PlainRow;

@@ -1,0 +1,128 @@
+import { Check, CircleHelp, MailCheck, TriangleAlert } from "lucide-react";
+import { act, useDesk } from "../api/desk";
+import type { ReadyReply, ReplyFormat } from "../api/generated";
+import { useWorkspace } from "../app/context";
+import { count, type Look } from "../format/words";
+import { Badge } from "../kit/Badge";
+import { Button } from "../kit/Button";
+import { dialog, FormDialog } from "../kit/dialogs";
+import { Choice } from "../kit/fields";
+import { Notice } from "../kit/Notice";
+import { Empty, Loaded } from "../kit/States";
+import { CaseLink } from "./CaseLink";
+import { type Layout, PickTable } from "./PickTable";
+
+const formats: Record<ReplyFormat, string> = {
+  mbox: "mbox, for a mail program",
+  csv: "CSV, for a helpdesk or a mail merge",
+};
+
+function lookOf({ verdict, to }: ReadyReply): Look {
+  if (verdict === "block") return { words: "Blocked", tone: "bad", icon: TriangleAlert };
+  if (!to) return { words: "No address", tone: "warn", icon: CircleHelp };
+  if (verdict === "review") return { words: "Needs review", tone: "warn", icon: CircleHelp };
+  return { words: "Passes", tone: "good", icon: Check };
+}
+
+const layout: Layout<ReadyReply> = {
+  label: "Ready replies",
+  idOf: (reply) => reply.case,
+  nameOf: (reply) => reply.to ?? reply.case,
+  mayPick: (reply) => reply.releasable,
+  columns: [
+    {
+      title: "To",
+      width: "26%",
+      cell: (reply) => <CaseLink id={reply.case}>{reply.to ?? reply.case}</CaseLink>,
+    },
+    { title: "Finding", width: "20%", cell: (it) => <p className="clip soft">{it.headline}</p> },
+    {
+      title: "Reply",
+      cell: ({ text }) => (
+        <details className="reply-text">
+          <summary className="clip soft" dir="auto">
+            {text.slice(0, 200)}
+          </summary>
+          <p className="prose">{text}</p>
+        </details>
+      ),
+    },
+    { title: "Check", width: "136px", cell: (reply) => <Badge bare look={lookOf(reply)} /> },
+  ],
+};
+
+const replies = (number: number) => count(number, "reply", "replies");
+
+export function ReadyReplies() {
+  const { me } = useWorkspace();
+  const filing = useDesk("filing", {}).data;
+  const save = () => dialog.open(<FileDialog picked={[]} />);
+  const again = me.works && filing?.saved_before && filing.unsaved === 0 && (
+    <Button kind="quiet" run={save}>
+      Save the last file again…
+    </Button>
+  );
+  return (
+    <>
+      {me.works && !!filing?.unsaved && (
+        <div className="pick-bar">
+          <Notice tone="warn">
+            <p>An interrupted run released {replies(filing.unsaved)} and wrote no file.</p>
+            <Button kind="link" run={save}>
+              Save the file now…
+            </Button>
+          </Notice>
+        </div>
+      )}
+      <Loaded query={useDesk("ready_replies", {})}>
+        {(rows) =>
+          rows.length === 0 ? (
+            <Empty icon={MailCheck} title="No reply is ready">
+              <p>Replies that pass the check can be released together from here, into one file.</p>
+              {again}
+            </Empty>
+          ) : (
+            <PickTable layout={layout} rows={rows} ticked>
+              {(picked) => (
+                <>
+                  <p className="grow soft">A reply that does not pass is released from its case.</p>
+                  {again}
+                  <Button
+                    kind="strong"
+                    disabled={!me.works || picked.length === 0}
+                    run={() => dialog.open(<FileDialog picked={picked} />)}
+                  >
+                    Release {replies(picked.length)}…
+                  </Button>
+                </>
+              )}
+            </PickTable>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}
+
+/** With nothing picked, it saves what the last run released. */
+function FileDialog({ picked }: { picked: ReadyReply[] }) {
+  const shown = picked.map((reply) => ({ case: reply.case, text: reply.text }));
+  const releasing = picked.length > 0;
+  return (
+    <FormDialog
+      title={releasing ? `Release ${replies(picked.length)}` : "Save the released replies"}
+      action={releasing ? "Choose a file and release" : "Choose a file"}
+      submit={(field) =>
+        act("release_many", { replies: shown, format: field("format") as ReplyFormat })
+      }
+    >
+      {releasing && (
+        <p>
+          Each customer's payments are read again, and each reply is checked again. One that no
+          longer passes stays in its case.
+        </p>
+      )}
+      <Choice label="Format" name="format" options={formats} initial="mbox" />
+    </FormDialog>
+  );
+}
