@@ -46,5 +46,6 @@ fn a_batched_case_replays_to_the_same_decisions() {
     let bundle = office.scratch("bundle.json").display().to_string();
     office.by(SUPERVISOR, &["review", "export", &cases[0], "--out", &bundle]).ok();
     let replayed = office.by(SUPERVISOR, &["review", "replay", &bundle]).ok();
-    panic!("{replayed:#}");
+    assert_eq!(replayed["differences"], serde_json::json!([]));
+    assert!(replayed["decisions"].as_u64() >= Some(3), "{replayed:#}");
 }

@@ -16,7 +16,17 @@ export type AttemptView = { at: Time, result: string, request_id: string | null,
 
 export type Attention = "agent" | "second_approver" | "customer" | "machine" | "nobody";
 
+export type BatchCase = { id: CaseId, 
+/**
+ * `None` until the batch has ended.
+ */
+outcome: Fate | null, };
+
 export type BatchId = string;
+
+export type BatchState = "preparing" | "unconfirmed" | "in_progress" | "cancelling" | "ended";
+
+export type BatchView = { id: BatchId, state: BatchState, provider_id: string | null, by: Name | null, sent: Time, ended: Time | null, cases: Array<BatchCase>, };
 
 export type BudgetView = { used: Meter, allowed: Meter, };
 
@@ -180,6 +190,14 @@ references: Array<string>, ticket: string | null,
  */
 author: Email | null, sent: Time | null, attachments: Array<Attachment>, };
 
+export type Fate = "taken" | "too_old" | "case_changed" | "payments_changed" | "errored" | "cancelled" | "expired" | "missing" | "not_sent";
+
+export type FilingView = { 
+/**
+ * Replies that were released together and have not reached a file.
+ */
+unsaved: number, saved_before: boolean, };
+
 export type FindingKind = "settled_twice" | "hold_and_settled" | "voided_and_settled" | "failed_and_settled" | "already_refunded" | "refund_pending" | "refund_failed" | "disputed" | "two_subscriptions" | "separate_purchases" | "single_payment" | "nothing_found";
 
 export type FindingView = { title: string, kind: FindingKind, 
@@ -198,6 +216,24 @@ keep: PaymentId | null, strength: Strength,
 reasons: Array<string>, };
 
 export type Health = "ok" | "warning" | "failed";
+
+export type JobEnd = { "kind": "cases", states: Array<CaseState>, } | { "kind": "writes", states: Array<WriteState>, } | { "kind": "replies", count: number, file: string, } | { "kind": "batches", cases: number, } | { "kind": "failed", error: DeskError, };
+
+export type JobProgress = { 
+/**
+ * Such as "Sending". The counts start again with each stage.
+ */
+stage: string, done: number, total: number, refused: Array<Refusal>, 
+/**
+ * Why no further item is begun.
+ */
+halted: DeskError | null, };
+
+export type JobView = { progress: JobProgress, 
+/**
+ * `None` while it runs.
+ */
+end: JobEnd | null, };
 
 export type KeySource = "keyring" | "environment" | "missing" | "keyring_unavailable" | "not_used";
 
@@ -315,6 +351,16 @@ export type ProblemKind = "unverified_id" | "wrong_status" | "false_completion" 
 
 export type Provider = "anthropic" | "stripe";
 
+export type ReadyReply = { case: CaseId, 
+/**
+ * `None` while a link is unverified.
+ */
+to: Email | null, headline: string | null, text: string, verdict: Verdict, 
+/**
+ * It passes and has a recipient, so nothing in it needs an agent's own word.
+ */
+releasable: boolean, };
+
 export type Refund = { id: RefundId, status: RefundStatus, amount: number, created: Time, 
 /**
  * The write that made it, from the refund's metadata.
@@ -338,6 +384,8 @@ export type RefundId = string;
 export type RefundReason = "duplicate" | "requested_by_customer";
 
 export type RefundStatus = "pending" | "requires_action" | "succeeded" | "failed" | "canceled" | "unknown";
+
+export type Refusal = { id: string, error: DeskError, };
 
 export type ReleaseOrder = { 
 /**
@@ -365,11 +413,15 @@ stale: boolean, then: AfterRelease, };
 
 export type Reply = { text: string, verdict: Verdict, problems: Array<Problem>, facts: Array<VerifiedFact>, };
 
+export type ReplyFormat = "mbox" | "csv";
+
 export type Role = "agent" | "supervisor" | "reviewer" | "admin";
 
 export type Rule = { "kind": "leftover_hold" } | { "kind": "within_limit", limit: number, earlier: number, } | { "kind": "over_limit", limit: number, earlier: number, } | { "kind": "not_duplicate" };
 
 export type Secret = string;
+
+export type ShownReply = { case: CaseId, text: string, };
 
 export type Signal = { "kind": "changed" } | { "kind": "failed", error: DeskError, };
 
@@ -444,6 +496,56 @@ export type Verdict = "pass" | "review" | "block";
 export type VerifiedFact = { start: number, end: number, payments: Array<PaymentId>, };
 
 export type Voice = "customer" | "driver" | "provider" | "person" | "host";
+
+export type WaitingWrite = { 
+/**
+ * The signed-in person's approval would take it further.
+ */
+mine: boolean, id: WriteId, kind: WriteKind, payment: PaymentId, amount: number, currency: Currency, state: WriteState, 
+/**
+ * The places still to be filled. Empty unless the write is `proposed`.
+ */
+needs: Array<Place>, case: CaseId, email: Email, decimals: number, decimals_in_doubt: boolean, shown: string, card_words: string | null, 
+/**
+ * The payment that stands once this one is undone.
+ */
+keeps: PaymentId | null, 
+/**
+ * What the customer has paid on these payments, before and after. Only while unsent.
+ */
+paid_before: number | null, paid_after: number | null, reason: RefundReason | null, payer: Payer | null, 
+/**
+ * A Connect charge: it has to be edited to say who pays before it can be approved.
+ */
+needs_payer: boolean, rule: Rule, rule_words: string, 
+/**
+ * The proposer's words. Unless `proposed_by` is set they are the driver's, and unverified.
+ */
+explanation: string, proposed_by: Name | null, proposed_at: Time, approvals: Array<ApprovalView>, attempts: Array<AttemptView>, 
+/**
+ * When it entered its state.
+ */
+since: Time, 
+/**
+ * Why it is in its state, where that needs saying.
+ */
+why: string | null, 
+/**
+ * It is approved and unfinished, and another desk is to send it.
+ */
+elsewhere: boolean, 
+/**
+ * The key at its desk may not write, so it waits for a supervisor's desk.
+ */
+passed_on: boolean, refund: RefundId | null, refund_status: RefundStatus | null, checked_at: Time | null, next_check: Time | null, 
+/**
+ * Refunds that a supervisor could match an unresolved write to.
+ */
+matchable_refunds: Array<RefundId>, 
+/**
+ * The customer's other refunds, newest first. Only while unsent.
+ */
+earlier_refunds: Array<EarlierRefund>, };
 
 export type Wish = { "kind": "refund", payment: PaymentId, amount: number, reason: RefundReason, payer: Payer | null, } | { "kind": "void", payment: PaymentId, };
 
@@ -560,6 +662,20 @@ export type Commands = {
   check_reply: { input: { id: CaseId; text: string }; output: Reply };
   save_draft: { input: { id: CaseId; text: string }; output: null };
   release: { input: { id: CaseId; order: ReleaseOrder }; output: Reply };
+  runnable_cases: { input: Record<string, never>; output: Array<CaseRow> };
+  waiting_writes: { input: Record<string, never>; output: Array<WaitingWrite> };
+  ready_replies: { input: Record<string, never>; output: Array<ReadyReply> };
+  filing: { input: Record<string, never>; output: FilingView };
+  run_many: { input: { ids: Array<CaseId> }; output: null };
+  approve_many: { input: { writes: Array<WriteId> }; output: null };
+  release_many: { input: { replies: Array<ShownReply>; format: ReplyFormat }; output: null };
+  send_batch: { input: { ids: Array<CaseId> }; output: null };
+  job: { input: Record<string, never>; output: JobView | null };
+  cancel_job: { input: Record<string, never>; output: null };
+  dismiss_job: { input: Record<string, never>; output: null };
+  batches: { input: Record<string, never>; output: Array<BatchView> };
+  collect_batch: { input: { id: BatchId }; output: BatchView | null };
+  cancel_batch: { input: { id: BatchId }; output: BatchView };
   add_person: { input: { name: string; role: Role; passphrase: Secret | null }; output: null };
   change_role: { input: { name: string; role: Role }; output: null };
   set_disabled: { input: { name: string; disabled: boolean }; output: null };
