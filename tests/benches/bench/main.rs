@@ -1,6 +1,7 @@
 //! Measures the real programs, each figure beside its baseline and its target. `scripts/bench`
 //! builds them for release and runs this; any arguments choose benchmarks by name.
 
+mod import;
 mod inbox;
 mod measure;
 mod report;
@@ -8,8 +9,12 @@ mod turns;
 mod window;
 
 /// Each prints its own rows.
-const BENCHMARKS: &[(&str, fn())] =
-    &[("turns", turns::run), ("inbox", inbox::run), ("window", window::run)];
+const BENCHMARKS: &[(&str, fn())] = &[
+    ("turns", turns::run),
+    ("import", import::run),
+    ("inbox", inbox::run),
+    ("window", window::run),
+];
 
 fn main() {
     // Cargo adds `--bench`.

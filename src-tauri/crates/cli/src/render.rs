@@ -66,6 +66,9 @@ pub fn standing(case: &CaseView) -> String {
     parts.extend(case.batch.iter().map(|batch| {
         format!("It waits in {batch}. Working it by hand discards that batch's result.")
     }));
+    parts.extend(case.swept.then(|| "Found by a sweep.".into()));
+    let envelopes = case.envelopes.iter().filter_map(|envelope| envelope.plain_words());
+    parts.extend(envelopes.map(|words| format!("Imported: {words}")));
     parts.extend(case.stop.iter().map(|stop| {
         format!("{}\n{}\n{} {}", stop.title, quoted(&stop.detail), stop.money, stop.advice)
     }));

@@ -8,6 +8,7 @@ mod payment;
 mod probe;
 mod read;
 mod reader;
+mod sweep;
 mod wire;
 mod write;
 
@@ -19,6 +20,7 @@ pub use probe::Permission;
 use reqwest::header::{AUTHORIZATION, DATE, HeaderMap, HeaderValue};
 use reqwest::{RequestBuilder, StatusCode};
 use secrecy::{ExposeSecret, SecretString};
+pub use sweep::Sweeper;
 use url::{Host, Url};
 pub use write::request;
 

@@ -27,6 +27,8 @@ pub enum Case {
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
         message: String,
     },
+    /// Open cases from mail or a CSV of tickets. A follow-up joins its case
+    Import(super::import::Cases),
     /// Run or resume cases until a person is needed
     Run {
         #[arg(required_unless_present = "all", value_name = "ID")]
@@ -124,6 +126,7 @@ impl Case {
             Self::Run { ids, retry, driver, .. } => {
                 return run(&session, &ids, retry, driver).await;
             }
+            Self::Import(command) => return command.run(&session).await,
             Self::Show { id } => id,
             Self::List { state, search } => {
                 let rows =

@@ -4,11 +4,13 @@ mod batch;
 mod bulk;
 mod case;
 mod custody;
+mod import;
 mod people;
 mod practice;
 mod reply;
 mod review;
 mod setup;
+mod sweep;
 mod team;
 mod work;
 mod write;
@@ -37,6 +39,8 @@ pub enum Command {
     /// Have Claude draft a backlog at half price
     #[command(subcommand)]
     Batch(batch::Batch),
+    /// Find duplicates that nobody has reported, and open cases for them
+    Sweep(sweep::Sweep),
     /// Go through the cases that need you, one by one
     Work {
         /// In the practice workspace, which is made if there is none
@@ -71,7 +75,7 @@ pub enum Command {
     Erase(custody::Erase),
     /// Grade the configured driver on practice scenarios
     Drill(practice::Drill),
-    /// Look into a practice workspace's ledger, or make it fail
+    /// Load or look into a practice workspace's ledger, or make it fail
     #[command(subcommand)]
     Ledger(practice::Ledger),
     /// Print a shell's completion script
@@ -86,6 +90,7 @@ impl Command {
             Self::Write(command) => command.run(invocation).await,
             Self::Reply(command) => command.run(invocation).await,
             Self::Batch(command) => command.run(invocation).await,
+            Self::Sweep(command) => command.run(invocation).await,
             Self::Work { practice } => work::run(invocation, practice).await,
             Self::Review(command) => command.run(invocation).await,
             Self::People(command) => command.run(invocation).await,

@@ -21,6 +21,8 @@ pub struct Drill {
 
 #[derive(Subcommand)]
 pub enum Ledger {
+    /// Load a Stripe payments export
+    Import(super::import::Payments),
     /// List the refunds that the ledger holds
     Refunds,
     /// Make the next write fail in a given way, such as lose_reply; or reads, with reads_down
@@ -72,6 +74,7 @@ impl Ledger {
     pub async fn run(self, invocation: &Invocation) -> Result<Output> {
         let home = invocation.homes.require_current()?;
         match self {
+            Self::Import(command) => command.run(&counterfoil_practice::ledger_in(&home)?),
             Self::Refunds => {
                 let refunds = counterfoil_practice::ledger_in(&home)?.refunds()?;
                 let rows = refunds.iter().map(|it| {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::case::Event;
+use crate::case::{Envelope, Event};
 use crate::evidence::Source;
 use crate::journal::Entry;
 use crate::run::brief::ToolReport;
@@ -28,6 +28,8 @@ pub struct Step {
     pub quote: Option<String>,
     /// The write that was proposed here, whose card belongs at this place.
     pub write: Option<WriteId>,
+    /// What came with the customer's words, if they were imported.
+    pub envelope: Option<Envelope>,
 }
 
 /// Whose word a step is.
@@ -105,11 +107,19 @@ pub fn steps(entries: &[Entry<Event>]) -> Vec<Step> {
                 };
                 Some(line(voice, Tone::Plain, title).detail(proposal.money.to_string()))
             }
+            Event::Imported { envelope, .. } => {
+                if let Some(message) = steps.last_mut() {
+                    message.detail = envelope.plain_words();
+                    message.envelope = Some(envelope.as_ref().clone());
+                }
+                None
+            }
             event => event_line(event),
         };
         let Some(Line { voice, tone, title, detail, quote }) = line else { continue };
         let by = actor.name().cloned();
-        let step = Step { seq, at: *at, by, voice, tone, title, detail, quote, write };
+        let step =
+            Step { seq, at: *at, by, voice, tone, title, detail, quote, write, envelope: None };
         match place.and_then(|place| steps.get_mut(place)) {
             Some(earlier) => *earlier = step,
             None => steps.push(step),
@@ -155,6 +165,8 @@ fn event_line(event: &Event) -> Option<Line> {
     let person = |title: &str| line(Person, Plain, title);
     Some(match event {
         Event::Opened { text, .. } => line(Customer, Plain, "The customer wrote").quote(Some(text)),
+        Event::Swept { text, .. } => line(Host, Plain, "Found by a sweep")
+            .detail(format!("{text} The customer has not written.")),
         Event::CustomerWrote { text } => {
             line(Customer, Plain, "The customer wrote again").quote(Some(text))
         }

@@ -36,7 +36,8 @@ struct Life<W> {
 }
 
 pub fn live(seed: u64, watch: impl FnMut(&Host, Moment<'_>)) -> Host {
-    let (mut host, mut rng) = (Host::new(), Rng::with_seed(seed));
+    let mut host = if seed % 8 == 7 { Host::swept() } else { Host::new() };
+    let mut rng = Rng::with_seed(seed);
     host.charge(PaymentStatus::Authorized, 1);
     host.charge(PaymentStatus::Settled, 1);
     for (key, values) in [

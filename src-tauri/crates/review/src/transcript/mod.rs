@@ -149,6 +149,7 @@ impl Moment {
             voice: Voice::Host,
             tone: Tone::Plain,
             title: kind.replace(['_', '.'], " "),
+            envelope: None,
             detail: None,
             quote: None,
             write: None,

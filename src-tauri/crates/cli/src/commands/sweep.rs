@@ -1,0 +1,106 @@
+use clap::Args;
+use counterfoil_desk::Job;
+use counterfoil_domain::money::Money;
+use counterfoil_domain::sweep::{self, Swept, Total};
+use counterfoil_domain::{CaseId, PaymentId, Result};
+use jiff::civil::Date;
+use serde::Serialize;
+
+use super::import::paragraphs;
+use crate::invocation::Invocation;
+use crate::many::{count, follow};
+use crate::output::Output;
+use crate::render::table;
+
+#[derive(Args)]
+pub struct Sweep {
+    /// The first day, such as 2026-12-01, in UTC
+    #[arg(long, value_name = "DATE")]
+    since: Date,
+    /// The last day [default: up to now]
+    #[arg(long, value_name = "DATE")]
+    until: Option<Date>,
+    /// Open a case for each strong finding that has none
+    #[arg(long)]
+    open: bool,
+    /// Open only the finding, strong or weak, with this payment; may be repeated
+    #[arg(long, value_name = "PAYMENT", requires = "open")]
+    only: Vec<PaymentId>,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    sweep: &'a sweep::Sweep,
+    opened: &'a [CaseId],
+}
+
+impl Sweep {
+    pub async fn run(self, invocation: &Invocation) -> Result<Output> {
+        let (session, job) = (invocation.agent().await?, Job::default());
+        let (sweep, opened) = follow(&job, async {
+            let mut sweep = session.sweep(self.since, self.until, &job).await?;
+            let chosen = match self.only.as_slice() {
+                [] => sweep.findings.iter().filter(|_| self.open).map(|it| it.id.clone()).collect(),
+                payments => sweep.chosen(payments)?,
+            };
+            let opened = session.open_swept(&mut sweep, &chosen, &job).await?;
+            Ok((sweep, opened))
+        })
+        .await?;
+        let (strong, payments) = (sweep.findings.len(), sweep.payments as usize);
+        let parts = [
+            rows(&sweep.findings),
+            match rows(&sweep.possible) {
+                none if none.is_empty() => none,
+                rows => format!("On weak evidence, and opened only with --only PAYMENT:\n{rows}"),
+            },
+            format!(
+                "{} among {}.",
+                count(strong, "finding", "findings"),
+                count(payments, "payment", "payments")
+            ),
+            sweep.totals.iter().map(total).collect::<Vec<_>>().join("\n"),
+            sweep.gaps.join("\n"),
+            match opened.len() {
+                0 if sweep.findings.iter().all(|it| it.case.is_some()) || self.open => {
+                    String::new()
+                }
+                0 => "Next: the same command with --open".into(),
+                new => format!(
+                    "Opened {}.\n\nNext: counterfoil case run --all",
+                    count(new, "case", "cases")
+                ),
+            },
+        ];
+        Ok(Output::new(&Report { sweep: &sweep, opened: &opened }, paragraphs(parts)))
+    }
+}
+
+fn rows(findings: &[Swept]) -> String {
+    let cells = findings.iter().map(|swept| {
+        let record = || swept.customer.as_ref().map(ToString::to_string);
+        [
+            swept.at.date().to_string(),
+            swept
+                .email
+                .as_ref()
+                .map(ToString::to_string)
+                .or_else(record)
+                .unwrap_or("a guest".into()),
+            swept.title.clone(),
+            swept.money().to_string(),
+            swept.id.to_string(),
+            swept.case.as_ref().map(ToString::to_string).unwrap_or_default(),
+        ]
+    });
+    table(cells, "")
+}
+
+fn total(total: &Total) -> String {
+    let money = |amount| Money::new(amount, total.currency);
+    let held =
+        if total.held > 0 { format!(", {} on hold", money(total.held)) } else { String::new() };
+    let findings = count(total.findings as usize, "finding", "findings");
+    format!("{} taken too much{held}, in {findings}", money(total.amount))
+}
