@@ -1,5 +1,7 @@
 //! Transcripts, verdicts and reports as text for a terminal.
 
+use std::collections::BTreeMap;
+
 use counterfoil_desk::Exported;
 use counterfoil_domain::replay::DifferenceCause;
 use counterfoil_review::bundle::{ReplayReport, Verified};
@@ -70,10 +72,15 @@ fn step(moment: &Moment, full: bool) -> String {
 
 fn reply(reply: &CheckedReply) -> String {
     let text: String = reply.parts.iter().map(|part| part.text.as_str()).collect();
-    let marks = reply.parts.iter().filter_map(|part| {
-        let source = part.source.map(|seq| format!("from step {seq}"));
-        Some([one_line(&part.text), one_line(&part.problem.clone().or(source)?)])
-    });
+    let mut marks = BTreeMap::<_, Vec<_>>::new();
+    for part in &reply.parts {
+        if let Some(mark) = part.problem.clone().or(part.source.map(|it| format!("From step {it}")))
+        {
+            marks.entry(mark).or_default().push(format!("{:?}", part.text));
+        }
+    }
+    let marks =
+        marks.iter().map(|(mark, texts)| format!("\n{}: {}", one_line(mark), texts.join(", ")));
     let edits = reply.edits.iter().map(|edit| match edit.kind {
         EditKind::Kept => edit.text.clone(),
         EditKind::Removed => format!("[-{}-]", edit.text),
@@ -83,7 +90,7 @@ fn reply(reply: &CheckedReply) -> String {
         edits if edits.is_empty() => edits,
         edits => format!("\nAgainst the draft:\n{edits}"),
     };
-    format!("{}\n{}", quoted(&text), table(marks, "No facts to check.")) + &against
+    quoted(&text) + &marks.collect::<String>() + &against
 }
 
 pub fn exported(exported: &Exported) -> String {

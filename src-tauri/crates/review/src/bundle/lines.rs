@@ -86,7 +86,7 @@ impl<R: BufRead> Lines<R> {
         let chain = link(&self.place.chain, body);
         let fields = body.strip_prefix(opening.as_bytes());
         let Some(fields) = fields.filter(|_| line.ends_with(closing(&chain).as_bytes())) else {
-            return Err(self.what_became_of(line, ended.is_some()));
+            return Err(self.what_became_of(line, ended.is_some() || length > limit));
         };
         self.place.chain = chain;
         let content = serde_json::from_slice(&[b"{", fields, b"}"].concat()).map_err(|fault| {

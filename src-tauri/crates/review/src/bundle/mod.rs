@@ -24,7 +24,7 @@ pub use write::Writer;
 pub const VERSION: u32 = 1;
 
 const MIB: u64 = 1 << 20;
-const LONGEST_HEADER: u64 = 4_096;
+const LONGEST_HEADER: u64 = 65_536;
 const LONGEST_LINE: u64 = 16 * MIB;
 /// Of one case, or of the workspace's own stream.
 const LARGEST_STREAM: u64 = 128 * MIB;

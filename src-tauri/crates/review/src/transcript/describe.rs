@@ -1,12 +1,12 @@
 //! What a reviewer is told of each event, beyond what the case's own screen tells.
 
-use counterfoil_domain::case::Event;
+use counterfoil_domain::case::{AfterRelease, Event};
 use counterfoil_domain::evidence::{Payment, Source};
 use counterfoil_domain::journal::Entry;
 use counterfoil_domain::money::Money;
 use counterfoil_domain::review::BEST_SCORE;
 use counterfoil_domain::run::brief::ToolReport;
-use counterfoil_domain::run::{Block, Driver, Gate, ToolResult, Turn};
+use counterfoil_domain::run::{Block, Cause, Driver, Gate, ToolResult, Turn};
 use counterfoil_domain::text::{name_of, shorten};
 use counterfoil_domain::view::{Tone, Voice};
 use counterfoil_domain::writes::WriteStep;
@@ -75,7 +75,7 @@ impl Reading<'_> {
                     Tone::Plain,
                     format!("Began a conversation with {driver}"),
                 );
-                moment.step.detail = Some(spoken(cause));
+                moment.step.detail = (*cause != Cause::First).then(|| spoken(cause));
                 moment.listing("What it was told", brief);
             }
             Event::Told { brief } => {
@@ -106,6 +106,10 @@ impl Reading<'_> {
                 moment.field("Kind", spoken(&failure.kind));
                 moment.optional("Cost", micro_usd.filter(|cost| *cost > 0).map(dollars));
                 moment.optional("Request", failure.request_id.as_ref());
+            }
+            Event::BatchJoined { model, .. } => moment.field("Model", model),
+            Event::BatchLeft { micro_usd, .. } => {
+                moment.optional("Cost", micro_usd.filter(|cost| *cost > 0).map(dollars));
             }
             Event::CallGated { call, gate } => self.describe_gate(moment, call, gate),
             Event::CallAnswered { result, .. } => self.describe_result(moment, result),
@@ -154,7 +158,12 @@ impl Reading<'_> {
                 (moment.step.voice, moment.step.quote) = (Voice::Person, Some(text.clone()));
             }
             Event::ReplyReleased { release } => {
-                (moment.step.quote, moment.step.detail) = (None, Some(spoken(&release.then)));
+                let then = match release.then {
+                    AfterRelease::Close => "and closed the case",
+                    AfterRelease::AwaitCustomer => "to await the customer",
+                    AfterRelease::KeepOpen => "and kept the case open",
+                };
+                (moment.step.quote, moment.step.detail) = (None, Some(then.into()));
                 moment.field("To", &release.to);
                 moment.field("Reply check", spoken(&release.verdict));
                 moment.optional("Stale", release.stale.then_some("Stripe could not be read again"));
