@@ -188,7 +188,7 @@ impl Desk {
 
 impl Session {
     /// The signed-in person, if they have the duty.
-    pub(crate) async fn require(&self, duty: Duty) -> Result<Person> {
+    pub async fn require(&self, duty: Duty) -> Result<Person> {
         let (workspace, now) = (self.desk.workspace().await?, self.desk.now().await?);
         workspace.state.require(&self.actor, duty, now).cloned()
     }
