@@ -114,6 +114,12 @@ impl Desktop {
         command
     }
 
+    /// Works the system's own dialogs, which WebDriver cannot reach.
+    pub fn xdotool(&self, arguments: &[&str]) {
+        let status = self.command("timeout").args(["30", "xdotool"]).args(arguments).status();
+        assert!(status.unwrap().success(), "xdotool {arguments:?}");
+    }
+
     fn serve(&mut self, program: &str, arguments: &[&str]) -> String {
         let mut server =
             Process::start(self.command(program).args(arguments).stdout(Stdio::piped()));

@@ -29,21 +29,9 @@ async fn backlog(desktop: &Desktop, count: usize) -> Session {
     admin
 }
 
-/// Types into the system's own dialog, which WebDriver cannot reach.
 fn save_as(desktop: &Desktop, path: &str) {
-    let xdotool = |args: &[&str]| {
-        assert!(
-            desktop
-                .command("timeout")
-                .args(["30", "xdotool"])
-                .args(args)
-                .status()
-                .unwrap()
-                .success()
-        );
-    };
-    xdotool(&["search", "--sync", "--onlyvisible", "--name", "Save", "windowfocus", "--sync"]);
-    xdotool(&["key", "ctrl+a", "type", &format!("{path}\n")]);
+    desktop.xdotool(&["search", "--sync", "--onlyvisible", "--name", "Save", "windowfocus", "--sync"]);
+    desktop.xdotool(&["key", "ctrl+a", "type", &format!("{path}\n")]);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -19,7 +19,7 @@ export function CaseLine({ row }: { row: CaseRow }) {
   return (
     <>
       <span className="row">
-        <strong className="grow clip">{row.email}</strong>
+        <strong className="grow clip">{row.email || "No address"}</strong>
         <span className="small">
           <Age of={row.opened} />
         </span>

@@ -133,7 +133,11 @@ export function ReplyEditor({ view, asked, onWriting }: Props) {
       </div>
       {error !== null && <Notice tone="bad">{messageOf(error)}</Notice>}
       {!view.recipient && (
-        <Notice tone="warn">Verify or remove the linked payment before releasing a reply.</Notice>
+        <Notice tone="warn">
+          {view.email
+            ? "Verify or remove the linked payment before releasing a reply."
+            : "This case has no address. Link and verify the customer's before releasing a reply."}
+        </Notice>
       )}
       {reply && written && (
         <Problems

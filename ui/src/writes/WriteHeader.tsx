@@ -9,7 +9,7 @@ export function WriteHeader({ write }: { write: WriteView }) {
   useCommands([open]);
   return (
     <div className="bar case-header">
-      <h2 className="grow clip">{write.email}</h2>
+      <h2 className="grow clip">{write.email || "No address"}</h2>
       <Button kind="quiet" icon={open.icon} run={open.run}>
         {open.title}
       </Button>

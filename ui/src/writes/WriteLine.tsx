@@ -8,7 +8,7 @@ export function WriteLine({ write, look }: { write: WriteView; look?: Look }) {
   return (
     <>
       <span className="row">
-        <strong className="grow clip">{write.email}</strong>
+        <strong className="grow clip">{write.email || "No address"}</strong>
         <span className="small">
           <Age of={write.since} />
         </span>
