@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use counterfoil_desk::{CaseQuery, Check, Counts, KeyStatus, ModelChoice, TeamView, WriteFilter};
+use counterfoil_desk::{ExportOrder, Exported};
 use counterfoil_desk::{FilingView, Job, ShownReply, WaitingWrite};
 use counterfoil_domain::batch::BatchView;
 use counterfoil_domain::bulk::ReadyReply;
@@ -17,6 +18,8 @@ use counterfoil_domain::workspace::{Provider, Role, Term, WorkspaceKind};
 use counterfoil_domain::writes::Amendment;
 use counterfoil_domain::{BatchId, CaseId, PaymentId, RefundId, Result, WriteId};
 use counterfoil_practice as practice;
+use counterfoil_review::bundle::BundleView;
+use counterfoil_review::{Dates, Queue, QueueFilter, Report, Standing, Transcript};
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -94,6 +97,14 @@ commands! {
         open_dashboard(id: CaseId, payment: PaymentId) -> () =
             shell.open_dashboard(&id, &payment).await?;
         run(id: CaseId) -> () = shell.run(id)?;
+        choose_bundle() -> Option<BundleView> = shell.choose_bundle().await?;
+        given_bundle() -> Option<BundleView> = shell.bundle().open_given().await?;
+        close_bundle() -> () = shell.bundle().close().await?;
+        bundle_transcript(id: CaseId) -> Transcript =
+            shell.bundle().read(move |it| it.transcript(&id)).await?;
+        bundle_standing(id: CaseId, seq: u64) -> Standing =
+            shell.bundle().read(move |it| it.standing(&id, seq)).await?;
+        export(order: ExportOrder) -> Option<Exported> = shell.export(&order).await?;
         parse_amount(typed: String, currency: Currency) -> i64 =
             Money::parse(&typed, currency)?.amount;
     }
@@ -177,6 +188,16 @@ commands! {
             job.progress().failure().map_or(Ok(batch), Err)?
         };
         cancel_batch(id: BatchId) -> BatchView = me.cancel_batch(&id, &Job::default()).await?;
+
+        review_queue(filter: QueueFilter, limit: u32) -> Queue =
+            me.review_queue(filter, Dates::default(), limit).await?;
+        transcript(id: CaseId) -> Transcript = me.transcript(&id).await?;
+        standing(id: CaseId, seq: u64) -> Standing = me.standing(&id, seq).await?;
+        review(id: CaseId, score: u8, comment: String) -> () =
+            me.review(&id, score, Some(&comment)).await?;
+        comment_on_step(id: CaseId, seq: u64, text: String) -> () =
+            me.comment_on_step(&id, seq, &text).await?;
+        report(dates: Dates) -> Report = me.report(dates).await?;
 
         add_person(name: String, role: Role, passphrase: Option<Secret>) -> () =
             me.add_person(&name, role, passphrase.map(|it| it.0)).await?;

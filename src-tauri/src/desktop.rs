@@ -1,11 +1,12 @@
 //! The clipboard, the save dialog and the browser. The page may reach them only through these.
 
 use std::fmt::Display;
+use std::path::PathBuf;
 
 use counterfoil_domain::{CaseId, Code, Error, PaymentId, Result};
-use tauri::Url;
+use tauri::{Url, Wry};
 use tauri_plugin_clipboard_manager::ClipboardExt;
-use tauri_plugin_dialog::DialogExt;
+use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, FilePath};
 
 use crate::shell::Shell;
 
@@ -13,7 +14,20 @@ fn failed(what: &str, fault: impl Display) -> Error {
     Code::Io.because(format!("Counterfoil could not {what}: {fault}."))
 }
 
+type Chosen = Box<dyn FnOnce(Option<FilePath>) + Send>;
+
+/// Waits for the dialog that `show` opens. `None` if the person cancelled.
+pub async fn chosen_path(show: impl FnOnce(Chosen)) -> Option<PathBuf> {
+    let (chosen, choice) = tokio::sync::oneshot::channel();
+    show(Box::new(|path| drop(chosen.send(path))));
+    choice.await.ok()??.into_path().ok()
+}
+
 impl Shell {
+    pub fn file_dialog(&self) -> FileDialogBuilder<Wry> {
+        self.app.dialog().file()
+    }
+
     pub fn copy(&self, text: &str) -> Result<()> {
         self.app.clipboard().write_text(text).map_err(|fault| failed("copy the text", fault))
     }
@@ -21,12 +35,9 @@ impl Shell {
     /// Returns where it was saved, or `None` if the person cancelled.
     pub async fn save_eml(&self, id: &CaseId) -> Result<Option<String>> {
         let message = self.session()?.released_eml(id).await?;
-        let (chosen, choice) = tokio::sync::oneshot::channel();
-        let dialog = self.app.dialog().file().add_filter("Email", &["eml"]);
-        dialog.set_file_name(format!("{id}.eml")).save_file(|path| drop(chosen.send(path)));
-        let Some(path) = choice.await.ok().flatten().and_then(|path| path.into_path().ok()) else {
-            return Ok(None);
-        };
+        let dialog = self.file_dialog().add_filter("Email", &["eml"]);
+        let dialog = dialog.set_file_name(format!("{id}.eml"));
+        let Some(path) = chosen_path(|done| dialog.save_file(done)).await else { return Ok(None) };
         std::fs::write(&path, message).map_err(|fault| failed("save the reply", fault))?;
         Ok(Some(path.display().to_string()))
     }

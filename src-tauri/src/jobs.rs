@@ -10,9 +10,9 @@ use counterfoil_domain::writes::WriteState;
 use counterfoil_domain::{CaseId, Code, Error, Result, WriteId};
 use serde::{Deserialize, Serialize};
 use tauri::Manager;
-use tauri_plugin_dialog::DialogExt;
 use ts_rs::TS;
 
+use crate::desktop::chosen_path;
 use crate::shell::{Shell, Signal};
 
 #[derive(Clone, Serialize, TS)]
@@ -108,14 +108,10 @@ impl Shell {
             ReplyFormat::Mbox => ("Mailbox", "mbox"),
             ReplyFormat::Csv => ("CSV", "csv"),
         };
-        let (chosen, choice) = tokio::sync::oneshot::channel();
         let now = me.desk().now().await?.timestamp().strftime("%F-%H%M").to_string();
         let suggested = format!("replies-{now}.{ending}");
-        let dialog = self.app.dialog().file().add_filter(name, &[ending]);
-        dialog.set_file_name(suggested).save_file(|path| drop(chosen.send(path)));
-        let Some(path) = choice.await.ok().flatten().and_then(|path| path.into_path().ok()) else {
-            return Ok(());
-        };
+        let dialog = self.file_dialog().add_filter(name, &[ending]).set_file_name(suggested);
+        let Some(path) = chosen_path(|done| dialog.save_file(done)).await else { return Ok(()) };
         let file = ReplyFile::at(path)?;
         self.begin(me, |me, job| async move {
             let saved = match replies.is_empty() {

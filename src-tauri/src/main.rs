@@ -8,31 +8,39 @@ mod commands;
 mod desktop;
 mod jobs;
 mod notify;
+mod review;
 mod shell;
 mod status;
 mod team;
 
 use std::error::Error;
+use std::path::{Path, PathBuf};
 
 use counterfoil_desk::Homes;
+use review::Bundle;
 use shell::Shell;
 use tauri::{App, Manager, Url, WebviewWindowBuilder};
 
-const USAGE: &str = "Usage: counterfoil-desktop [--practice]\n\n  \
-    --practice  make the practice workspace if there is no workspace yet\n\n\
+const USAGE: &str = "Usage: counterfoil-desktop [--practice | BUNDLE]\n\n  \
+    --practice  make the practice workspace if there is no workspace yet\n  \
+    BUNDLE      open this export, read-only\n\n\
     COUNTERFOIL_HOME names the workspace folder.";
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let practice = match std::env::args_os().nth(1) {
-        None => false,
-        Some(flag) if flag == "--practice" => true,
+    let (practice, bundle) = match std::env::args_os().nth(1) {
+        None => (false, None),
+        Some(flag) if flag == "--practice" => (true, None),
+        Some(file) if !file.to_string_lossy().starts_with('-') => (false, Some(file.into())),
         Some(flag) => {
             eprintln!("{USAGE}");
             std::process::exit(if flag == "--help" { 0 } else { 2 });
         }
     };
     tauri::Builder::default()
-        .plugin(tauri_plugin_single_instance::init(|app, _, _| {
+        .plugin(tauri_plugin_single_instance::init(|app, arguments, folder| {
+            if let Some(file) = arguments.get(1).filter(|it| !it.starts_with('-')) {
+                Bundle::give(app, Path::new(&folder).join(file));
+            }
             if let Some(window) = app.get_webview_window("main") {
                 let _ = window.unminimize().and_then(|()| window.set_focus());
             }
@@ -41,13 +49,17 @@ fn main() -> Result<(), Box<dyn Error>> {
         .plugin(tauri_plugin_clipboard_manager::init())
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
+        .manage(Bundle::default())
         .invoke_handler(commands::handler())
-        .setup(move |app| start(app, practice))
+        .setup(move |app| start(app, practice, bundle))
         .run(tauri::generate_context!())?;
     Ok(())
 }
 
-fn start(app: &App, practice: bool) -> Result<(), Box<dyn Error>> {
+fn start(app: &App, practice: bool, bundle: Option<PathBuf>) -> Result<(), Box<dyn Error>> {
+    if let Some(file) = bundle {
+        Bundle::give(app.handle(), file);
+    }
     let shell = Shell::new(app.handle().clone(), Homes::locate(None)?);
     tauri::async_runtime::block_on(shell.start(practice));
     app.manage(shell);

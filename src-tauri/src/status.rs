@@ -39,6 +39,7 @@ pub struct Me {
     role: Role,
     works: bool,
     supervises: bool,
+    reviews: bool,
     administers: bool,
 }
 
@@ -82,6 +83,7 @@ impl Shell {
             role: it.role,
             works: it.may(Duty::Work, now),
             supervises: it.may(Duty::Supervise, now),
+            reviews: it.may(Duty::Review, now),
             administers: it.may(Duty::Administer, now),
         });
         let claude = settings["model.driver"] == "claude";

@@ -1,6 +1,7 @@
 //! Measures the real programs, each figure beside its baseline and its target. `scripts/bench`
 //! builds them for release and runs this; any arguments choose benchmarks by name.
 
+mod bundles;
 mod import;
 mod inbox;
 mod measure;
@@ -13,6 +14,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("turns", turns::run),
     ("import", import::run),
     ("inbox", inbox::run),
+    ("bundles", bundles::run),
     ("window", window::run),
 ];
 

@@ -7,6 +7,7 @@ mod bulk;
 mod casework;
 mod jobs;
 mod live;
+mod review;
 mod screens;
 mod settings;
 mod stored;

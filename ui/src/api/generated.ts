@@ -30,6 +30,46 @@ export type BatchView = { id: BatchId, state: BatchState, provider_id: string | 
 
 export type BudgetView = { used: Meter, allowed: Meter, };
 
+export type BundleRow = { mismatches: number, 
+/**
+ * Empty once erased.
+ */
+email: Email, sampled: boolean, reviewed: boolean, 
+/**
+ * The finding, in plain words.
+ */
+headline: string | null, 
+/**
+ * Each flag, and the sample, in plain words.
+ */
+reasons: Array<string>, id: CaseId, opened: Time, updated: Time, state: CaseState, 
+/**
+ * Of the driver's latest answer.
+ */
+outcome: Outcome | null, 
+/**
+ * What the case was about, even if a refund has since put it right.
+ */
+finding: FindingKind | null, 
+/**
+ * Every stop, oldest first.
+ */
+stops: Array<StopCause>, flags: Array<Flag>, replies: number, 
+/**
+ * Each refund that the provider has, and that has not failed.
+ */
+refunded: Array<Money>, 
+/**
+ * For each approved write, from its proposal to its last approval.
+ */
+seconds_to_approval: Array<number>, turns: number, 
+/**
+ * `None` when a model with no price was used.
+ */
+micro_usd: number | null, protocol_faults: number, failed_attempts: number, incomplete_answers: number, review: Review | null, };
+
+export type BundleView = { name: string, verified: Verified, replay: ReplayReport, cases: Array<BundleRow>, report: Report, };
+
 export type CallId = string;
 
 export type Card = { brand: string, last4: string, fingerprint: string | null, 
@@ -136,9 +176,21 @@ export type Check = { name: string, health: Health,
  */
 detail: string, };
 
+export type CheckedReply = { 
+/**
+ * Together they spell the reply.
+ */
+parts: Array<ReplyPart>, 
+/**
+ * Empty unless a released reply differs from the driver's draft.
+ */
+edits: Array<Edit>, };
+
 export type Code = "invalid_input" | "too_large" | "not_found" | "already_exists" | "wrong_state" | "not_confirmed" | "no_workspace" | "newer_format" | "damaged" | "storage" | "io" | "conflict" | "unknown_setting" | "keyring_unavailable" | "key_missing" | "key_refused" | "provider" | "checks_failed" | "ambiguous_dates" | "ambiguous_amounts" | "columns_needed" | "unknown_encoding" | "offline" | "insecure_connection" | "sealed" | "wrong_account" | "sign_in_required" | "wrong_passphrase" | "too_many_attempts" | "forbidden" | "case_busy" | "no_draft" | "reply_blocked" | "reply_needs_review" | "recipient_unverified" | "wrong_signer" | "replay_mismatch" | "unknown_tool" | "not_run" | "payment_not_in_case" | "invalid_amount" | "exceeds_refundable" | "payment_is_hold" | "not_a_hold" | "not_refundable" | "payment_disputed" | "payment_state_unknown" | "wrong_mode" | "payer_required" | "write_open" | "writes_suspended" | "write_not_open" | "already_approved" | "supervisor_required" | "write_rejected" | "write_withdrawn" | "write_failed" | "write_unresolved";
 
 export type Completeness = "not_looked_up" | "failed" | "partial" | "complete";
+
+export type Count = { key: string, label: string, count: number, };
 
 export type Counts = { open: number, mine: number, needs_me: number, waiting: number, escalated: number, closed: number, 
 /**
@@ -160,6 +212,8 @@ url: string, password: string,
  */
 ca: string, };
 
+export type Dates = { since: string | null, until: string | null, };
+
 export type Day = string;
 
 export type DeskError = { code: Code, 
@@ -167,6 +221,14 @@ export type DeskError = { code: Code,
  * Names the cause and, where there is one, the remedy.
  */
 message: string, };
+
+export type Difference = { case: CaseId, 
+/**
+ * The number of the event at which the two part.
+ */
+seq: number, cause: DifferenceCause, message: string, };
+
+export type DifferenceCause = "mismatch" | "rules_changed" | "erased";
 
 export type Dispute = { id: string, 
 /**
@@ -177,6 +239,10 @@ status: string, amount: number, open: boolean, };
 export type Driver = "claude" | "playbook";
 
 export type EarlierRefund = { id: RefundId, payment: PaymentId, amount: number, currency: Currency, decimals: number, status: RefundStatus, created: Time, };
+
+export type Edit = { kind: EditKind, text: string, };
+
+export type EditKind = "kept" | "removed" | "added";
 
 export type Email = string;
 
@@ -189,6 +255,20 @@ references: Array<string>, ticket: string | null,
  * The `From` address, where `Reply-To` names another.
  */
 author: Email | null, sent: Time | null, attachments: Array<Attachment>, };
+
+export type ExportFormat = "bundle" | "html" | "csv";
+
+export type ExportOrder = { 
+/**
+ * If there are none, every case that was opened on `dates`.
+ */
+cases: Array<CaseId>, dates: Dates, format: ExportFormat, pseudonymise: boolean, };
+
+export type Exported = { file: string, format: ExportFormat, cases: number, pseudonymised: boolean, signed: boolean, signer: Fingerprint | null, 
+/**
+ * Why a bundle is unsigned.
+ */
+why_unsigned: string | null, };
 
 export type Fate = "taken" | "too_old" | "case_changed" | "payments_changed" | "errored" | "cancelled" | "expired" | "missing" | "not_sent";
 
@@ -214,6 +294,10 @@ keep: PaymentId | null, strength: Strength,
  * so they never quote a description or a reference.
  */
 reasons: Array<string>, };
+
+export type Fingerprint = string;
+
+export type Flag = "unresolved_write" | "refund_without_duplicate" | "confirmed_sentences" | "blocked_draft" | "heavy_edit" | "stopped";
 
 export type Health = "ok" | "warning" | "failed";
 
@@ -243,6 +327,8 @@ export type KeyStatus = { provider: Provider, source: KeySource,
  */
 problem: string | null, };
 
+export type Labelled = { label: string, value: string, };
+
 export type Link = { target: Target, 
 /**
  * The address that the provider has for it.
@@ -255,7 +341,7 @@ verified: string | null, };
 
 export type LookupView = { completeness: Completeness, since: Time | null, gaps: Array<string>, };
 
-export type Me = { name: Name, role: Role, works: boolean, supervises: boolean, administers: boolean, };
+export type Me = { name: Name, role: Role, works: boolean, supervises: boolean, reviews: boolean, administers: boolean, };
 
 export type Meter = { turns: number, tool_calls: number, 
 /**
@@ -266,6 +352,44 @@ usd: number | null, seconds: number, tokens: number, };
 export type Mode = "practice" | "test" | "live" | "no_key";
 
 export type ModelChoice = { id: string, name: string, };
+
+export type Moment = { kind: string, 
+/**
+ * Bookkeeping, which a reader may skip.
+ */
+routine: boolean, fields: Array<Labelled>, 
+/**
+ * JSON that went to or came from the driver.
+ */
+listings: Array<Labelled>, 
+/**
+ * A call's result, or a result's call.
+ */
+pair: number | null, reply: CheckedReply | null, 
+/**
+ * Each is labelled with its reviewer and time.
+ */
+comments: Array<Labelled>, 
+/**
+ * The event behind it.
+ */
+seq: number, at: Time, by: Name | null, voice: Voice, tone: Tone, title: string, 
+/**
+ * A few words of the host's that go beside the title.
+ */
+detail: string | null, 
+/**
+ * The words of whoever `voice` names.
+ */
+quote: string | null, 
+/**
+ * The write that was proposed here, whose card belongs at this place.
+ */
+write: WriteId | null, 
+/**
+ * What came with the customer's words, if they were imported.
+ */
+envelope: Envelope | null, };
 
 export type Money = { amount: number, currency: Currency, };
 
@@ -351,6 +475,52 @@ export type ProblemKind = "unverified_id" | "wrong_status" | "false_completion" 
 
 export type Provider = "anthropic" | "stripe";
 
+export type Queue = { 
+/**
+ * How many cases fit the filter, listed or not.
+ */
+total: number, cases: Array<QueueRow>, };
+
+export type QueueFilter = "waiting" | "reviewed" | "all";
+
+export type QueueRow = { 
+/**
+ * Empty once erased.
+ */
+email: Email, sampled: boolean, reviewed: boolean, 
+/**
+ * The finding, in plain words.
+ */
+headline: string | null, 
+/**
+ * Each flag, and the sample, in plain words.
+ */
+reasons: Array<string>, id: CaseId, opened: Time, updated: Time, state: CaseState, 
+/**
+ * Of the driver's latest answer.
+ */
+outcome: Outcome | null, 
+/**
+ * What the case was about, even if a refund has since put it right.
+ */
+finding: FindingKind | null, 
+/**
+ * Every stop, oldest first.
+ */
+stops: Array<StopCause>, flags: Array<Flag>, replies: number, 
+/**
+ * Each refund that the provider has, and that has not failed.
+ */
+refunded: Array<Money>, 
+/**
+ * For each approved write, from its proposal to its last approval.
+ */
+seconds_to_approval: Array<number>, turns: number, 
+/**
+ * `None` when a model with no price was used.
+ */
+micro_usd: number | null, protocol_faults: number, failed_attempts: number, incomplete_answers: number, review: Review | null, };
+
 export type ReadyReply = { case: CaseId, 
 /**
  * `None` while a link is unverified.
@@ -385,6 +555,8 @@ export type RefundReason = "duplicate" | "requested_by_customer";
 
 export type RefundStatus = "pending" | "requires_action" | "succeeded" | "failed" | "canceled" | "unknown";
 
+export type Refunded = { currency: Currency, amount: number, shown: string, refunds: number, };
+
 export type Refusal = { id: string, error: DeskError, };
 
 export type ReleaseOrder = { 
@@ -411,9 +583,59 @@ outdated: boolean, text: string, to: Email, verdict: Verdict, confirmed: Array<s
  */
 stale: boolean, then: AfterRelease, };
 
+export type ReplayReport = { cases: number, decisions: number, 
+/**
+ * How many decisions differ, by cause.
+ */
+mismatches: number, rules_changed: number, erased: number, differences: Array<Difference>, };
+
 export type Reply = { text: string, verdict: Verdict, problems: Array<Problem>, facts: Array<VerifiedFact>, };
 
 export type ReplyFormat = "mbox" | "csv";
+
+export type ReplyPart = { text: string, 
+/**
+ * For a verified fact, the step that told it: a tool result, or a later read that changed it.
+ */
+source: number | null, problem: string | null, };
+
+export type Report = { cases: number, 
+/**
+ * Each case counts once.
+ */
+outcomes: Array<Count>, findings: Array<Count>, refunded: Array<Refunded>, 
+/**
+ * Over approved writes.
+ */
+seconds_to_approval: Spread, 
+/**
+ * Over cases with a turn, in millionths of a dollar.
+ */
+micro_usd_per_case: Spread, 
+/**
+ * Left out of the cost: they used a model with no price.
+ */
+unpriced_cases: number, 
+/**
+ * The exchange with the driver went wrong.
+ */
+protocol_faults: ReportSection, 
+/**
+ * The exchange was sound, and the work fell short.
+ */
+incomplete_outcomes: ReportSection, flags: Array<Count>, reviewed: number, mean_score: number | null, };
+
+export type ReportSection = { 
+/**
+ * The cases with at least one.
+ */
+cases: number, kinds: Array<Count>, };
+
+export type Review = { by: Name | null, at: Time, 
+/**
+ * From 1 to [`BEST_SCORE`].
+ */
+score: number, };
 
 export type Role = "agent" | "supervisor" | "reviewer" | "admin";
 
@@ -426,6 +648,14 @@ export type ShownReply = { case: CaseId, text: string, };
 export type Signal = { "kind": "changed" } | { "kind": "failed", error: DeskError, };
 
 export type Source = { "kind": "call", call: CallId, } | { "kind": "host" };
+
+export type Spread = { count: number, total: number, 
+/**
+ * By nearest rank.
+ */
+median: number | null, p90: number | null, bars: Array<Count>, };
+
+export type Standing = { seq: number, case: CaseView, event: unknown, };
 
 export type Status = { workspace: WorkspaceStatus | null, 
 /**
@@ -449,7 +679,11 @@ quote: string | null,
 /**
  * The write that was proposed here, whose card belongs at this place.
  */
-write: WriteId | null, };
+write: WriteId | null, 
+/**
+ * What came with the customer's words, if they were imported.
+ */
+envelope: Envelope | null, };
 
 export type StopCause = "refusal" | "truncated" | "context" | "protocol" | "provider" | "budget" | "no_progress" | "incomplete" | "reply_blocked" | "driver_asked" | "cancelled" | "refund_failed";
 
@@ -485,6 +719,56 @@ export type Time = string;
 
 export type Tone = "plain" | "working" | "done" | "warning" | "failed";
 
+export type Transcript = { 
+/**
+ * Its words have been erased, or left out of the export.
+ */
+erased: boolean, 
+/**
+ * The case as a whole.
+ */
+fields: Array<Labelled>, 
+/**
+ * One for each event.
+ */
+steps: Array<Moment>, 
+/**
+ * Empty once erased.
+ */
+email: Email, sampled: boolean, reviewed: boolean, 
+/**
+ * The finding, in plain words.
+ */
+headline: string | null, 
+/**
+ * Each flag, and the sample, in plain words.
+ */
+reasons: Array<string>, id: CaseId, opened: Time, updated: Time, state: CaseState, 
+/**
+ * Of the driver's latest answer.
+ */
+outcome: Outcome | null, 
+/**
+ * What the case was about, even if a refund has since put it right.
+ */
+finding: FindingKind | null, 
+/**
+ * Every stop, oldest first.
+ */
+stops: Array<StopCause>, flags: Array<Flag>, replies: number, 
+/**
+ * Each refund that the provider has, and that has not failed.
+ */
+refunded: Array<Money>, 
+/**
+ * For each approved write, from its proposal to its last approval.
+ */
+seconds_to_approval: Array<number>, turns: number, 
+/**
+ * `None` when a model with no price was used.
+ */
+micro_usd: number | null, protocol_faults: number, failed_attempts: number, incomplete_answers: number, review: Review | null, };
+
 export type UsageView = { turns: number, tool_calls: number, 
 /**
  * `None` when a model with no price was used.
@@ -492,6 +776,24 @@ export type UsageView = { turns: number, tool_calls: number,
 usd: number | null, seconds: number, tokens: number, protocol_faults: number, failed_attempts: number, incomplete_answers: number, };
 
 export type Verdict = "pass" | "review" | "block";
+
+export type Verified = { signed: boolean, signer: Fingerprint | null, cases: number, 
+/**
+ * Those of the cases that lack their words.
+ */
+erased_cases: number, events: number, lines: number, 
+/**
+ * What was done to the file in transit, and did no harm.
+ */
+notes: Array<string>, workspace: string, mode: WorkspaceKind, exported_at: Time, exported_by: Name, 
+/**
+ * Every event's erasable part is left out.
+ */
+pseudonymised: boolean, 
+/**
+ * In hex. `None` in an unsigned bundle.
+ */
+public_key: string | null, };
 
 export type VerifiedFact = { start: number, end: number, payments: Array<PaymentId>, };
 
@@ -629,6 +931,12 @@ export type Commands = {
   save_eml: { input: { id: CaseId }; output: string | null };
   open_dashboard: { input: { id: CaseId; payment: PaymentId }; output: null };
   run: { input: { id: CaseId }; output: null };
+  choose_bundle: { input: Record<string, never>; output: BundleView | null };
+  given_bundle: { input: Record<string, never>; output: BundleView | null };
+  close_bundle: { input: Record<string, never>; output: null };
+  bundle_transcript: { input: { id: CaseId }; output: Transcript };
+  bundle_standing: { input: { id: CaseId; seq: number }; output: Standing };
+  export: { input: { order: ExportOrder }; output: Exported | null };
   parse_amount: { input: { typed: string; currency: Currency }; output: number };
   cases: { input: { query: CaseQuery }; output: Array<CaseRow> };
   counts: { input: Record<string, never>; output: Counts };
@@ -676,6 +984,12 @@ export type Commands = {
   batches: { input: Record<string, never>; output: Array<BatchView> };
   collect_batch: { input: { id: BatchId }; output: BatchView | null };
   cancel_batch: { input: { id: BatchId }; output: BatchView };
+  review_queue: { input: { filter: QueueFilter; limit: number }; output: Queue };
+  transcript: { input: { id: CaseId }; output: Transcript };
+  standing: { input: { id: CaseId; seq: number }; output: Standing };
+  review: { input: { id: CaseId; score: number; comment: string }; output: null };
+  comment_on_step: { input: { id: CaseId; seq: number; text: string }; output: null };
+  report: { input: { dates: Dates }; output: Report };
   add_person: { input: { name: string; role: Role; passphrase: Secret | null }; output: null };
   change_role: { input: { name: string; role: Role }; output: null };
   set_disabled: { input: { name: string; disabled: boolean }; output: null };

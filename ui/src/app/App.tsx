@@ -4,6 +4,8 @@ import type { Status } from "../api/generated";
 import { Dialogs } from "../kit/dialogs";
 import { Loaded } from "../kit/States";
 import { Toasts } from "../kit/toasts";
+import { BundleScreen } from "../review/BundleScreen";
+import { openBundle } from "../review/bundle";
 import { GoLive } from "../welcome/GoLive";
 import { SignIn } from "../welcome/SignIn";
 import { TeamUp } from "../welcome/TeamUp";
@@ -16,9 +18,14 @@ import "./app.css";
 
 export function App() {
   useEffect(reportActivity, []);
+  const [bundle, status] = [openBundle.useValue(), useDesk("status", {})];
   return (
     <div className="app">
-      <Loaded query={useDesk("status", {})}>{(status) => <Stage status={status} />}</Loaded>
+      {bundle ? (
+        <BundleScreen key={bundle.name + bundle.verified.exported_at} bundle={bundle} />
+      ) : (
+        <Loaded query={status}>{(it) => <Stage status={it} />}</Loaded>
+      )}
       <Toasts />
     </div>
   );

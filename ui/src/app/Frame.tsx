@@ -1,5 +1,7 @@
 import {
   ArrowLeftRight,
+  ChartNoAxesColumn,
+  ClipboardCheck,
   Command as CommandIcon,
   Inbox as InboxIcon,
   Keyboard,
@@ -23,6 +25,8 @@ import { keysFor } from "../commands/shortcuts";
 import { Inbox } from "../inbox/Inbox";
 import { NewCase } from "../inbox/NewCase";
 import { dialog } from "../kit/dialogs";
+import { Reports } from "../reports/Reports";
+import { Review } from "../review/Review";
 import { Settings } from "../settings/Settings";
 import { Writes } from "../writes/Writes";
 import { screen, useWorkspace } from "./context";
@@ -34,6 +38,8 @@ const places = [
   { id: "approvals", title: "Approvals", icon: Stamp },
   { id: "writes", title: "Writes", icon: ArrowLeftRight },
   { id: "backlog", title: "Backlog", icon: Layers },
+  { id: "review", title: "Review", icon: ClipboardCheck },
+  { id: "reports", title: "Reports", icon: ChartNoAxesColumn },
   { id: "settings", title: "Settings", icon: SettingsIcon },
 ] as const;
 
@@ -51,6 +57,8 @@ export function Frame({ status }: { status: Status }) {
     approvals: counts?.approvals,
     writes: counts?.unresolved,
     backlog: 0,
+    review: 0,
+    reports: 0,
     settings: 0,
   };
   useEffect(() => {
@@ -105,6 +113,8 @@ export function Frame({ status }: { status: Status }) {
         {current === "approvals" && <Approvals />}
         {current === "writes" && <Writes />}
         {current === "backlog" && <Backlog />}
+        {current === "review" && <Review />}
+        {current === "reports" && <Reports />}
         {current === "settings" && <Settings />}
       </main>
     </div>

@@ -13,7 +13,15 @@ export function useWorkspace(): SignedIn {
 }
 
 export type Screen =
-  "inbox" | "approvals" | "backlog" | "writes" | "settings" | "go-live" | "team-up";
+  | "inbox"
+  | "approvals"
+  | "backlog"
+  | "writes"
+  | "review"
+  | "reports"
+  | "settings"
+  | "go-live"
+  | "team-up";
 
 export const screen = store<Screen>("inbox");
 export const selectedCase = store<CaseId | null>(null);
@@ -21,4 +29,11 @@ export const selectedCase = store<CaseId | null>(null);
 export function showCase(id: CaseId) {
   selectedCase.set(id);
   screen.set("inbox");
+}
+
+export const reviewedCase = store<CaseId | null>(null);
+
+export function showTranscript(id: CaseId) {
+  reviewedCase.set(id);
+  screen.set("review");
 }

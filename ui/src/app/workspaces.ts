@@ -1,6 +1,6 @@
 import { act, queries } from "../api/desk";
 import type { WorkspaceKind } from "../api/generated";
-import { screen, selectedCase } from "./context";
+import { reviewedCase, screen, selectedCase } from "./context";
 
 /** Drops every answer but the status, so that a locked window holds no customer's data. */
 export function forgetAnswers() {
@@ -9,6 +9,7 @@ export function forgetAnswers() {
 
 export async function switchTo(kind: WorkspaceKind) {
   selectedCase.set(null);
+  reviewedCase.set(null);
   await act("switch_workspace", { kind });
   screen.set("inbox");
 }

@@ -7,7 +7,7 @@ import { dialog } from "../kit/dialogs";
 import { Prose } from "../kit/Prose";
 import { RecordSheet } from "./dialogs";
 
-const marks = {
+export const marks = {
   plain: [Dot, "plain"],
   working: [LoaderCircle, "plain"],
   done: [Check, "good"],

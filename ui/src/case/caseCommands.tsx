@@ -8,6 +8,7 @@ import {
   PenLine,
   Play,
   RotateCw,
+  ScrollText,
   Signpost,
   Sparkles,
   Square,
@@ -17,6 +18,7 @@ import {
 } from "lucide-react";
 import { act } from "../api/desk";
 import type { CaseView, Me, WorkspaceStatus } from "../api/generated";
+import { showTranscript } from "../app/context";
 import type { Command } from "../commands/registry";
 import { keysFor } from "../commands/shortcuts";
 import { LinkDialog } from "../evidence/LinkDialog";
@@ -94,6 +96,11 @@ export function caseCommands(
       icon: Link,
       run: () => dialog.open(<LinkDialog view={view} />),
     }),
+    transcript: {
+      title: "Show the transcript",
+      icon: ScrollText,
+      run: () => showTranscript(id),
+    },
     close: when(state !== "closed", {
       title: "Close the case",
       icon: Archive,

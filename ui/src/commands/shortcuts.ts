@@ -12,6 +12,12 @@ export const shortcutGroups = {
     take: ["m", "Assign to me"],
     refresh: ["u", "Read the payments again"],
   },
+  "A transcript": {
+    nextStep: ["]", "Next step"],
+    previousStep: ["[", "Previous step"],
+    comment: ["c", "Comment on the step"],
+    score: ["s", "Score the case"],
+  },
   Anywhere: {
     palette: ["mod+k", "Command palette"],
     newCase: ["n", "New case"],
@@ -22,12 +28,18 @@ export const shortcutGroups = {
     approvals: ["2", "Approvals"],
     writes: ["3", "Writes"],
     backlog: ["b", "Backlog"],
+    review: ["5", "Review"],
+    reports: ["6", "Reports"],
     settings: ["mod+,", "Settings"],
     lock: ["mod+l", "Lock, or switch person"],
     help: ["?", "This sheet"],
   },
 } as const;
 
-const all = { ...shortcutGroups["A case"], ...shortcutGroups.Anywhere };
+const all = {
+  ...shortcutGroups["A case"],
+  ...shortcutGroups["A transcript"],
+  ...shortcutGroups.Anywhere,
+};
 
 export const keysFor = (name: keyof typeof all): string => all[name][0];

@@ -88,7 +88,7 @@ export function Evidence({ view, actionable = false }: { view: CaseView; actiona
   );
 }
 
-function Finding({ view, finding }: { view: CaseView; finding: FindingView }) {
+export function Finding({ view, finding }: { view: CaseView; finding: FindingView }) {
   const payments = view.payments.filter(({ id }) => finding.payments.includes(id));
   // The last of a long run is set against the one that stands.
   const other = payments.findLast(({ id }) => id !== finding.keep);

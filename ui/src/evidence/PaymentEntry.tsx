@@ -1,8 +1,9 @@
 import { Ban, Copy, Ellipsis, ExternalLink, Undo2 } from "lucide-react";
+import { use } from "react";
 import { Button as AriaButton } from "react-aria-components";
 import { call } from "../api/desk";
 import type { CaseId, Caution, PaymentView } from "../api/generated";
-import { useWorkspace } from "../app/context";
+import { SignedInContext } from "../app/context";
 import { money } from "../format/money";
 import { date, moment } from "../format/time";
 import { paymentStatuses, refundStatuses, shortId } from "../format/words";
@@ -29,7 +30,8 @@ interface Props {
 }
 
 export function PaymentEntry({ id, payment, pointed, actionable }: Props) {
-  const { mode } = useWorkspace();
+  // A bundle is read with no workspace.
+  const mode = use(SignedInContext)?.mode;
   const insert = insertIntoReply.useValue();
   const look = { ...paymentStatuses[payment.status], words: payment.status_words };
   const propose = () => dialog.open(<ProposeDialog id={id} payment={payment} />);
@@ -67,11 +69,12 @@ export function PaymentEntry({ id, payment, pointed, actionable }: Props) {
       )}
       <Menu
         commands={[
-          mode !== "practice" && {
-            title: "Open in the Stripe Dashboard",
-            icon: ExternalLink,
-            run: () => call("open_dashboard", { id, payment: payment.id }),
-          },
+          !!mode &&
+            mode !== "practice" && {
+              title: "Open in the Stripe Dashboard",
+              icon: ExternalLink,
+              run: () => call("open_dashboard", { id, payment: payment.id }),
+            },
           {
             title: "Copy its id",
             icon: Copy,

@@ -51,6 +51,7 @@ interface ChoiceProps<K extends string> {
   initial?: K;
   onChange?: (value: K) => void;
   disabled?: boolean;
+  autoFocus?: boolean;
   /** The label is for screen readers alone. */
   unlabelled?: boolean;
 }
@@ -65,6 +66,7 @@ export function Choice<K extends string>({ label, unlabelled, ...props }: Choice
       defaultValue={props.initial}
       onChange={(key) => props.onChange?.(key as K)}
       isDisabled={props.disabled}
+      autoFocus={props.autoFocus}
       isRequired
       placeholder="Choose…"
     >

@@ -5,6 +5,7 @@ import { switchTo } from "../app/workspaces";
 import { Button } from "../kit/Button";
 import { Form } from "../kit/Form";
 import { Choice, Field } from "../kit/fields";
+import { chooseBundle } from "../review/bundle";
 
 export function SignIn({ workspace }: { workspace: WorkspaceStatus }) {
   const { people, last, mode, team } = workspace;
@@ -54,6 +55,9 @@ export function SignIn({ workspace }: { workspace: WorkspaceStatus }) {
           Open the practice workspace
         </Button>
       )}
+      <Button kind="quiet" run={chooseBundle}>
+        Open a bundle to review…
+      </Button>
     </main>
   );
 }

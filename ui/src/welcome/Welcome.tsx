@@ -5,6 +5,7 @@ import { screen } from "../app/context";
 import { switchTo } from "../app/workspaces";
 import { Button } from "../kit/Button";
 import { Notice } from "../kit/Notice";
+import { chooseBundle } from "../review/bundle";
 import "./welcome.css";
 
 export function Welcome({ status }: { status: Status }) {
@@ -36,6 +37,9 @@ export function Welcome({ status }: { status: Status }) {
       </div>
       <Button kind="quiet" icon={Users} run={() => screen.set("team-up")}>
         Join or set up a team
+      </Button>
+      <Button kind="quiet" run={chooseBundle}>
+        Open a bundle to review…
       </Button>
     </main>
   );

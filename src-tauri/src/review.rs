@@ -1,0 +1,101 @@
+//! The open bundle, and the dialogs through which a person names a file. The page names none.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use counterfoil_desk::{ExportOrder, Exported};
+use counterfoil_domain::{Code, Result};
+use counterfoil_review::Format;
+use counterfoil_review::bundle::{BundleView, Opened};
+use tauri::{AppHandle, Emitter, Manager};
+
+use crate::desktop::chosen_path;
+use crate::shell::Shell;
+
+/// It belongs to no workspace, and needs nobody signed in.
+#[derive(Clone, Default)]
+pub struct Bundle {
+    opened: Arc<Mutex<Option<Opened>>>,
+    /// A file that the program was started with, until the page asks for it.
+    given: Arc<Mutex<Option<PathBuf>>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Bundle {
+    pub fn give(app: &AppHandle, file: PathBuf) {
+        *lock(&app.state::<Self>().given) = Some(file);
+        // A page that is not listening yet asks once it has loaded.
+        let _ = app.emit("bundle-given", ());
+    }
+
+    /// Reading a large one takes seconds, which no other command should wait for.
+    async fn with<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Option<Opened>) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let opened = self.opened.clone();
+        let done = tauri::async_runtime::spawn_blocking(move || work(&mut lock(&opened))).await;
+        done.map_err(|_| Code::Damaged.because("The bundle could not be read."))?
+    }
+
+    async fn open(&self, file: Option<PathBuf>) -> Result<Option<BundleView>> {
+        let Some(file) = file else { return Ok(None) };
+        self.with(move |held| {
+            let (opened, view) = Opened::open(&file).map_err(|error| {
+                error.code.because(format!("{} was not opened. {error}", file.display()))
+            })?;
+            *held = Some(opened);
+            Ok(Some(view))
+        })
+        .await
+    }
+
+    pub async fn open_given(&self) -> Result<Option<BundleView>> {
+        let given = lock(&self.given).take();
+        self.open(given).await
+    }
+
+    pub async fn read<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&mut Opened) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let none = || Code::WrongState.because("No bundle is open.");
+        self.with(move |held| read(held.as_mut().ok_or_else(none)?)).await
+    }
+
+    pub async fn close(&self) -> Result<()> {
+        self.with(|held| Ok(held.take())).await.map(drop)
+    }
+}
+
+impl Shell {
+    pub fn bundle(&self) -> Bundle {
+        self.app.state::<Bundle>().inner().clone()
+    }
+
+    /// `None` if the person cancelled.
+    pub async fn choose_bundle(&self) -> Result<Option<BundleView>> {
+        let dialog = self.file_dialog().set_title("Open a bundle");
+        let dialog = dialog.add_filter("Bundles", &["jsonl"]).add_filter("All files", &["*"]);
+        self.bundle().open(chosen_path(|done| dialog.pick_file(done)).await).await
+    }
+
+    /// `None` if the person cancelled.
+    pub async fn export(&self, order: &ExportOrder) -> Result<Option<Exported>> {
+        self.session()?;
+        let extension = match order.format {
+            Format::Bundle => "jsonl",
+            Format::Html => "html",
+            Format::Csv => "csv",
+        };
+        let name = if let [only] = &order.cases[..] { only.as_str() } else { "cases" };
+        let dialog =
+            self.file_dialog().set_title("Export").set_file_name(format!("{name}.{extension}"));
+        let Some(path) = chosen_path(|done| dialog.save_file(done)).await else { return Ok(None) };
+        // Asked for again, since the window may have locked meanwhile.
+        self.session()?.export(order, &path).await.map(Some)
+    }
+}

@@ -1,0 +1,120 @@
+import type { ReactNode } from "react";
+import type { Count, Report } from "../api/generated";
+import { span } from "../format/time";
+import { count, type Tone } from "../format/words";
+import "./reports.css";
+
+const duration = (seconds: number | null) => (seconds === null ? "–" : span(seconds * 1000));
+
+/** A cost of a few tenths of a cent should not read as nothing. */
+const dollars = (micro: number | null) =>
+  micro === null ? "–" : `$${(micro / 1e6).toFixed(micro > 0 && micro < 1e6 ? 3 : 2)}`;
+
+/** `children` stand above the figures. */
+export function Charts({ report, children }: { report: Report; children?: ReactNode }) {
+  const { seconds_to_approval: approval, micro_usd_per_case: cost, refunded } = report;
+  const refunds = refunded.reduce((sum, { refunds }) => sum + refunds, 0);
+  const score = report.mean_score === null ? "" : `, mean score ${report.mean_score.toFixed(1)}`;
+  const unpriced = report.unpriced_cases > 0 ? `; ${report.unpriced_cases} more had no price` : "";
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <div className="scroll report" tabIndex={0}>
+      {children}
+      <dl className="tiles">
+        <Tile title="Cases" note={`${report.reviewed} reviewed${score}`}>
+          {report.cases}
+        </Tile>
+        <Tile title="Refunded" note={count(refunds, "refund")}>
+          {refunded.map(({ currency, shown }) => (
+            <span key={currency}>{shown}</span>
+          ))}
+          {refunds === 0 && "–"}
+        </Tile>
+        <Tile title="Median time to approval" note={`90th percentile ${duration(approval.p90)}`}>
+          {duration(approval.median)}
+        </Tile>
+        <Tile title="Median cost per case" note={`${dollars(cost.total)} in all`}>
+          {dollars(cost.median)}
+        </Tile>
+      </dl>
+      <div className="charts">
+        <Bars title="Outcomes" note="Each case counts once" counts={report.outcomes} />
+        <Bars title="Findings" note="What each case was about" counts={report.findings} />
+        <Bars
+          title="Time to approval"
+          note={count(approval.count, "write")}
+          counts={approval.bars}
+        />
+        <Bars
+          title="Cost per case"
+          note={count(cost.count, "case") + unpriced}
+          counts={cost.bars}
+        />
+        <Bars
+          title="Protocol faults"
+          note={`The exchange went wrong, in ${count(report.protocol_faults.cases, "case")}`}
+          counts={report.protocol_faults.kinds}
+          tone="bad"
+        />
+        <Bars
+          title="Incomplete outcomes"
+          note={`The work fell short, in ${count(report.incomplete_outcomes.cases, "case")}`}
+          counts={report.incomplete_outcomes.kinds}
+          tone="warn"
+        />
+        <Bars title="Flags" note="Why cases came up for review" counts={report.flags} tone="warn" />
+      </div>
+    </div>
+  );
+}
+
+function Tile({ title, note, children }: { title: string; note: string; children: ReactNode }) {
+  return (
+    <div className="card card-part">
+      <dt className="small">{title}</dt>
+      <dd className="figure tile-figure">{children}</dd>
+      <dd className="small">{note}</dd>
+    </div>
+  );
+}
+
+interface BarsProps {
+  title: string;
+  note: string;
+  counts: Count[];
+  tone?: Tone;
+}
+
+/** A table first, so that it reads the same without the bars. */
+function Bars({ title, note, counts, tone = "accent" }: BarsProps) {
+  const most = Math.max(0, ...counts.map((it) => it.count));
+  return (
+    <section className="card card-part stack" data-tone={tone}>
+      <div>
+        <h3>{title}</h3>
+        <p className="small">{note}</p>
+      </div>
+      {most === 0 ? (
+        <p className="soft">None.</p>
+      ) : (
+        <table className="bars" aria-label={title}>
+          <tbody>
+            {counts.map((it) => (
+              <tr key={it.key}>
+                <th scope="row">{it.label}</th>
+                <td>
+                  <div className="row">
+                    {it.count > 0 && <span style={{ width: `${(85 * it.count) / most}%` }} />}
+                    <data className="figure" value={it.count}>
+                      {it.count}
+                    </data>
+                  </div>
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </section>
+  );
+}

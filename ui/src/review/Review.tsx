@@ -1,0 +1,89 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { CheckCheck, Download, FolderOpen, ScrollText } from "lucide-react";
+import { useState } from "react";
+import { call } from "../api/desk";
+import type { QueueFilter } from "../api/generated";
+import { reviewedCase } from "../app/context";
+import { useCommands } from "../commands/registry";
+import { Button, IconButton } from "../kit/Button";
+import { dialog } from "../kit/dialogs";
+import { Filters } from "../kit/Filters";
+import { List } from "../kit/List";
+import { Empty, Loaded } from "../kit/States";
+import { chooseBundle } from "./bundle";
+import { ExportDialog } from "./ExportDialog";
+import { QueueLine } from "./QueueLine";
+import { TranscriptPane } from "./TranscriptPane";
+
+const PAGE = 100;
+
+const filters: Record<QueueFilter, string> = {
+  waiting: "Waiting",
+  reviewed: "Reviewed",
+  all: "All",
+};
+
+const tools = [
+  { title: "Open a bundle…", icon: FolderOpen, run: chooseBundle },
+  { title: "Export cases…", icon: Download, run: () => dialog.open(<ExportDialog />) },
+];
+
+export function Review() {
+  const [filter, setFilter] = useState<QueueFilter>("waiting");
+  const [limit, setLimit] = useState(PAGE);
+  const queue = useQuery({
+    queryKey: ["desk", "review_queue", filter, limit],
+    queryFn: () => call("review_queue", { filter, limit }),
+    placeholderData: keepPreviousData,
+  });
+  const selected = reviewedCase.useValue();
+  useCommands(tools);
+  return (
+    <>
+      <section className="pane side" aria-label="Review queue">
+        <div className="bar">
+          <h1 className="grow">Review</h1>
+          {tools.map(({ title, icon, run }) => (
+            <IconButton key={title} icon={icon} label={title} run={run} />
+          ))}
+        </div>
+        <div className="inbox-tools">
+          <Filters
+            label="Filter"
+            options={filters}
+            value={filter}
+            onChange={setFilter}
+            count={queue.isPlaceholderData ? undefined : queue.data?.total}
+          />
+        </div>
+        <Loaded query={queue}>
+          {({ cases }) =>
+            cases.length > 0 ? (
+              <List label="Cases" items={cases} selected={selected} onSelect={reviewedCase.set}>
+                {(row) => <QueueLine row={row} />}
+              </List>
+            ) : filter === "waiting" ? (
+              <Empty icon={CheckCheck} title="Nothing waits">
+                <p>Flagged cases come here, with a random sample of the rest.</p>
+              </Empty>
+            ) : (
+              <Empty icon={CheckCheck} title="No cases here" />
+            )
+          }
+        </Loaded>
+        {queue.data && queue.data.total > limit && (
+          <Button kind="quiet" run={() => setLimit(limit + PAGE)}>
+            Show more
+          </Button>
+        )}
+      </section>
+      {selected ? (
+        <TranscriptPane key={selected} source="desk" id={selected} />
+      ) : (
+        <Empty icon={ScrollText} title="Choose a case">
+          <p>Step through it, and see the evidence as it stood at each moment.</p>
+        </Empty>
+      )}
+    </>
+  );
+}
