@@ -91,9 +91,9 @@ fn letter(raw: &[u8]) -> Result<Letter, String> {
     if references.len() > MOST_REFERENCES {
         references.drain(1..=references.len() - MOST_REFERENCES);
     }
-    let attached = (0..).zip(&message.parts).filter(|(id, part)| {
-        message.attachments.contains(id) || part.attachment_name().is_some()
-    });
+    let attached = (0..)
+        .zip(&message.parts)
+        .filter(|(id, part)| message.attachments.contains(id) || part.attachment_name().is_some());
     let attachments = attached.take(MOST_ATTACHMENTS).map(|(_, part)| {
         let name = part.attachment_name().or_else(|| part.message()?.subject());
         Attachment { name: body::one_line(name.unwrap_or("unnamed")), bytes: part.len() as u64 }

@@ -86,6 +86,17 @@ impl Sqlite {
     ) -> Result<T> {
         blocking(connection.clone(), work).await.map_err(|failure| failure.explain(&self.path))
     }
+
+    /// A read of a few rows by key, which takes less time than handing it to another thread.
+    async fn glance<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Connection) -> Result<T, Failure> + Send + 'static,
+    ) -> Result<T> {
+        if let Ok(mut db) = self.reader.try_lock() {
+            return work(&mut db).map_err(|failure| failure.explain(&self.path));
+        }
+        self.with(&self.reader, work).await
+    }
 }
 
 fn private_file(path: &Path) -> std::io::Result<File> {
@@ -121,7 +132,7 @@ impl Store for Sqlite {
 
     async fn read(&self, stream: &Stream, after: u64) -> Result<Vec<Record>> {
         let stream = stream.clone();
-        self.with(&self.reader, move |db| select::records(db, &stream, after)).await
+        self.glance(move |db| select::records(db, &stream, after)).await
     }
 
     async fn commit(&self, commit: Commit) -> Result<()> {
@@ -132,7 +143,7 @@ impl Store for Sqlite {
 
     async fn document(&self, digest: &Digest) -> Result<Option<String>> {
         let (sql, key) = ("SELECT json FROM documents WHERE digest = ?", digest.to_string());
-        self.with(&self.reader, move |db| select::text(db, sql, &key)).await
+        self.glance(move |db| select::text(db, sql, &key)).await
     }
 
     async fn credential(&self, person: &Name) -> Result<Option<String>> {
@@ -169,7 +180,9 @@ impl Store for Sqlite {
     }
 
     async fn writes(&self, query: WriteQuery) -> Result<Vec<WriteRow>> {
-        self.with(&self.reader, move |db| select::writes(db, &query)).await
+        let by_key = matches!(query, WriteQuery::One(_) | WriteQuery::Customer { .. });
+        let work = move |db: &mut Connection| select::writes(db, &query);
+        if by_key { self.glance(work).await } else { self.with(&self.reader, work).await }
     }
 
     async fn lease(&self, name: &str) -> Result<Option<Lease>> {

@@ -16,6 +16,9 @@ use super::Failure;
 use super::commit::length;
 use crate::{CaseFilter, CaseQuery, Counts, Summarised, SummaryQuery, Viewer, WriteQuery};
 
+/// A word in this many cases is common.
+const COMMON_FROM: i64 = 2_000;
+
 /// Writes of the cases that have one of the keys `?1`, except case `?2`.
 pub(super) const OF_CUSTOMER: &str = "case_id != ?2 AND case_id IN
     (SELECT case_id FROM customer_keys WHERE key IN (SELECT value FROM json_each(?1)))";
@@ -93,13 +96,12 @@ pub(super) fn cases(
         narrow("id IN (SELECT case_id FROM customer_keys WHERE key = ?)", key);
     }
     for word in query.search.iter().flat_map(|search| search.split_whitespace()) {
-        // The index holds runs of three characters, so a shorter word is looked for case by case.
-        if word.chars().count() < 3 {
-            let text = "SELECT lower(text) FROM case_search WHERE rowid = number";
-            narrow(&format!("instr(({text}), lower(?))"), word.into());
-        } else {
-            let phrase = format!("\"{}\"", word.replace('"', "\"\""));
-            narrow("number IN (SELECT rowid FROM case_search WHERE case_search MATCH ?)", phrase);
+        match few_cases_with(db, word)? {
+            Some(numbers) => narrow("number IN (SELECT value FROM json_each(?))", json(&numbers)),
+            None => {
+                let text = "SELECT lower(text) FROM case_search WHERE rowid = number";
+                narrow(&format!("instr(({text}), lower(?))"), word.into());
+            }
         }
     }
     let bound = values.len();
@@ -110,6 +112,22 @@ pub(super) fn cases(
     ));
     values.extend([query.limit.map_or(-1, i64::from), query.offset.into()].map(Value::Integer));
     rows(db, &sql, params_from_iter(values))
+}
+
+/// `None` where looking case by case, newest first, is the better way: a common word soon fills a
+/// page so, and the index holds no run of fewer than three characters.
+fn few_cases_with(db: &Connection, word: &str) -> Result<Option<Vec<i64>>, Failure> {
+    if word.chars().count() < 3 {
+        return Ok(None);
+    }
+    // Outside the index, SQLite folds the case of ASCII letters only.
+    let limit = if word.is_ascii() { COMMON_FROM } else { i64::MAX };
+    let phrase = format!("\"{}\"", word.replace('"', "\"\""));
+    let numbers: Vec<i64> = db
+        .prepare_cached("SELECT rowid FROM case_search WHERE case_search MATCH ? LIMIT ?")?
+        .query_map(params![phrase, limit], |row| row.get(0))?
+        .collect::<Result<_, _>>()?;
+    Ok(((numbers.len() as i64) < limit).then_some(numbers))
 }
 
 pub(super) fn counts(db: &Connection, viewer: &Viewer) -> Result<Counts, Failure> {
@@ -168,5 +186,39 @@ pub(super) fn writes(db: &Connection, query: &WriteQuery) -> Result<Vec<WriteRow
         WriteQuery::Watched { limit } => {
             rows(db, &select("WHERE due IS NOT NULL ORDER BY due LIMIT ?"), [limit])
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use counterfoil_domain::case::Case;
+
+    use super::*;
+
+    #[test]
+    fn a_common_word_finds_what_a_rare_one_would() {
+        let mut db = Connection::open_in_memory().unwrap();
+        let migrations = super::super::MIGRATIONS;
+        rusqlite_migration::Migrations::from_slice(&migrations).to_latest(&mut db).unwrap();
+        for number in 1..=2 * COMMON_FROM + 2 {
+            let (id, common) =
+                (format!("case_{number}"), if number % 2 == 0 { "Charged ÉTÉ" } else { "" });
+            let row = json(&Case::new(id.as_str().into()).row());
+            let sql =
+                "INSERT INTO cases VALUES (?1, ?2, 1, 'open', 'agent', NULL, ?1, 0, ?3, 0, NULL)";
+            db.execute(sql, params![number, id, row]).unwrap();
+            let sql = "INSERT INTO case_search (rowid, text) VALUES (?, ?)";
+            db.execute(sql, params![number, format!("{common} #{number}.")]).unwrap();
+        }
+        let viewer = Viewer { name: "gil".into(), works: true, supervises: false };
+        let found = |words: &str| {
+            let query = CaseQuery { search: Some(words.into()), ..CaseQuery::default() };
+            let rows = cases(&db, &query, &viewer).unwrap();
+            (rows.len() as i64, rows.first().map(|row| row.id.to_string()))
+        };
+        let every_other = (COMMON_FROM + 1, Some(format!("case_{}", 2 * COMMON_FROM + 2)));
+        assert_eq!([found("cHARGED"), found("été")], [every_other.clone(), every_other]);
+        assert_eq!(found("charged #2."), (1, Some("case_2".into())));
+        assert_eq!(found("charged #3."), (0, None));
     }
 }
