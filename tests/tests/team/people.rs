@@ -38,6 +38,19 @@ fn a_login_is_the_name_unless_that_is_taken_and_no_other_role_is_touched() {
 }
 
 #[test]
+fn teams_that_are_made_at_once_each_get_a_login_for_the_same_name() {
+    let (team, databases) = (Team::unmade(Cluster::start(), &[]), ["one", "two", "three"]);
+    databases.iter().for_each(|name| team.cluster.add_database(name));
+    let making = databases.map(|name| {
+        let url = team.cluster.owners_url().replace(DATABASE, name);
+        let mut create = team.command(ADMIN, &["team", "create", "--url", &url, "--admin", ADMIN]);
+        create.env("COUNTERFOIL_HOME", team.desk(name)).spawn().unwrap()
+    });
+    making.map(Ran::of).iter().for_each(|ran| drop(ran.ok()));
+    assert_eq!(team.cluster.sql("SELECT count(*) FROM pg_roles WHERE rolname LIKE 'ada%'"), "3");
+}
+
+#[test]
 fn a_server_that_trusts_everyone_does_not_make_a_wrong_passphrase_right() {
     let team = Team::on(Cluster::with("trust", "fsync = off"), &[]);
     let mut guess = team.command(SUPERVISOR, &["case", "list"]);

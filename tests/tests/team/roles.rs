@@ -285,7 +285,7 @@ fn a_reviewer_only_reads_and_reviews_and_only_an_admin_erases() {
     review["case"]["heard"] = 7.into();
     append(team, REVIEWER, &review).unwrap();
     assert_eq!(team.cluster.sql("SELECT summary, heard = 7 FROM counterfoil.cases"), "{}|f");
-    team.by(REVIEWER, &["case", "show", &case]).ok();
+    team.by(AGENT, &["case", "show", &case]).ok();
 }
 
 #[test]

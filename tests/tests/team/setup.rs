@@ -20,6 +20,13 @@ fn two_desks_work_one_case_and_no_password_is_kept_or_logged() {
     assert_eq!(team.cluster.sql(sender), "host|sue");
     team.by(AGENT, &["doctor"]).ok();
 
+    team.add_person(REVIEWER, "reviewer").ok();
+    team.join(REVIEWER);
+    team.by(REVIEWER, &["review", "comment", &case, "1", "--message", "A \"plain\" case."]).ok();
+    team.by(REVIEWER, &["review", "score", &case, "5"]).ok();
+    let journal = team.by(AGENT, &["case", "log", &case]).ok();
+    assert_eq!(journal.as_array().unwrap().last().unwrap()["actor"], "person:rex");
+
     let files = [ADMIN, AGENT].into_iter().flat_map(|person| files_below(&team.desk(person)));
     let kept: String = files.map(|file| std::fs::read_to_string(file).unwrap()).collect();
     // The test itself made the owner's role, in the clear.

@@ -18,7 +18,7 @@ pub(crate) struct Outbox(PathBuf);
 struct Entry {
     case: CaseId,
     write: WriteId,
-    /// Of the whole proposal, as it was when the person decided.
+    /// Of the proposal, and of how many approvals it had: one that is approved anew needs a new entry.
     proposal: Digest,
     /// When this desk last asked the provider about it.
     tried: Time,
@@ -31,7 +31,7 @@ fn file(write: &WriteId) -> String {
 
 fn digest(write: &Write) -> Digest {
     let proposal = &write.proposal;
-    Document::of(&(&proposal.action, proposal.money, &proposal.basis)).digest
+    Document::of(&(&proposal.action, proposal.money, &proposal.basis, write.approvals.len())).digest
 }
 
 impl Outbox {

@@ -82,17 +82,19 @@ LANGUAGE plpgsql AS $$
 DECLARE
     login text;
 BEGIN
-    SELECT it INTO login FROM unnest(logins) WITH ORDINALITY AS offered (it, place)
-    WHERE octet_length(it) <= 63 AND NOT EXISTS (SELECT FROM pg_roles WHERE rolname = it)
-    ORDER BY place LIMIT 1;
-    IF login IS NULL THEN
-        PERFORM counterfoil.refuse('already_exists', format(
-            'The server already has the logins %s. Choose another name, or have one dropped.',
-            array_to_string(logins, ' and ')));
-    END IF;
-    INSERT INTO counterfoil.people (name, login, role) VALUES (person, login, role);
-    EXECUTE format('CREATE ROLE %I', login);
-    PERFORM counterfoil.admit(login, true);
+    FOREACH login IN ARRAY logins LOOP
+        BEGIN
+            EXECUTE format('CREATE ROLE %I', login);
+        -- The second is raised when another team on the server takes the name at the same moment.
+        EXCEPTION WHEN duplicate_object OR unique_violation THEN CONTINUE;
+        END;
+        INSERT INTO counterfoil.people (name, login, role) VALUES (person, login, role);
+        PERFORM counterfoil.admit(login, true);
+        RETURN;
+    END LOOP;
+    PERFORM counterfoil.refuse('already_exists', format(
+        'The server already has the logins %s. Choose another name, or have one dropped.',
+        array_to_string(logins, ' and ')));
 END $$;
 
 CREATE FUNCTION counterfoil.set_password(person text, verifier text) RETURNS void
