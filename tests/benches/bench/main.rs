@@ -6,6 +6,7 @@ mod import;
 mod inbox;
 mod measure;
 mod report;
+mod team;
 mod turns;
 mod window;
 
@@ -15,6 +16,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("import", import::run),
     ("inbox", inbox::run),
     ("bundles", bundles::run),
+    ("team", team::run),
     ("window", window::run),
 ];
 
