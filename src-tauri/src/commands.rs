@@ -17,6 +17,7 @@ use counterfoil_domain::view::{CaseRow, CaseView, PaymentView, Step, WriteView};
 use counterfoil_domain::workspace::{Provider, Role, Term, WorkspaceKind};
 use counterfoil_domain::writes::Amendment;
 use counterfoil_domain::{BatchId, CaseId, PaymentId, RefundId, Result, WriteId};
+use counterfoil_intake::ImportChoices;
 use counterfoil_practice as practice;
 use counterfoil_review::bundle::BundleView;
 use counterfoil_review::{Dates, Queue, QueueFilter, Report, Standing, Transcript};
@@ -24,9 +25,11 @@ use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::imports::{Imported, OfferedFile};
 use crate::jobs::{JobView, ReplyFormat};
 use crate::shell::Shell;
 use crate::status::Status;
+use crate::sweeps::SweepView;
 use crate::team::Database;
 
 /// It cannot be serialised, so no command can return one.
@@ -105,6 +108,7 @@ commands! {
         bundle_standing(id: CaseId, seq: u64) -> Standing =
             shell.bundle().read(move |it| it.standing(&id, seq)).await?;
         export(order: ExportOrder) -> Option<Exported> = shell.export(&order).await?;
+        withdraw_offer(offer: u32) -> () = shell.withdraw_offer(offer);
         parse_amount(typed: String, currency: Currency) -> i64 =
             Money::parse(&typed, currency)?.amount;
     }
@@ -164,6 +168,18 @@ commands! {
             shell.spawn(async move { me.resume_interrupted().await });
             reconciled.trouble.map_or(Ok(reconciled.writes), Err)?
         };
+
+        choose_files() -> () = shell.choose_files(&me).await?;
+        offer() -> Option<u32> = shell.offer(&me);
+        offered_files() -> Vec<OfferedFile> = shell.offered_files(&me).await?;
+        import_files(choices: ImportChoices) -> Imported = shell.import_files(&me, choices).await?;
+        import_progress() -> Option<counterfoil_desk::Progress> = shell.import_progress(&me);
+        sweep() -> SweepView = shell.sweep(&me);
+        start_sweep(since: Day, until: Option<Day>) -> () =
+            shell.start_sweep(me, since.0, until.map(|day| day.0))?;
+        cancel_sweep() -> () = shell.cancel_sweep(&me);
+        open_swept(chosen: Vec<PaymentId>, investigate: bool) -> () =
+            shell.open_swept(me, chosen, investigate)?;
 
         check_reply(id: CaseId, text: String) -> Reply = me.check_reply(&id, &text).await?;
         save_draft(id: CaseId, text: String) -> () = me.save_draft(&id, &text).await?;

@@ -1,7 +1,6 @@
 //! Work on many cases, one job at a time. It goes on while the page is elsewhere or locked.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 
 use counterfoil_desk::{Job, Progress, ReplyFile, Session, ShownReply};
 use counterfoil_domain::batch::BatchState;
@@ -9,7 +8,6 @@ use counterfoil_domain::case::CaseState;
 use counterfoil_domain::writes::WriteState;
 use counterfoil_domain::{CaseId, Code, Error, Result, WriteId};
 use serde::{Deserialize, Serialize};
-use tauri::Manager;
 use ts_rs::TS;
 
 use crate::desktop::chosen_path;
@@ -50,9 +48,6 @@ impl Latest {
         self.workspace == me.desk().home()
     }
 }
-
-#[derive(Default)]
-struct Slot(Mutex<Option<Latest>>);
 
 impl Shell {
     pub fn job(&self, me: &Session) -> Option<JobView> {
@@ -146,9 +141,6 @@ impl Shell {
     }
 
     fn latest<T>(&self, with: impl FnOnce(&mut Option<Latest>) -> T) -> T {
-        // Only the first of these is kept.
-        self.app.manage(Slot::default());
-        let slot = self.app.state::<Slot>().inner();
-        with(&mut slot.0.lock().unwrap_or_else(PoisonError::into_inner))
+        self.kept(with)
     }
 }

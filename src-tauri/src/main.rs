@@ -6,11 +6,13 @@
 mod bindings;
 mod commands;
 mod desktop;
+mod imports;
 mod jobs;
 mod notify;
 mod review;
 mod shell;
 mod status;
+mod sweeps;
 mod team;
 
 use std::error::Error;
@@ -19,7 +21,7 @@ use std::path::{Path, PathBuf};
 use counterfoil_desk::Homes;
 use review::Bundle;
 use shell::Shell;
-use tauri::{App, Manager, Url, WebviewWindowBuilder};
+use tauri::{App, DragDropEvent, Manager, Url, WebviewWindowBuilder, WindowEvent};
 
 const USAGE: &str = "Usage: counterfoil-desktop [--practice | BUNDLE]\n\n  \
     --practice  make the practice workspace if there is no workspace yet\n  \
@@ -51,6 +53,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         .plugin(tauri_plugin_notification::init())
         .manage(Bundle::default())
         .invoke_handler(commands::handler())
+        .on_window_event(|window, event| {
+            if let WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) = event {
+                window.state::<Shell>().offer_files(paths.clone());
+            }
+        })
         .setup(move |app| start(app, practice, bundle))
         .run(tauri::generate_context!())?;
     Ok(())

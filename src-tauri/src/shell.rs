@@ -10,7 +10,7 @@ use counterfoil_domain::{CaseId, Code, Error, Name, Result};
 use counterfoil_practice as practice;
 use secrecy::SecretString;
 use serde::Serialize;
-use tauri::{AppHandle, Emitter};
+use tauri::{AppHandle, Emitter, Manager};
 use tokio::task::JoinSet;
 use ts_rs::TS;
 
@@ -228,6 +228,14 @@ impl Shell {
         if let Err(fault) = self.app.emit("signal", signal) {
             tracing::warn!(%fault, "the window missed a signal");
         }
+    }
+
+    /// The window's one value of type `S`, for work that outlasts a command.
+    pub fn kept<S: Default + Send + 'static, T>(&self, with: impl FnOnce(&mut S) -> T) -> T {
+        // Only the first of these is kept.
+        self.app.manage(Mutex::<S>::default());
+        let slot = self.app.state::<Mutex<S>>().inner();
+        with(&mut slot.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// Every look at the state first applies the idle lock, so no timer has to be on time.

@@ -11,6 +11,7 @@ mod review;
 mod screens;
 mod settings;
 mod stored;
+mod sweep;
 mod team;
 
 use counterfoil_practice as practice;

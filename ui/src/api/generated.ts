@@ -84,6 +84,16 @@ export type CaseFilter = "all" | "open" | "mine" | "needs_me" | "waiting" | "esc
 
 export type CaseId = string;
 
+export type CaseImport = { 
+/**
+ * The new cases, in the order of their first messages.
+ */
+cases: Array<CaseRow>, 
+/**
+ * The follow-ups.
+ */
+joined: Array<Joined>, skipped: Array<Skipped>, };
+
 export type CaseQuery = { filter: CaseFilter, state: CaseState | null, 
 /**
  * Every word has to occur, in any letter case, in an address, an id or the case's words.
@@ -212,9 +222,13 @@ url: string, password: string,
  */
 ca: string, };
 
+export type DateOrder = "dmy" | "mdy" | "ymd";
+
 export type Dates = { since: string | null, until: string | null, };
 
 export type Day = string;
+
+export type DecimalMark = "point" | "comma";
 
 export type DeskError = { code: Code, 
 /**
@@ -272,6 +286,8 @@ why_unsigned: string | null, };
 
 export type Fate = "taken" | "too_old" | "case_changed" | "payments_changed" | "errored" | "cancelled" | "expired" | "missing" | "not_sent";
 
+export type FileContents = { "kind": "mail" } | { "kind": "tickets", sheet: TicketSheet, } | { "kind": "payments" };
+
 export type FilingView = { 
 /**
  * Replies that were released together and have not reached a file.
@@ -301,6 +317,18 @@ export type Flag = "unresolved_write" | "refund_without_duplicate" | "confirmed_
 
 export type Health = "ok" | "warning" | "failed";
 
+export type ImportChoices = { 
+/**
+ * A label such as `windows-1252`, for a CSV file that is not Unicode.
+ */
+encoding: string | null, date_order: DateOrder | null, decimal: DecimalMark | null, columns: TicketColumns, 
+/**
+ * The team's own addresses or domains, whose mail opens no case.
+ */
+team: Array<string>, };
+
+export type Imported = { "kind": "cases" } & CaseImport | { "kind": "payments" } & LedgerImport;
+
 export type JobEnd = { "kind": "cases", states: Array<CaseState>, } | { "kind": "writes", states: Array<WriteState>, } | { "kind": "replies", count: number, file: string, } | { "kind": "batches", cases: number, } | { "kind": "failed", error: DeskError, };
 
 export type JobProgress = { 
@@ -319,6 +347,8 @@ export type JobView = { progress: JobProgress,
  */
 end: JobEnd | null, };
 
+export type Joined = { file: string, line: number, case: CaseId, };
+
 export type KeySource = "keyring" | "environment" | "missing" | "keyring_unavailable" | "not_used";
 
 export type KeyStatus = { provider: Provider, source: KeySource, 
@@ -328,6 +358,28 @@ export type KeyStatus = { provider: Provider, source: KeySource,
 problem: string | null, };
 
 export type Labelled = { label: string, value: string, };
+
+export type LedgerImport = { 
+/**
+ * Those that are new to the ledger.
+ */
+payments: number, 
+/**
+ * The first 10,000.
+ */
+skipped: Array<Skipped>, skipped_count: number, 
+/**
+ * Those that the ledger already had.
+ */
+known: number, 
+/**
+ * Those of `known` that have been refunded, disputed or completed since.
+ */
+updated: number, 
+/**
+ * When the file's first and last payment were made.
+ */
+first: Time | null, last: Time | null, notes: Array<string>, };
 
 export type Link = { target: Target, 
 /**
@@ -395,6 +447,8 @@ export type Money = { amount: number, currency: Currency, };
 
 export type Name = string;
 
+export type OfferedFile = { name: string, contents: FileContents, };
+
 export type Outcome = "resolved" | "unresolved" | "needs_info" | "escalate";
 
 export type Payer = "platform" | "connected_account" | "both";
@@ -448,6 +502,8 @@ email: Email | null,
  * The merchant's order reference. Like the two fields below it is free text, never a fact.
  */
 order: string | null, description: string | null, statement: string | null, };
+
+export type Period = { since: Time, until: Time | null, };
 
 export type Person = { name: Name, role: Role, disabled: boolean, 
 /**
@@ -647,6 +703,12 @@ export type ShownReply = { case: CaseId, text: string, };
 
 export type Signal = { "kind": "changed" } | { "kind": "failed", error: DeskError, };
 
+export type Skipped = { file: string, 
+/**
+ * Where the row or the message begins.
+ */
+line: number, reason: string, };
+
 export type Source = { "kind": "call", call: CallId, } | { "kind": "host" };
 
 export type Spread = { count: number, total: number, 
@@ -697,6 +759,79 @@ export type StrayRefund = { refund: RefundId, payment: PaymentId, };
 
 export type Strength = "strong" | "weak";
 
+export type Sweep = { period: Period, 
+/**
+ * How many were made in the period.
+ */
+payments: number, 
+/**
+ * The strong findings, newest first.
+ */
+findings: Array<Swept>, 
+/**
+ * The weak ones, which may be two real purchases.
+ */
+possible: Array<Swept>, totals: Array<SweepTotal>, 
+/**
+ * What was not covered, and why.
+ */
+gaps: Array<string>, };
+
+export type SweepTotal = { currency: Currency, decimals: number, findings: number, 
+/**
+ * What was taken too much, and has not been refunded.
+ */
+amount: number, held: number, };
+
+export type SweepView = { 
+/**
+ * While it reads, or opens cases.
+ */
+progress: JobProgress | null, sweep: Sweep | null, 
+/**
+ * Why the last step did not finish.
+ */
+error: DeskError | null, };
+
+export type Swept = { 
+/**
+ * The first of its extra payments, by which it is chosen.
+ */
+id: PaymentId, title: string, email: Email | null, customer: CustomerId | null, 
+/**
+ * Of each payment.
+ */
+amount: number, currency: Currency, decimals: number, 
+/**
+ * What was taken too much, and has not been refunded.
+ */
+extra: number, 
+/**
+ * What leftover holds reserve.
+ */
+held: number, 
+/**
+ * When its first and its last payment were made.
+ */
+first: Time, at: Time, 
+/**
+ * The case that already has it.
+ */
+case: CaseId | null, kind: FindingKind, 
+/**
+ * Oldest first, then by id.
+ */
+payments: Array<PaymentId>, 
+/**
+ * The payment that stands, where the others repeat it.
+ */
+keep: PaymentId | null, strength: Strength, 
+/**
+ * Short phrases for a person, such as "same card" or "42 s apart". Drivers trust them,
+ * so they never quote a description or a reference.
+ */
+reasons: Array<string>, };
+
 export type Target = { "kind": "payment", id: PaymentId, } | { "kind": "customer", id: CustomerId, } | { "kind": "address", email: Email, };
 
 export type TeamView = { url: string, tls: boolean, 
@@ -714,6 +849,14 @@ logins: { [key in Name]: string },
 running: { [key in CaseId]: Name }, };
 
 export type Term = { from: string, until: string, };
+
+export type TicketColumns = { email: string | null, message: string | null, subject: string | null, id: string | null, };
+
+export type TicketSheet = { names: Array<string>, first_row: Array<string>, 
+/**
+ * Those that are recognised.
+ */
+columns: TicketColumns, };
 
 export type Time = string;
 
@@ -937,6 +1080,7 @@ export type Commands = {
   bundle_transcript: { input: { id: CaseId }; output: Transcript };
   bundle_standing: { input: { id: CaseId; seq: number }; output: Standing };
   export: { input: { order: ExportOrder }; output: Exported | null };
+  withdraw_offer: { input: { offer: number }; output: null };
   parse_amount: { input: { typed: string; currency: Currency }; output: number };
   cases: { input: { query: CaseQuery }; output: Array<CaseRow> };
   counts: { input: Record<string, never>; output: Counts };
@@ -967,6 +1111,15 @@ export type Commands = {
   take_over: { input: { write: WriteId }; output: WriteView };
   adopt: { input: { id: CaseId; refund: RefundId }; output: WriteView };
   reconcile: { input: Record<string, never>; output: Array<WriteView> };
+  choose_files: { input: Record<string, never>; output: null };
+  offer: { input: Record<string, never>; output: number | null };
+  offered_files: { input: Record<string, never>; output: Array<OfferedFile> };
+  import_files: { input: { choices: ImportChoices }; output: Imported };
+  import_progress: { input: Record<string, never>; output: JobProgress | null };
+  sweep: { input: Record<string, never>; output: SweepView };
+  start_sweep: { input: { since: Day; until: Day | null }; output: null };
+  cancel_sweep: { input: Record<string, never>; output: null };
+  open_swept: { input: { chosen: Array<PaymentId>; investigate: boolean }; output: null };
   check_reply: { input: { id: CaseId; text: string }; output: Reply };
   save_draft: { input: { id: CaseId; text: string }; output: null };
   release: { input: { id: CaseId; order: ReleaseOrder }; output: Reply };

@@ -8,6 +8,7 @@ import {
   Layers,
   type LucideIcon,
   Plus,
+  Radar,
   Settings as SettingsIcon,
   Stamp,
 } from "lucide-react";
@@ -22,12 +23,14 @@ import { HelpSheet } from "../commands/HelpSheet";
 import { Palette } from "../commands/Palette";
 import { available, onShortcut, useCommands } from "../commands/registry";
 import { keysFor } from "../commands/shortcuts";
+import { Imports } from "../import/Imports";
 import { Inbox } from "../inbox/Inbox";
 import { NewCase } from "../inbox/NewCase";
 import { dialog } from "../kit/dialogs";
 import { Reports } from "../reports/Reports";
 import { Review } from "../review/Review";
 import { Settings } from "../settings/Settings";
+import { Sweep } from "../sweep/Sweep";
 import { Writes } from "../writes/Writes";
 import { screen, useWorkspace } from "./context";
 import { PersonMenu } from "./PersonMenu";
@@ -37,6 +40,7 @@ const places = [
   { id: "inbox", title: "Inbox", icon: InboxIcon },
   { id: "approvals", title: "Approvals", icon: Stamp },
   { id: "writes", title: "Writes", icon: ArrowLeftRight },
+  { id: "sweep", title: "Sweep", icon: Radar },
   { id: "backlog", title: "Backlog", icon: Layers },
   { id: "review", title: "Review", icon: ClipboardCheck },
   { id: "reports", title: "Reports", icon: ChartNoAxesColumn },
@@ -59,6 +63,7 @@ export function Frame({ status }: { status: Status }) {
     backlog: 0,
     review: 0,
     reports: 0,
+    sweep: 0,
     settings: 0,
   };
   useEffect(() => {
@@ -112,11 +117,13 @@ export function Frame({ status }: { status: Status }) {
         {current === "inbox" && <Inbox />}
         {current === "approvals" && <Approvals />}
         {current === "writes" && <Writes />}
+        {current === "sweep" && <Sweep />}
         {current === "backlog" && <Backlog />}
         {current === "review" && <Review />}
         {current === "reports" && <Reports />}
         {current === "settings" && <Settings />}
       </main>
+      <Imports />
     </div>
   );
 }

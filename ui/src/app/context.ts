@@ -17,6 +17,7 @@ export type Screen =
   | "approvals"
   | "backlog"
   | "writes"
+  | "sweep"
   | "review"
   | "reports"
   | "settings"

@@ -3,6 +3,7 @@ import { Button } from "react-aria-components";
 import type { CaseView, Step } from "../api/generated";
 import { clock, moment } from "../format/time";
 import { drivers, shortId } from "../format/words";
+import { Attachments, Heading } from "../import/Envelope";
 import { dialog } from "../kit/dialogs";
 import { Prose } from "../kit/Prose";
 import { RecordSheet } from "./dialogs";
@@ -24,7 +25,9 @@ export function CustomerMessage({ step }: { step: Step }) {
           {moment(step.at)}
         </time>
       </p>
+      {step.envelope && <Heading envelope={step.envelope} />}
       <Prose text={step.quote ?? ""} />
+      {step.envelope && <Attachments envelope={step.envelope} />}
     </div>
   );
 }

@@ -27,6 +27,7 @@ export const shortcutGroups = {
     inbox: ["1", "Inbox"],
     approvals: ["2", "Approvals"],
     writes: ["3", "Writes"],
+    sweep: ["4", "Sweep"],
     backlog: ["b", "Backlog"],
     review: ["5", "Review"],
     reports: ["6", "Reports"],

@@ -1,5 +1,5 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
-import { CheckCheck, FastForward, Plus, Search, SearchX } from "lucide-react";
+import { CheckCheck, FastForward, FileUp, Plus, Search, SearchX } from "lucide-react";
 import { useRef, useState } from "react";
 import { Input, SearchField, ToggleButton, ToggleButtonGroup } from "react-aria-components";
 import { call, useDesk } from "../api/desk";
@@ -8,6 +8,7 @@ import { selectedCase, useWorkspace } from "../app/context";
 import { useCommands } from "../commands/registry";
 import { keysFor } from "../commands/shortcuts";
 import { count } from "../format/words";
+import { chooseFiles } from "../import/Imports";
 import { Button, IconButton } from "../kit/Button";
 import { dialog } from "../kit/dialogs";
 import { Keys } from "../kit/Keys";
@@ -86,6 +87,7 @@ export function CaseList() {
       <div className="bar">
         <h1 className="grow">Inbox</h1>
         {mayRunAll && <IconButton icon={runAll.icon} label={runAll.title} run={runAll.run} />}
+        {me.works && <IconButton icon={FileUp} label="Import files" run={chooseFiles} />}
         {me.works && (
           <Button icon={Plus} run={() => dialog.open(<NewCase />)}>
             New case

@@ -29,8 +29,8 @@ impl Session {
     async fn read_period(&self, mut sweep: Sweep, job: &Job) -> Result<Sweep> {
         let (stripe, now) = (self.desk.stripe().await?, self.desk.now().await?);
         let (period, mut pile) = (sweep.period, Pile::new(self.desk.home())?);
-        let mut provider = stripe.sweep(sweep.period_to_read());
-        let end = period.until.unwrap_or(now);
+        let mut provider = stripe.sweep(sweep.period_to_read(now));
+        let end = period.until.unwrap_or(now).min(now);
         let days_from = |time| end.since(time).as_secs().div_ceil(DAY.as_secs()) as usize;
         job.report("Reading payments", 0, days_from(period.since))?;
         while let Some(page) = provider.next_page().await? {

@@ -189,8 +189,9 @@ impl Sweep {
         })
     }
 
-    pub fn period_to_read(&self) -> Period {
-        Period { since: self.period.since.minus(LEAD), ..self.period }
+    pub fn period_to_read(&self, now: Time) -> Period {
+        let Period { since, until } = self.period;
+        Period { since: since.minus(LEAD), until: until.filter(|end| *end <= now) }
     }
 
     pub fn count(&mut self, Listed { payment, owner }: &Listed) {

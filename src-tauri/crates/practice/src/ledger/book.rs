@@ -136,9 +136,7 @@ impl Book<'_> {
 
     fn find(self, kind: Kind, id: &str) -> Outcome<Option<Value>> {
         match self.stored(kind, id)? {
-            None if self.has_imports()? => {
-                Ok(self.imported(kind, &Selection::new(vec![equal("id = ?", id)], None, 1))?.pop())
-            }
+            None if self.has_imports()? => self.imported_one(kind, id),
             stored => Ok(stored),
         }
     }

@@ -9,7 +9,7 @@ use rusqlite::{Row, params_from_iter};
 use serde_json::{Value, json};
 
 use super::answer::{Answer, Outcome};
-use super::book::{Book, Kind, Selection};
+use super::book::{Book, Kind, Selection, equal};
 use super::{Ledger, lock, seed};
 
 /// A row holds its status as a place in this list, so add only at the end.
@@ -55,6 +55,20 @@ impl Book<'_> {
         let rows = self.rows(kind, selection)?.into_iter();
         let objects = rows.flat_map(|(payment, _)| seed::objects(&payment));
         Ok(objects.filter(|(each, _)| *each == kind).map(|(_, object)| object).collect())
+    }
+
+    pub fn imported_one(self, kind: Kind, id: &str) -> Outcome<Option<Value>> {
+        let find = |filters| Ok(self.imported(kind, &Selection::new(filters, None, 1))?.pop());
+        // No index has the made-up ids, but one such as `re_ch123` nearly always names `ch_123`.
+        let charge = id.split_once('_').and_then(|(_, rest)| rest.split_at_checked(2));
+        if let Some((prefix @ ("ch" | "py"), rest)) = charge {
+            let likely =
+                vec![equal("id = ?", id), equal("charge = ?", &format!("{prefix}_{rest}"))];
+            if let found @ Ok(Some(_)) = find(likely) {
+                return found;
+            }
+        }
+        find(vec![equal("id = ?", id)])
     }
 
     /// A page of charges. Each is expanded from its own row, unless a write may have touched it.

@@ -1,0 +1,110 @@
+//! The latest sweep. It goes on while the page is elsewhere or locked.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use counterfoil_desk::{Job, Progress, Session};
+use counterfoil_domain::sweep::Sweep;
+use counterfoil_domain::{Code, Error, PaymentId, Result};
+use jiff::civil::Date;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::shell::{Shell, Signal};
+
+/// Reading commits nothing, so nothing else tells the page of its progress.
+const BETWEEN_SIGNALS: Duration = Duration::from_millis(200);
+
+#[derive(Default, Serialize, TS)]
+pub struct SweepView {
+    /// While it reads, or opens cases.
+    progress: Option<Progress>,
+    sweep: Option<Sweep>,
+    /// Why the last step did not finish.
+    error: Option<Error>,
+}
+
+#[derive(Default)]
+struct Latest {
+    workspace: PathBuf,
+    job: Option<Job>,
+    sweep: Option<Sweep>,
+    error: Option<Error>,
+}
+
+impl Shell {
+    pub fn sweep(&self, me: &Session) -> SweepView {
+        self.kept(|latest: &mut Latest| match latest.workspace == me.desk().home() {
+            true => SweepView {
+                progress: latest.job.as_ref().map(Job::progress),
+                sweep: latest.sweep.clone(),
+                error: latest.error.clone(),
+            },
+            false => SweepView::default(),
+        })
+    }
+
+    pub fn cancel_sweep(&self, me: &Session) {
+        self.kept(|latest: &mut Latest| {
+            latest
+                .job
+                .iter()
+                .filter(|_| latest.workspace == me.desk().home())
+                .for_each(Job::cancel);
+        });
+    }
+
+    pub fn start_sweep(&self, me: Session, since: Date, until: Option<Date>) -> Result<()> {
+        Sweep::new(since, until)?;
+        self.step(me, move |me, job, _| async move {
+            let outcome = me.sweep(since, until, &job).await;
+            (outcome.as_ref().err().cloned(), outcome.ok())
+        })
+    }
+
+    pub fn open_swept(&self, me: Session, chosen: Vec<PaymentId>, investigate: bool) -> Result<()> {
+        let shell = self.clone();
+        self.step(me, move |me, job, sweep| async move {
+            let Some(mut sweep) = sweep else {
+                return (Some(Code::WrongState.because("Sweep first.")), None);
+            };
+            let outcome = match me.open_swept(&mut sweep, &BTreeSet::from_iter(chosen), &job).await
+            {
+                Ok(opened) if investigate && !opened.is_empty() => shell.run_many(me, opened),
+                outcome => outcome.map(drop),
+            };
+            (outcome.err(), Some(sweep))
+        })
+    }
+
+    /// `work` is given the sweep so far, and gives back what is to be shown.
+    fn step<F: Future<Output = (Option<Error>, Option<Sweep>)> + Send + 'static>(
+        &self,
+        me: Session,
+        work: impl FnOnce(Session, Job, Option<Sweep>) -> F,
+    ) -> Result<()> {
+        let (job, workspace) = (Job::default(), me.desk().home().to_owned());
+        let so_far = self.kept(|latest: &mut Latest| {
+            if latest.job.is_some() {
+                return Err(Code::CaseBusy.because("A sweep is under way. Wait, or cancel it."));
+            }
+            let so_far = latest.sweep.take().filter(|_| latest.workspace == workspace);
+            *latest = Latest { workspace, job: Some(job.clone()), ..Latest::default() };
+            Ok(so_far)
+        })?;
+        let (shell, work) = (self.clone(), work(me, job, so_far));
+        tauri::async_runtime::spawn(async move {
+            let (mut work, mut ticks) = (Box::pin(work), tokio::time::interval(BETWEEN_SIGNALS));
+            let (error, sweep) = loop {
+                tokio::select! {
+                    ended = &mut work => break ended,
+                    _ = ticks.tick() => shell.signal(Signal::Changed),
+                }
+            };
+            shell.kept(|it: &mut Latest| (it.job, it.error, it.sweep) = (None, error, sweep));
+            shell.signal(Signal::Changed);
+        });
+        Ok(())
+    }
+}

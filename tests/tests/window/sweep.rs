@@ -1,0 +1,120 @@
+//! Importing through the desktop's own file dialog, and sweeping.
+
+use std::path::Path;
+
+use counterfoil_tests::export;
+use counterfoil_tests::window::{Desktop, ESCAPE, Window};
+use serde_json::json;
+
+use crate::screens::Inspector;
+use crate::{SMALL, practising};
+
+/// Types the path into GTK's dialog, which WebDriver cannot reach.
+async fn choose(desktop: &Desktop, window: &Window, button: &str, path: &Path) {
+    window.click(button).await;
+    desktop.xdotool(&[
+        "search",
+        "--sync",
+        "--onlyvisible",
+        "--name",
+        "^Import$",
+        "windowfocus",
+        "--sync",
+    ]);
+    desktop.xdotool(&["key", "ctrl+l", "type", path.to_str().unwrap()]);
+    // The dialog takes Return only once it has found the file.
+    for _ in 0..60 {
+        tokio::time::sleep(std::time::Duration::from_millis(400)).await;
+        if window.invoke("offer", json!({})).await.is_number() {
+            return desktop.xdotool(&[
+                "search",
+                "--onlyvisible",
+                "--name",
+                "^Counterfoil$",
+                "windowfocus",
+            ]);
+        }
+        desktop.xdotool(&["key", "Return"]);
+    }
+    panic!("the dialog did not take {}", path.display());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_export_is_loaded_swept_and_its_chosen_duplicates_reach_the_approvals_table() {
+    let (desktop, window) = practising(SMALL).await;
+    let mut inspector = Inspector::new(&window, "sweep");
+    let path = desktop.home().with_file_name("unified_payments.csv");
+    let planted = export::write(&path, 300, 6);
+    window.see("Inbox").await;
+    window.press(&['4']).await;
+    window.see("Find duplicates that nobody has reported").await;
+    inspector.look("empty").await;
+
+    choose(&desktop, &window, "Import a Stripe export", &path).await;
+    window.click("Load the payments").await;
+    window.see(&format!("{} new payments", planted.payments)).await;
+    inspector.look("payments").await;
+    window.click("Sweep these payments").await;
+    window.see("6 chosen, of 6 without a case").await;
+    window
+        .see(&format!("£{}.{:02}", planted.totals["gbp"] / 100, planted.totals["gbp"] % 100))
+        .await;
+    inspector.look("findings").await;
+
+    window.click("Choose £").await;
+    window.click("Open and investigate 5").await;
+    window.click("See the writes").await;
+    window.until("document.querySelectorAll('.pick-table tbody tr').length == 5").await;
+
+    window.press(&['4']).await;
+    window.click("New sweep").await;
+    window.click("Start the sweep").await;
+    window.see("from Jan 1, 2010").await;
+    window.see("1 chosen, of 1 without a case").await;
+    inspector.look("again").await;
+    inspector.finish();
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn tickets_with_unknown_columns_and_mail_with_an_attachment_become_cases() {
+    let (desktop, window) = practising(SMALL).await;
+    let mut inspector = Inspector::new(&window, "import");
+    let file = |name: &str, contents: &[u8]| {
+        let path = desktop.home().with_file_name(name);
+        std::fs::write(&path, contents).unwrap();
+        path
+    };
+    let tickets = file("tickets.csv", b"Wer;Was\nzoe@example.com;Zweimal gr\xfcn\nnobody;Hallo\n");
+    choose(&desktop, &window, "Import files", &tickets).await;
+    for (role, column) in [("Customer's address", "Wer"), ("Message", "Was")] {
+        window.click(role).await;
+        window.type_text(column).await;
+    }
+    window.click("Import as cases").await;
+    window.see("the text is not UTF-8").await;
+    window.click("Its encoding").await;
+    window.type_text("Western").await;
+    inspector.look("tickets").await;
+    window.click("Import as cases").await;
+    window.see("1 new case").await;
+    window.see("Line 3").await;
+    window.click("Done").await;
+    window.see("Zweimal grün").await;
+
+    let mail = b"From: form@shop.example\nReply-To: uma@example.com\nSubject: Two <b>lines</b>\n\
+        Date: 1 Mar 2024 10:00:00 +0000\nContent-Type: multipart/mixed; boundary=b\n\n\
+        --b\n\nPlease see my statement.\n--b\nContent-Type: application/pdf; name=statement.pdf\n\n%PDF\n--b--\n";
+    choose(&desktop, &window, "Import files", &file("uma.eml", mail)).await;
+    window.click("Import as cases").await;
+    window.click("Done").await;
+    window.click("uma@example.com").await;
+    window.see("Two <b>lines</b>").await;
+    window.see("statement.pdf (1 kB)").await;
+    inspector.look("mail").await;
+
+    choose(&desktop, &window, "Import files", &file("book.csv", b"PK\x03\x04")).await;
+    window.see("save it as CSV").await;
+    window.press(&[ESCAPE]).await;
+    window.until("!document.querySelector('.scrim')").await;
+    inspector.finish();
+}

@@ -1,0 +1,183 @@
+import { CheckCheck } from "lucide-react";
+import { useState } from "react";
+import { ToggleButton, ToggleButtonGroup } from "react-aria-components";
+import { act } from "../api/desk";
+import type { Sweep, SweepTotal, Swept } from "../api/generated";
+import { useWorkspace } from "../app/context";
+import { CaseLink } from "../backlog/CaseLink";
+import { type Layout, PickTable } from "../backlog/PickTable";
+import { showApprovalTable } from "../backlog/view";
+import { money } from "../format/money";
+import { calendarDate, moment } from "../format/time";
+import { count, shortId } from "../format/words";
+import { Button } from "../kit/Button";
+import { Notice } from "../kit/Notice";
+import { Empty } from "../kit/States";
+
+/** More rows than this would make every tick slow. */
+const MOST_ROWS = 1000;
+
+const whose = (swept: Swept) => swept.email ?? swept.customer ?? "A guest with no address";
+
+const layout: Layout<Swept> = {
+  label: "Findings",
+  idOf: (swept) => swept.id,
+  nameOf: (swept) => `${money(swept.amount, swept)} of ${whose(swept)}`,
+  mayPick: (swept) => !swept.case,
+  columns: [
+    {
+      title: "Customer",
+      width: "29%",
+      cell: (swept) => (
+        <>
+          {swept.case ? (
+            <CaseLink id={swept.case}>{whose(swept)}</CaseLink>
+          ) : (
+            <p className="clip swept-name">{whose(swept)}</p>
+          )}
+          <p className="small clip">
+            {moment(swept.at)}
+            {swept.case && " · has a case"}
+          </p>
+        </>
+      ),
+    },
+    {
+      title: "Finding",
+      cell: ({ title, reasons }) => (
+        <>
+          <p>{title}</p>
+          <p className="small">{reasons.join("; ")}</p>
+        </>
+      ),
+    },
+    {
+      title: "Payments",
+      width: "136px",
+      cell: ({ id, keep, payments }) => (
+        <div title={payments.join("\n")}>
+          <code>{shortId(id)}</code>
+          <p className="small clip">
+            {keep && payments.length === 2 ? (
+              <>
+                repeats <code>{shortId(keep)}</code>
+              </>
+            ) : (
+              `and ${payments.length - 1} more`
+            )}
+          </p>
+        </div>
+      ),
+    },
+    {
+      title: "Amount",
+      width: "132px",
+      figure: true,
+      cell: (swept) => (
+        <>
+          <strong>{money(swept.extra || swept.held || swept.amount, swept)}</strong>
+          <p className="small">{swept.extra ? "too much" : swept.held ? "on hold" : "each"}</p>
+        </>
+      ),
+    },
+  ],
+};
+
+export function Findings({ sweep }: { sweep: Sweep }) {
+  const { me } = useWorkspace();
+  const [weak, setWeak] = useState(false);
+  const all = weak ? sweep.possible : sweep.findings;
+  const waiting = all.filter((it) => !it.case);
+  const rows = [...waiting, ...all.filter((it) => it.case)].slice(0, MOST_ROWS);
+  const { since, until } = sweep.period;
+  const last = until ? calendarDate(new Date(Date.parse(until) - 1).toISOString()) : "now";
+  return (
+    <>
+      <div className="sweep-summary stack">
+        <div className="row">
+          <p className="soft figure grow">
+            {count(sweep.payments, "payment")}, from {calendarDate(since)} to {last}
+          </p>
+          <ToggleButtonGroup
+            className="views"
+            aria-label="Strength of the evidence"
+            selectedKeys={[weak ? "weak" : "strong"]}
+            onSelectionChange={([id]) => id && setWeak(id === "weak")}
+          >
+            <ToggleButton id="strong" className="filter">
+              Strong evidence <span className="figure">{sweep.findings.length}</span>
+            </ToggleButton>
+            <ToggleButton id="weak" className="filter">
+              Weak evidence <span className="figure">{sweep.possible.length}</span>
+            </ToggleButton>
+          </ToggleButtonGroup>
+        </div>
+        {!weak && sweep.totals.length > 0 && (
+          <ul className="row wrap sweep-totals" aria-label="Totals">
+            {sweep.totals.map((total) => (
+              <Total key={total.currency} total={total} />
+            ))}
+          </ul>
+        )}
+        {weak && all.length > 0 && (
+          <Notice>These may be two real purchases. They are in no total.</Notice>
+        )}
+        {sweep.gaps.length > 0 && (
+          <Notice tone="warn">
+            {sweep.gaps.map((gap) => (
+              <p key={gap}>{gap}</p>
+            ))}
+          </Notice>
+        )}
+      </div>
+      {rows.length === 0 ? (
+        <Empty icon={CheckCheck} title={weak ? "No doubtful pairs" : "No duplicates found"} />
+      ) : (
+        <PickTable key={String(weak)} layout={layout} rows={rows} ticked={!weak}>
+          {(picked) => (
+            <>
+              <p className="grow soft figure" role="status">
+                {waiting.length > 0
+                  ? `${picked.length} chosen, of ${waiting.length} without a case.`
+                  : "Each of these has a case."}
+                {all.length > rows.length && ` The first ${MOST_ROWS} are shown.`}
+              </p>
+              {waiting.length === 0 ? (
+                <Button run={showApprovalTable}>See what waits for approval</Button>
+              ) : (
+                me.works && <Open picked={picked} />
+              )}
+            </>
+          )}
+        </PickTable>
+      )}
+    </>
+  );
+}
+
+function Total({ total }: { total: SweepTotal }) {
+  return (
+    <li className="figure">
+      <strong>{money(total.amount, total)}</strong>
+      <p className="small">
+        taken too much, in {count(total.findings, "finding")}
+        {total.held > 0 && ` · ${money(total.held, total)} on hold`}
+      </p>
+    </li>
+  );
+}
+
+function Open({ picked }: { picked: Swept[] }) {
+  const chosen = picked.map(({ id }) => id);
+  const open = (investigate: boolean) => act("open_swept", { chosen, investigate });
+  return (
+    <>
+      <Button disabled={chosen.length === 0} run={() => open(false)}>
+        Only open cases
+      </Button>
+      <Button kind="strong" disabled={chosen.length === 0} run={() => open(true)}>
+        Open and investigate {chosen.length || ""}
+      </Button>
+    </>
+  );
+}
