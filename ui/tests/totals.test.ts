@@ -11,7 +11,7 @@ test("currencies, and holds, are never added together", () => {
   ];
   expect(totalsOf(writes, "en-US")).toEqual([
     "1 refund of ¥500",
-    "2 refunds of $49.10",
+    "2 refunds totalling $49.10",
     "1 hold release of $7.00",
   ]);
 });

@@ -1,7 +1,9 @@
 use std::collections::BTreeSet;
 use std::time::Instant;
 
+use counterfoil_desk::{Job, Progress};
 use counterfoil_domain::money::Currency;
+use counterfoil_practice as practice;
 use counterfoil_tests::crowd::{address, charged_twice, second};
 use counterfoil_tests::messages_api::{MessagesApi, Response};
 use counterfoil_tests::office::*;
@@ -42,7 +44,7 @@ fn the_table_shows_every_payment_and_total_and_each_write_keeps_its_policy() {
     let declined = asked("n\n");
     declined.refused("not_confirmed");
     assert!((0..5).all(|customer| declined.stderr.contains(&second(customer))));
-    let totals = "1 refund of €20.00 and 1 refund of ¥500 and 3 refunds of $541.50?";
+    let totals = "1 refund of €20.00 and 1 refund of ¥500 and 3 refunds totalling $541.50?";
     assert!(declined.stderr.contains(totals), "{}", declined.stderr);
     assert_eq!((approvals(&office), office.posts().len()), (vec![0; 5], 0));
 
@@ -160,4 +162,31 @@ fn an_outage_of_claude_does_not_escalate_the_whole_backlog() {
     partly(&office.by(AGENT, &["case", "run", "--all"]), "provider");
     let open = office.agent(&["case", "list", "--state", "open"]);
     assert!(open.as_array().unwrap().len() >= 3, "{open:#}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_reconciler_sends_nothing_behind_a_cancelled_job() {
+    let folder = tempfile::tempdir().unwrap();
+    let (home, job) = (folder.path().join("home"), Job::default());
+    let desk = practice::create(&home).await.unwrap();
+    let (agent, ledger) =
+        (desk.sign_in(practice::AGENT, None).await.unwrap(), practice::ledger_in(&home).unwrap());
+    let mut writes = Vec::new();
+    for customer in 0..30 {
+        ledger.add(&charged_twice(customer, 4900, Currency::USD)).unwrap();
+        let case = agent.open_case(&address(customer), "Twice?").await.unwrap().id;
+        writes.push(agent.run(&case).await.unwrap().writes[0].id.clone());
+    }
+    let mut progress = job.watch();
+    let cancel = async {
+        progress.wait_for(|it| it.stage == "Recording approvals" && it.done >= 10).await.unwrap();
+        desk.reconcile_open().await.unwrap();
+        job.cancel();
+    };
+    let (views, ()) = tokio::join!(agent.approve_many(writes, Vec::new(), &job), cancel);
+    desk.reconcile_open().await.unwrap();
+    let Progress { stage, done, .. } = job.progress();
+    let sent = ledger.refunds().unwrap().iter().filter(|it| it.write.is_some()).count();
+    assert_eq!(sent, if stage == "Sending" { done } else { 0 });
+    assert!(views.unwrap().len() > sent);
 }

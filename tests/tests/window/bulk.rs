@@ -1,14 +1,16 @@
 //! A backlog in the real window: the tables, their jobs, and batches.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use counterfoil_desk::Session;
+use counterfoil_desk::{Job, Session};
 use counterfoil_domain::money::Currency;
 use counterfoil_practice as practice;
 use counterfoil_tests::crowd::{address, charged_twice, second};
 use counterfoil_tests::messages_api::{KEY, MessagesApi, Response};
-use counterfoil_tests::window::{CONTROL, Desktop, Window};
+use counterfoil_tests::office::wait_until;
+use counterfoil_tests::window::{Desktop, Window};
+use serde_json::json;
 
 use crate::screens::Inspector;
 use crate::{LARGE, SMALL};
@@ -29,16 +31,33 @@ async fn backlog(desktop: &Desktop, count: usize) -> Session {
     admin
 }
 
-fn save_as(desktop: &Desktop, path: &str) {
-    desktop.xdotool(&["search", "--sync", "--onlyvisible", "--name", "Save", "windowfocus", "--sync"]);
-    desktop.xdotool(&["key", "ctrl+a", "type", &format!("{path}\n")]);
+async fn save_as(desktop: &Desktop, window: &Window, path: &str) {
+    desktop.xdotool(&[
+        "search",
+        "--sync",
+        "--onlyvisible",
+        "--name",
+        "Save",
+        "windowfocus",
+        "--sync",
+    ]);
+    desktop.xdotool(&["key", "ctrl+a", "type", path]);
+    // The dialog takes Return only once it has looked at the folder.
+    for _ in 0..60 {
+        desktop.xdotool(&["key", "Return"]);
+        tokio::time::sleep(Duration::from_millis(500)).await;
+        if !window.invoke("job", json!({})).await.is_null() {
+            return;
+        }
+    }
+    panic!("the dialog did not take {path}");
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn from_open_cases_to_one_file_across_a_closed_window() {
     const COUNT: usize = 24;
     let desktop = Desktop::new(LARGE);
-    backlog(&desktop, COUNT).await;
+    let (admin, began) = (backlog(&desktop, COUNT).await, Instant::now());
     let ledger = practice::ledger_in(&desktop.home()).unwrap();
     let refunds =
         || Vec::from_iter(ledger.refunds().unwrap().into_iter().filter_map(|it| it.write));
@@ -51,11 +70,11 @@ async fn from_open_cases_to_one_file_across_a_closed_window() {
     window.see("Needs approval: 24").await;
     inspector.look("finished").await;
     window.click("See the writes").await;
-    window.see("1 refund of €49.00 · 23 refunds of $1,127.00").await;
+    window.see("1 refund of €49.00 · 23 refunds totalling $1,127.00").await;
     window.see(&second(COUNT - 1)).await;
     window.click("Choose all").await;
     window.click(&format!("for {}", address(3))).await;
-    window.see("22 refunds of $1,078.00").await;
+    window.see("22 refunds totalling $1,078.00").await;
     inspector.look("approval-table").await;
     window.click("Approve 23 writes").await;
     window.until("!document.querySelector('.modal [aria-disabled]')").await;
@@ -63,25 +82,24 @@ async fn from_open_cases_to_one_file_across_a_closed_window() {
     inspector.finish();
     assert_eq!(refunds(), []);
     window.click("Approve and send").await;
-    counterfoil_tests::office::wait_until("a refund is made", || !refunds().is_empty());
+    wait_until("a refund is made", || !refunds().is_empty());
     drop(window);
 
     let window = Window::open(&desktop).await;
     let mut inspector = Inspector::new(&window, "backlog");
-    counterfoil_tests::office::wait_until("the rest are made", || refunds().len() >= COUNT - 1);
+    wait_until("the rest are made", || refunds().len() >= COUNT - 1);
     window.click("Approvals").await;
     window.click("Table").await;
     window.see("Waiting: 1 refund of $49.00").await;
     window.see(&address(3)).await;
     // Signing in resumes the cases whose refunds were made by then, and this runs the others.
-    window.until("!document.querySelector('.loading')").await;
-    counterfoil_tests::office::wait_until("every case is drafted", || {
-        let mut run = desktop.command(counterfoil_tests::office::binary("counterfoil"));
-        run.args(["case", "run", "--all"]).output().unwrap();
-        let mut list = desktop.command(counterfoil_tests::office::binary("counterfoil"));
-        let ready = list.args(["case", "list", "--state", "ready"]).output().unwrap().stdout;
-        String::from_utf8(ready).unwrap().lines().count() == COUNT - 1
-    });
+    let open =
+        async || Vec::from_iter(admin.runnable_cases().await.unwrap().into_iter().map(|it| it.id));
+    while admin.ready_replies().await.unwrap().len() < COUNT - 1 {
+        admin.run_many(open().await, &Job::default()).await.unwrap();
+        assert!(began.elapsed() < Duration::from_secs(300), "not every case was drafted");
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
     window.click("Backlog").await;
     window.click("Ready replies").await;
     window.see("Release 23 replies").await;
@@ -90,7 +108,7 @@ async fn from_open_cases_to_one_file_across_a_closed_window() {
     window.click("Release 23 replies").await;
     window.click("Choose a file and release").await;
     let file = desktop.home().with_file_name("replies.mbox");
-    save_as(&desktop, &file.display().to_string());
+    save_as(&desktop, &window, &file.display().to_string()).await;
     window.see("23 replies saved in").await;
     window.click("Done").await;
     window.see("Save the last file again").await;
@@ -139,7 +157,6 @@ async fn the_window_collects_a_batch_by_itself_and_then_asks_nothing() {
 
     // Longer than the first pause between two looks.
     let calls = api.batch_calls().len();
-    window.press(&[CONTROL, ',']).await;
     tokio::time::sleep(Duration::from_secs(7)).await;
     assert_eq!((api.batch_calls().len(), api.requests().len()), (calls, 1));
 }

@@ -4,7 +4,7 @@ import { count } from "../format/words";
 
 type Summed = Pick<WriteView, "kind" | "amount" | "currency" | "decimals">;
 
-/** Such as "400 refunds of $19,600.00", for each kind and currency. A hold returns no money. */
+/** Such as "400 refunds totalling $19,600.00", for each kind and currency. A hold returns no money. */
 export function totalsOf(writes: Summed[], locale?: string): string[] {
   const totals = new Map<string, Summed & { number: number }>();
   for (const write of writes) {
@@ -16,6 +16,7 @@ export function totalsOf(writes: Summed[], locale?: string): string[] {
     .sort(([one], [other]) => one.localeCompare(other))
     .map(([, total]) => {
       const noun = total.kind === "refund" ? "refund" : "hold release";
-      return `${count(total.number, noun)} of ${money(total.amount, total, locale)}`;
+      const link = total.number === 1 ? "of" : "totalling";
+      return `${count(total.number, noun)} ${link} ${money(total.amount, total, locale)}`;
     });
 }

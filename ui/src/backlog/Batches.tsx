@@ -88,7 +88,7 @@ function Batch({ batch }: { batch: BatchView }) {
         </Notice>
       )}
       {state === "in_progress" && (
-        <p className="soft">Its results are collected by themselves while this window is open.</p>
+        <p className="soft">Counterfoil collects the results while its window is open.</p>
       )}
       {state === "ended" && <Tally values={outcomes} looks={fates} />}
       {outcomes.some((it) => it !== "taken") && (

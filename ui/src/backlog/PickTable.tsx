@@ -41,7 +41,13 @@ export function PickTable<T>({ layout, rows, ticked, children }: Props<T>) {
   }
   useCommands([
     { title: "Next", icon: ArrowDown, keys: keysFor("next"), repeats: true, run: () => move(1) },
-    { title: "Previous", icon: ArrowUp, keys: keysFor("previous"), run: () => move(-1) },
+    {
+      title: "Previous",
+      icon: ArrowUp,
+      keys: keysFor("previous"),
+      repeats: true,
+      run: () => move(-1),
+    },
   ]);
   return (
     <>

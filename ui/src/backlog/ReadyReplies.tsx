@@ -85,7 +85,7 @@ export function ReadyReplies() {
             <PickTable layout={layout} rows={rows} ticked>
               {(picked) => (
                 <>
-                  <p className="grow soft">A reply that does not pass is released from its case.</p>
+                  <p className="grow soft">Only replies that pass the check can be chosen.</p>
                   {again}
                   <Button
                     kind="strong"

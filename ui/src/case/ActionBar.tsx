@@ -4,7 +4,7 @@ import type { CaseCommands } from "./caseCommands";
 
 /** Stands where the reply editor will, until there is a draft. */
 export function ActionBar({ view, commands }: { view: CaseView; commands: CaseCommands }) {
-  const next = view.usage.turns === 0 ? "strong" : "plain";
+  const next = view.usage.turns === 0 && !view.batch ? "strong" : "plain";
   return (
     <div className="action-bar row">
       <CommandButton command={commands.reply} />

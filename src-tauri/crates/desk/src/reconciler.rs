@@ -74,6 +74,10 @@ impl Desk {
             due => due,
         };
         let due = |row: &WriteRow| due_here(&row.id, row.state, row.due);
+        let unsent = rows.iter().any(|row| row.state == WriteState::Prepared);
+        if unsent && self.bulk_lease(Duration::ZERO).await?.is_none() {
+            return Ok(BETWEEN_PASSES);
+        }
         let next = rows.iter().filter_map(due).min();
         rows.retain(|row| due(row).is_some_and(|due| due <= now));
         let wanted = move |write: &Write| {

@@ -95,15 +95,18 @@ fn approval_table(writes: &[&WriteView]) -> String {
     render::table([head].into_iter().chain(rows), "")
 }
 
-/// Such as "400 refunds of $19,600.00 and 1 hold release of €20.00".
+/// Such as "400 refunds totalling $19,600.00 and 1 hold release of €20.00".
 fn in_total(writes: &[&WriteView]) -> String {
     let part = |total: &Total| match total.kind {
         WriteKind::Refund => count(total.count, "refund", "refunds"),
         WriteKind::Void => count(total.count, "hold release", "hold releases"),
     };
     let totals = totals(writes.iter().copied());
-    let parts: Vec<_> = totals.iter().map(|it| format!("{} of {}", part(it), it.money)).collect();
-    parts.join(" and ")
+    let summed = |total: &Total| {
+        let link = if total.count == 1 { "of" } else { "totalling" };
+        format!("{} {link} {}", part(total), total.money)
+    };
+    totals.iter().map(summed).collect::<Vec<_>>().join(" and ")
 }
 
 fn after_approval(writes: &[WriteView]) -> String {

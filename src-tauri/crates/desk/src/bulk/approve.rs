@@ -1,14 +1,26 @@
 //! Approving many writes. Every approval is on record before the first write leaves, so whatever
 //! interrupts the sending, reconciliation finishes it.
 
+use std::time::Duration;
+
 use counterfoil_domain::view::WriteView;
 use counterfoil_domain::workspace::Duty;
 use counterfoil_domain::writes::WriteState;
-use counterfoil_domain::{CaseId, Result, WriteId};
-use counterfoil_store::WriteQuery;
+use counterfoil_domain::{CaseId, Code, Result, WriteId};
+use counterfoil_store::{Lease, WriteQuery};
 
 use super::{Job, distinct};
-use crate::Session;
+use crate::{Desk, Session};
+
+const WAIT_FOR_RECONCILER: Duration = Duration::from_secs(2);
+
+impl Desk {
+    /// Held while many are approved. This desk's reconcilers then keep out, since they would go on
+    /// sending after a cancel.
+    pub(crate) async fn bulk_lease(&self, patience: Duration) -> Result<Option<Lease>> {
+        self.lease(&format!("approving_{}", self.0.id), patience).await
+    }
+}
 
 impl Session {
     /// Approved writes with no outcome yet, as an interrupted run leaves them.
@@ -28,6 +40,9 @@ impl Session {
     ) -> Result<Vec<WriteView>> {
         self.require(Duty::Work).await?;
         self.desk.stripe().await?;
+        let Some(_lease) = self.desk.bulk_lease(WAIT_FOR_RECONCILER).await? else {
+            return Err(Code::CaseBusy.because("Many writes are already being sent at this desk."));
+        };
         let mut writes = Vec::new();
         for id in distinct(unfinished) {
             writes.push((self.write(&id).await?.case, id));
@@ -42,8 +57,7 @@ impl Session {
         job.each("Sending", ids, |id| async move { self.finish(&id).await }).await;
         let mut views = Vec::with_capacity(writes.len());
         if job.is_halted() {
-            // From the end, since the reconciler works from the front.
-            for (case, id) in writes.iter().rev() {
+            for (case, id) in &writes {
                 self.hold_back(case, id, job).await;
             }
         }
