@@ -1,29 +1,20 @@
 //! Whether each amount is the right one for what is said of it: a payment, a refund, a sum or a rest.
 
-use super::clause::{Clause, Mode};
+use super::ProblemKind;
+use super::claims::Claim;
+use super::clause::Mode;
+use super::figure::Figure;
 use super::judge::{Judge, Statement};
+use super::roles::{Role, is_net, is_supposed, role};
 use super::status::{Context, Stage, Status, Truth};
 use super::subject::Reach;
 use super::tokens::Value;
 use super::vocabulary::Tag;
-use super::{ProblemKind, Verdict};
+
 use crate::evidence::{Payment, Refund};
 use crate::money::Money;
 
 const MOST_IN_A_CLAUSE: usize = 12;
-
-/// What an amount is said to be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Role {
-    Payment,
-    Refund,
-    Total,
-    Rest,
-    /// One payment, or several together: "you were charged $98".
-    Taken,
-    /// Anything that the evidence holds or adds up to.
-    Any,
-}
 
 impl Judge<'_, '_> {
     pub(super) fn amounts(&mut self, statement: &mut Statement<'_>) {
@@ -64,7 +55,13 @@ impl Judge<'_, '_> {
                     token.tag.is_payment_noun()
                         || matches!(
                             token.tag,
-                            Tag::Id | Tag::Money | Tag::Total | Tag::Rest | Tag::Both | Tag::Twice
+                            Tag::Id
+                                | Tag::Money
+                                | Tag::Total
+                                | Tag::Rest
+                                | Tag::Both
+                                | Tag::Twice
+                                | Tag::Refund
                         )
                         || token.tag.is_selector()
                 });
@@ -86,7 +83,9 @@ impl Judge<'_, '_> {
                 if subject.reach != Reach::Each && places.len() == 1 {
                     statement.subject.payments = fitting;
                 }
-            } else if sums.iter().any(|money| figure.is(*money)) {
+            } else if sums.iter().any(|money| figure.is(*money))
+                || (is_supposed(at, statement) && self.is_in_evidence(figure, statement))
+            {
                 self.report.verified(token.span, among);
             } else if !(stance.negated
                 && statement.claims.is_empty()
@@ -100,55 +99,70 @@ impl Judge<'_, '_> {
                 let definite = clause.before(at) == Some(Tag::The)
                     || clause.noun_after(at).is_some_and(Tag::is_payment_noun);
                 let said = about_money || (subject.inherited && clause.has(&[Tag::It, Tag::They]));
-                let firm = said
+                let said = said
                     && !priced
                     && !clause.hedged
                     && !figure.is_zero()
                     && !stance.negated
-                    && (stance.mode != Mode::Supposed || (definite && !among.is_empty()));
-                let elsewhere = || {
-                    (0..self.ledger.payments.len())
-                        .any(|index| figure.is(self.ledger.payments[index].money()))
+                    && (stance.mode != Mode::Supposed || (definite && !among.is_empty()))
+                    && (figure.has_currency() || !statement.claims.is_empty());
+                // A figure that the evidence holds is wrong only if it is plainly said of something else.
+                let moved = |claim: &Claim| {
+                    claim.affirms()
+                        && (claim.status.is_completion()
+                            || claim.status.is_taking() && !clause.has(&[Tag::Rest]))
                 };
-                let firm = firm
-                    && (figure.has_currency() || !statement.claims.is_empty())
-                    && !((!subject.sure || subject.inherited) && elsewhere());
-                // Where several figures, a denial or an unknown word share a clause, which is which is a guess.
-                let tangled = places.len() > 2
-                    || self.obscure
-                    || clause.tokens.iter().any(|token| {
-                        matches!(token.tag, Tag::Unknown | Tag::Relative | Tag::Compare)
-                    })
-                    || (subject.inherited && statement.claims.is_empty())
-                    || statement.claims.iter().any(|claim| claim.negated);
-                let known = || {
-                    self.sums(Role::Any, statement)
-                        .into_iter()
-                        .chain(
-                            self.scope
-                                .payments
-                                .iter()
-                                .flat_map(|&index| self.figures(Role::Any, index, statement)),
-                        )
-                        .any(|money| figure.is(money))
-                };
-                let firm = firm && !(tangled && known());
+                let pinned = self.plain
+                    && places.len() == 1
+                    && subject.sure
+                    && !subject.inherited
+                    && (statement.claims.iter().any(moved)
+                        || (clause.has(&[Tag::Id]) && role == Role::Payment));
+                let certain = said && (pinned || !self.is_in_evidence(figure, statement));
                 let why = match right {
                     Some(right) => {
                         format!("The evidence does not show this amount here. It shows {right}.")
                     }
                     None => "The evidence does not show this amount here.".to_owned(),
                 };
-                let verdict = if firm { Verdict::Block } else { Verdict::Review };
-                self.report.add(
-                    verdict,
-                    ProblemKind::WrongAmount,
-                    token.span,
-                    why,
-                    right.filter(|_| firm).map(|right| right.to_string()),
-                );
+                let fix = right.map(|right| right.to_string());
+                self.contradict(certain, ProblemKind::WrongAmount, token.span, why, fix);
             }
         }
+    }
+
+    /// "We did not take $98" is true, and denies no payment, if that is not what was taken.
+    pub(super) fn denies_a_figure(&mut self, claim: Claim, statement: &Statement<'_>) -> bool {
+        let clause = &statement.clause;
+        let object = clause
+            .tokens
+            .windows(2)
+            .find(|words| words[0].span == claim.span)
+            .map(|words| words[1]);
+        let Some(Value::Figure(figure)) = object.map(|token| token.value) else { return false };
+        let payments = || self.scope.payments.iter().map(|&index| &self.ledger.payments[index]);
+        let taken = payments().fold(0_i64, |sum, payment| sum.saturating_add(payment.captured));
+        let was_taken = |payment: &Payment| {
+            figure.is(payment.money()) || figure.is(Money::new(taken, payment.currency))
+        };
+        let denies = claim.status.is_taking() && self.scope.sure && !payments().any(was_taken);
+        if denies {
+            self.rule_on_denial(Truth::Yes, claim.span, &statement.pool.payments);
+        }
+        denies
+    }
+
+    /// Whether `figure` is any amount that the evidence holds or adds up to.
+    fn is_in_evidence(&self, figure: Figure, statement: &Statement<'_>) -> bool {
+        let of_payment = |payment: &Payment| {
+            let refunds = payment.refunds.iter().map(|refund| refund.amount);
+            let own = [payment.amount, payment.captured, payment.refundable()];
+            own.into_iter()
+                .chain(refunds)
+                .any(|amount| figure.is(Money::new(amount, payment.currency)))
+        };
+        self.ledger.payments.iter().any(of_payment)
+            || self.sums(Role::Any, statement).into_iter().any(|sum| figure.is(sum))
     }
 
     fn sole_figure(&self, role: Role, among: &[usize], statement: &Statement<'_>) -> Option<Money> {
@@ -180,7 +194,8 @@ impl Judge<'_, '_> {
             );
             figures.extend(payment.presented.filter(|_| refunds.contains(&payment.amount)));
         }
-        if matches!(role, Role::Rest | Role::Any) {
+        let kept = statement.claims.iter().any(|claim| claim.status == Status::Stands);
+        if kept || matches!(role, Role::Rest | Role::Any) {
             let unreturned = payment.captured.saturating_sub(payment.refunded());
             let rests =
                 [unreturned, payment.refundable(), payment.amount.saturating_sub(payment.captured)];
@@ -225,6 +240,7 @@ impl Judge<'_, '_> {
                 &[Payment::refunded]
             }
             Role::Total if affirmed(Status::is_of_refund) => &[Payment::refunded, returning],
+            Role::Rest if clause.has_shade(Tag::Excess) => &[],
             Role::Rest => &[net, Payment::refundable],
 
             Role::Total | Role::Taken if is_net(clause) => &[net],
@@ -268,8 +284,9 @@ impl Judge<'_, '_> {
         let narrowed = affirmed(|status| {
             !status.is_taking() && !status.is_of_refund() && status != Status::Stands
         });
-        let named =
-            (narrowed || subject.reach == Reach::Each && !subject.inherited) && role != Role::Any;
+        let named = (narrowed || subject.reach == Reach::Each && !subject.inherited)
+            && role != Role::Any
+            && (role != Role::Total || clause.positions(Tag::Amount).count() == 1);
         let groups = [&subject.payments, &self.scope.payments, &all];
         let mut sums = Vec::new();
         for group in &groups[usize::from(
@@ -293,86 +310,5 @@ impl Judge<'_, '_> {
             }
         }
         sums
-    }
-}
-
-/// "After the refund you have paid $49."
-fn is_net(clause: &Clause<'_>) -> bool {
-    [Tag::Paid, Tag::When, Tag::Refund].iter().all(|tag| clause.has(&[*tag]))
-        && clause.positions(Tag::Amount).count() == 1
-}
-
-fn role(at: usize, statement: &Statement<'_>, topic_is_refund: bool) -> Role {
-    use Tag::*;
-    let (clause, subject) = (&statement.clause, &statement.subject);
-    let nearest = |cue: Tag| {
-        clause.positions(cue).any(|word| {
-            clause.positions(Amount).min_by_key(|other| (other.abs_diff(word), *other < word))
-                == Some(at)
-        })
-    };
-    let of_refund =
-        statement.claims.iter().any(|claim| claim.status.is_of_refund() && claim.affirms())
-            || (statement.claims.is_empty()
-                && (!subject.refunds.is_empty() || (subject.inherited && topic_is_refund)));
-    let mut before = clause.tags_before(at);
-    let (previous, earlier) = (before.next(), before.next());
-    let names_payment =
-        clause.noun_after(at).is_some_and(|noun| noun.is_payment_noun() || noun == Hold)
-            || (previous == Some(Of)
-                && earlier.is_some_and(|noun| noun.is_payment_noun() || noun == Hold)
-                && !nearest(Total)
-                && !nearest(Rest));
-    let share_of =
-        previous == Some(The) && earlier == Some(Of) && clause.positions(Amount).count() > 1;
-    let each = clause.after(at) == Some(Both)
-        || clause.has(&[Twice, Times])
-        || clause.tags_before(at).any(|tag| tag == Both);
-    match () {
-        () if names_payment => Role::Payment,
-        () if share_of
-            || (matches!(previous, Some(First | Second | Last))
-                && clause.positions(Amount).count() > 1)
-            || (previous == Some(Of) && earlier == Some(Amount)) =>
-        {
-            Role::Any
-        }
-        () if clause.stances[at].mode != Mode::Stated
-            && !(of_refund && clause.stances[at].mode == Mode::Promised) =>
-        {
-            Role::Any
-        }
-        () if nearest(Total) || is_net(clause) => Role::Total,
-        // "You have paid $49 net" is said of all the payments together.
-        () if clause.after(at) == Some(Rest)
-            && clause.has(&[Paid, Charged])
-            && subject.reach != Reach::Each =>
-        {
-            Role::Total
-        }
-        () if clause.after(at) == Some(Rest)
-            || (statement.claims.iter().all(|claim| claim.mode != Mode::Stated)
-                && nearest(Rest)) =>
-        {
-            Role::Rest
-        }
-        () if of_refund && clause.prices_payment(at) => Role::Any,
-        () if of_refund => Role::Refund,
-        () if statement.claims.iter().any(|claim| claim.status.is_of_refund() && claim.negated)
-            && clause.has(&[Unrefunded]) =>
-        {
-            Role::Rest
-        }
-        () if statement
-            .claims
-            .iter()
-            .any(|claim| claim.status.is_of_refund() || claim.status == Status::Reversed) =>
-        {
-            Role::Any
-        }
-        () if nearest(Rest) => Role::Rest,
-        () if each || (subject.is_one() && !subject.inherited) => Role::Payment,
-        () if statement.claims.is_empty() && !subject.inherited => Role::Any,
-        () => Role::Taken,
     }
 }

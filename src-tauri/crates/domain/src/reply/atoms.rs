@@ -192,9 +192,10 @@ impl Cutter<'_> {
             Some((subject, "s")) if self.text(end, self.folded.len().min(end + 5)) == " been" => {
                 (subject, "has")
             }
-            Some((subject @ ("it" | "that" | "there" | "here" | "what" | "nothing"), "s")) => {
-                (subject, "is")
-            }
+            Some((
+                subject @ ("it" | "that" | "there" | "here" | "what" | "nothing" | "one"),
+                "s",
+            )) => (subject, "is"),
             Some((owner, _)) => (owner, ""),
         };
         for part in [first, second].into_iter().filter(|part| !part.is_empty()) {

@@ -85,11 +85,25 @@ impl<'a> Clause<'a> {
                         (false, true, None, None);
                 }
                 Tag::We if clause.has_past_after(at) => modal = None,
+                // "We cannot refund a payment that is disputed" is still about any payment.
+                Tag::Be
+                    if modal.is_some()
+                        && clause.tags_before(at).take(3).eq([
+                            Tag::Relative,
+                            Tag::Payment,
+                            Tag::A,
+                        ]) => {}
                 tag if tag.is_finite_verb() && !governed => {
                     modal = None;
                     negation = negation.filter(|negation| *negation != Tag::Not || !spent);
                 }
                 Tag::Not => (negation, spent) = (Some(Tag::Not), false),
+                // What is "awaiting capture" has not been captured.
+                Tag::Waiting | Tag::Pending
+                    if matches!(next, Some(Tag::Settled | Tag::Done)) && !tokens[at + 1].past =>
+                {
+                    (negation, spent) = (Some(Tag::Not), false)
+                }
                 Tag::No | Tag::Neither => negation = Some(token.tag),
                 Tag::Comma if continues_a_list(tokens, at) => {}
                 // "After the void, your total is $49" depends on nothing.
@@ -169,6 +183,14 @@ impl<'a> Clause<'a> {
     /// "Pending charges usually vanish" and "a refund can take days" speak of no payment here.
     fn suppose_general_subject(&mut self) {
         use Tag::*;
+        // "Refunds are sent to the card that paid."
+        if self.positions(Refunds).any(|at| {
+            at < 2 && self.after(at).is_some_and(|next| matches!(next, Be | Unknown | Take))
+        }) && !self.has(&[Id, Amount, Date, No, Count, Pending, OnItsWay, Find])
+            && self.tag(0) != Some(The)
+        {
+            return self.stances.iter_mut().for_each(|stance| stance.mode = Mode::Supposed);
+        }
         let verb =
             self.tokens.iter().position(|token| matches!(token.tag, Can | May | Will | Usually));
         let subject = &self.tokens[..verb.unwrap_or(0)];
@@ -178,7 +200,9 @@ impl<'a> Clause<'a> {
         };
         let head =
             subject.iter().position(|token| token.tag == Preposition).unwrap_or(subject.len());
-        if !subject[..head].iter().any(particular)
+        let offered = verb.is_some_and(|verb| self.tokens[verb].tag == May)
+            && subject.windows(2).take(2).any(|words| words[0].tag == A && words[1].tag == Refund);
+        if (offered || !subject[..head].iter().any(particular))
             && !subject
                 .iter()
                 .any(|token| matches!(token.tag, Id | Amount) || token.tag.is_finite_verb())
@@ -192,9 +216,9 @@ impl<'a> Clause<'a> {
     /// "Refunded: no", "Refunds: none".
     fn apply_trailing_no(&mut self) {
         for at in 2..self.tokens.len() {
-            let alone = self
-                .tag(at + 1)
-                .is_none_or(|next| matches!(next, Tag::Cell | Tag::Comma | Tag::Filler));
+            let alone = self.tag(at + 1).is_none_or(|next| {
+                matches!(next, Tag::Cell | Tag::Comma | Tag::Filler | Tag::Plain)
+            });
             if matches!(self.tokens[at].tag, Tag::No | Tag::Not)
                 && alone
                 && self.tokens[at - 1].tag == Tag::Colon
@@ -288,6 +312,10 @@ impl<'a> Clause<'a> {
 
     pub(super) fn has(&self, tags: &[Tag]) -> bool {
         self.tokens.iter().any(|token| tags.contains(&token.tag))
+    }
+
+    pub(super) fn has_shade(&self, shade: Tag) -> bool {
+        self.tokens.iter().any(|token| token.is(shade))
     }
 
     pub(super) fn positions(&self, tag: Tag) -> impl Iterator<Item = usize> {

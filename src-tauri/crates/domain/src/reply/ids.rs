@@ -1,7 +1,9 @@
 //! The ids of the evidence, and what only looks like one.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashMap};
 
+use super::atoms::{Atom, Shape};
 use super::vocabulary::VOCABULARY;
 use crate::evidence::Payment;
 
@@ -14,49 +16,54 @@ pub(super) struct Named {
 }
 
 pub(super) struct Ids<'a> {
+    payments: &'a [Payment],
+    /// Only those that the reply holds, since most of a long history goes unmentioned.
     named: HashMap<&'a str, Named>,
     /// Sorted, then sorted by their endings: an id's nearest neighbours are beside it in one or the other.
-    sorted: std::cell::OnceCell<[Vec<&'a str>; 2]>,
-    prefixes: Vec<&'a str>,
+    sorted: OnceCell<[Vec<&'a str>; 2]>,
+    prefixes: OnceCell<BTreeSet<&'a str>>,
+}
+
+/// Each id of a payment, with the position of the refund that it names.
+fn ids_of(payment: &Payment) -> impl Iterator<Item = (&str, Option<usize>)> {
+    let own = [
+        Some(payment.id.as_str()),
+        payment.intent.as_deref(),
+        payment.invoice.as_deref(),
+        payment.subscription.as_deref(),
+        payment.customer.as_ref().map(|id| id.as_str()),
+    ];
+    let disputes = payment.disputes.iter().map(|dispute| dispute.id.as_str());
+    let refunds = payment.refunds.iter().enumerate().flat_map(|(position, refund)| {
+        let ids = [Some(refund.id.as_str()), refund.bank_reference.as_deref()];
+        ids.into_iter().flatten().map(move |id| (id, Some(position)))
+    });
+    own.into_iter().flatten().chain(disputes).map(|id| (id, None)).chain(refunds)
+}
+
+pub(super) fn may_be_an_id(atom: &Atom) -> bool {
+    atom.shape == Shape::Code || (atom.shape == Shape::Number && atom.text.len() >= 6)
 }
 
 impl<'a> Ids<'a> {
-    pub(super) fn of(payments: &'a [Payment]) -> Self {
-        let mut named = HashMap::with_capacity(payments.len() * 2);
-        let mut prefixes = Vec::new();
+    pub(super) fn of(payments: &'a [Payment], atoms: &[Atom]) -> Self {
+        let written: BTreeSet<&str> =
+            atoms.iter().filter(|atom| may_be_an_id(atom)).map(|atom| atom.text.as_str()).collect();
+        let mut named = HashMap::new();
         for (index, payment) in payments.iter().enumerate() {
-            let mut add = |id: &'a str, refund| {
+            ids_of(payment).filter(|(id, _)| written.contains(id)).for_each(|(id, refund)| {
                 let this = Named { payment: Some(index), refund };
-                named
-                    .entry(id)
-                    .and_modify(|known| {
-                        if *known != this {
-                            *known = Named::default()
-                        }
-                    })
-                    .or_insert(this);
-                if let Some((prefix, _)) =
-                    id.split_once('_').filter(|(prefix, _)| !prefixes.contains(prefix))
-                {
-                    prefixes.push(prefix);
+                let known = named.entry(id).or_insert(this);
+                if *known != this {
+                    *known = Named::default();
                 }
-            };
-            add(payment.id.as_str(), None);
-            let customer = payment.customer.as_ref().map(|id| id.as_str());
-            let related = [
-                payment.intent.as_deref(),
-                payment.invoice.as_deref(),
-                payment.subscription.as_deref(),
-                customer,
-            ];
-            related.into_iter().flatten().for_each(|id| add(id, None));
-            payment.disputes.iter().for_each(|dispute| add(&dispute.id, None));
-            for (position, refund) in payment.refunds.iter().enumerate() {
-                add(refund.id.as_str(), Some(position));
-                refund.bank_reference.iter().for_each(|reference| add(reference, Some(position)));
-            }
+            });
         }
-        Self { named, sorted: std::cell::OnceCell::new(), prefixes }
+        Self { payments, named, sorted: OnceCell::new(), prefixes: OnceCell::new() }
+    }
+
+    fn all(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.payments.iter().flat_map(ids_of).map(|(id, _)| id)
     }
 
     pub(super) fn get(&self, id: &str) -> Option<Named> {
@@ -66,17 +73,15 @@ impl<'a> Ids<'a> {
     /// Whether a reader would take `code` for one of the provider's ids.
     pub(super) fn is_shaped_like_one(&self, code: &str) -> bool {
         let parts: Vec<&str> = code.split('_').collect();
-        let known = |prefix: &&str| {
-            let mut all = VOCABULARY
-                .id_prefixes
-                .iter()
-                .map(String::as_str)
-                .chain(self.prefixes.iter().copied());
-            all.any(|known| known.eq_ignore_ascii_case(prefix))
+        let known = |prefix: &str| {
+            let in_use = self
+                .prefixes
+                .get_or_init(|| self.all().filter_map(|id| Some(id.split_once('_')?.0)).collect());
+            let usual = VOCABULARY.id_prefixes.iter().map(String::as_str);
+            usual.chain(in_use.iter().copied()).any(|known| known.eq_ignore_ascii_case(prefix))
         };
         parts.len() > 1
-            && (known(&parts[0])
-                || parts[1..].iter().any(|part| part.len() >= 8 && is_random(part)))
+            && (known(parts[0]) || parts[1..].iter().any(|part| part.len() >= 8 && is_random(part)))
     }
 
     /// The one id that `code` is most plainly a slip for.
@@ -85,8 +90,9 @@ impl<'a> Ids<'a> {
             id.bytes().rev().map(|byte| byte.to_ascii_lowercase()).collect::<Vec<_>>()
         };
         let [by_start, by_end] = self.sorted.get_or_init(|| {
-            let mut ids: Vec<&str> = self.named.keys().copied().collect();
+            let mut ids: Vec<&str> = self.all().collect();
             ids.sort_unstable();
+            ids.dedup();
             let (mut by_start, mut by_end) = (ids.clone(), ids);
             by_start.sort_by_cached_key(|id| id.to_ascii_lowercase());
             by_end.sort_by_cached_key(|id| backwards(id));

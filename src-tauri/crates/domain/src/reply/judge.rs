@@ -1,15 +1,18 @@
 //! Reads a reply clause by clause, keeping track of what "it" and "the other" stand for.
 
 use super::Grounds;
+use super::admissions::Admissions;
+use super::atoms::Span;
 use super::claims::{self, Claim};
 use super::clause::{Clause, Mode};
 use super::report::Report;
 use super::scope::{Ledger, Scope};
 use super::sentences::{Form, Sentence, opening};
-use super::status::{Admissions, Extent};
+use super::status::{Extent, Status};
 use super::subject::{self, Reach, Subject, Topic};
 use super::tokens::{Token, Value};
 use super::vocabulary::Tag;
+
 use crate::money::Money;
 
 pub(super) struct Judge<'a, 'r> {
@@ -19,12 +22,16 @@ pub(super) struct Judge<'a, 'r> {
     pub report: &'r mut Report<'a>,
     pub topic: Option<Topic>,
     pub admits: Admissions,
-    /// The clause has words that no rule reads or an indirect claim, so it may mean something else.
-    pub obscure: bool,
+    /// The clause has one reading, so a contradiction in it can block.
+    pub plain: bool,
+    /// Answers such as "No, it wasn't", which lean on the rest of the reply.
+    pub answers: Vec<Span>,
+    /// The reply says somewhere what became of a payment.
+    pub explains: bool,
     /// A refund has been offered or asked for, so "the refund" may be that one.
     pub offered: bool,
     /// What the last clause claimed, for one that leaves it out: "the second has been".
-    last_claim: Option<Claim>,
+    pub last_claim: Option<Claim>,
     /// What a heading claims of each item below it.
     heading: Option<Claim>,
     /// The topic was set in this sentence.
@@ -45,14 +52,9 @@ impl<'a, 'r> Judge<'a, 'r> {
     pub(super) fn new(
         grounds: &'a Grounds<'a>,
         tokens: &[Token],
+        sentences: &[Sentence<'_>],
         report: &'r mut Report<'a>,
     ) -> Self {
-        let says = |tags: &[Tag]| tokens.iter().any(|token| tags.contains(&token.tag));
-        let words: Vec<&Token> = tokens.iter().filter(|token| token.tag != Tag::Filler).collect();
-        let undone = words.windows(3).any(|words| {
-            words[0].tag == Tag::Not
-                && words[1..].iter().any(|word| matches!(word.tag, Tag::Done | Tag::Settled))
-        });
         let ledger = Ledger::new(grounds.payments);
         Self {
             grounds,
@@ -60,12 +62,10 @@ impl<'a, 'r> Judge<'a, 'r> {
             ledger,
             report,
             topic: None,
-            admits: Admissions {
-                failure: says(&[Tag::Failed, Tag::Voided]) || undone,
-                pending: says(&[Tag::Pending, Tag::OnItsWay]) || undone,
-                ended_hold: says(&[Tag::Voided, Tag::Expired, Tag::Gone, Tag::Reversed]),
-            },
-            obscure: false,
+            admits: Admissions::of(sentences),
+            plain: false,
+            answers: Vec::new(),
+            explains: false,
             offered: false,
             last_claim: None,
             heading: None,
@@ -140,40 +140,67 @@ impl<'a, 'r> Judge<'a, 'r> {
             self.topic = None;
             return;
         }
-        let mut claims =
-            claims::read(&clause, self.topic.as_ref().is_some_and(|topic| topic.of_refund));
-        if claims.is_empty() {
+        // Where there is a refund, a reply that opens with "it is still pending" is about the refund.
+        let opens_on_refund = || {
+            let has_refund = |&index: &usize| !self.ledger.payments[index].refunds.is_empty();
+            clause.has(&[Tag::It]) && self.scope.payments.iter().any(has_refund)
+        };
+        let of_refund = self.topic.as_ref().map_or_else(opens_on_refund, |topic| topic.of_refund);
+        let mut claims = claims::read(&clause, of_refund);
+        // After talk of a dispute, "while it is open" is said of the dispute.
+        let of_dispute = self.last_claim.is_some_and(|claim| claim.status == Status::Disputed);
+        if of_dispute && clause.has(&[Tag::It]) && clause.has(&[Tag::Open]) {
+            let open = claims.iter_mut().filter(|claim| claim.status.is_open());
+            open.for_each(|claim| claim.status = Status::Disputed);
+        }
+        let elided = claims.is_empty();
+        if elided {
             claims.extend(self.implied(&clause, heading));
         }
         let speaks_of_payments =
             !claims.is_empty() || clause.tokens.iter().any(|token| token.tag.is_of_payments());
-        self.obscure = self.unread_words(&clause, &claims)
-            || claims.iter().any(|claim| claim.mode == Mode::Stated && !claim.direct);
+        let unread = self.unread(&clause, &claims);
+        self.plain = !unread && self.is_plain(&clause, &claims);
+        self.explains |= claims.iter().any(|claim| claim.mode == Mode::Stated);
         if !speaks_of_payments && !clause.has(&[Tag::Owed, Tag::Card]) {
             return;
         }
         self.last_claim = claims.last().copied().or(self.last_claim);
         let pool = self.ledger.narrow(&self.scope, clause.tokens);
         let subject = subject::read(&clause, &self.ledger, &self.scope, &pool, self.topic.as_ref());
+        // In "and so has your order", the new subject is nothing that the evidence holds.
+        if elided && subject.inherited && !clause.has(&[Tag::It, Tag::They]) {
+            claims.iter_mut().for_each(|claim| claim.status = Status::Unknowable);
+        }
         let extent = self.extent(&clause, &claims, &subject);
         let mut statement = Statement { clause, claims, pool, subject, extent };
+        self.reread_as_refund(&mut statement);
+        let rulings = self.report.len();
         let counted = self.counts(&statement);
+        self.explains |= statement.clause.has(&[Tag::Payment, Tag::Payments])
+            && statement.clause.has(&[Tag::Count, Tag::Find]);
         let mut claims = statement.claims.clone();
         claims.sort_by_key(|claim| !claim.affirms());
         let mut sound = true;
         for claim in claims {
             match claim.mode {
-                Mode::Stated if counted && claim.negated => {}
+                Mode::Stated
+                    if claim.negated && (counted || self.denies_a_figure(claim, &statement)) => {}
                 Mode::Stated if claim.negated => self.denial(claim, &statement),
                 Mode::Stated => sound &= self.affirmation(claim, &mut statement),
                 Mode::Promised if !claim.negated && !conditioned => self.promise(claim, &statement),
                 _ if claim.negated && !conditioned => self.refusal(claim, &statement),
-                Mode::Supposed if !conditioned => self.presumption(claim, &statement),
+                Mode::Supposed if !conditioned || statement.clause.conditional => {
+                    self.presumption(claim, &statement)
+                }
                 _ => {}
             }
             self.offered |= claim.status.is_of_refund()
                 && claim.mode == Mode::Supposed
                 && statement.clause.has(&[Tag::We, Tag::Asked, Tag::You]);
+        }
+        if self.report.len() == rulings {
+            self.unread_denial(&statement.clause);
         }
         self.offered |= statement.clause.has(&[Tag::Asked, Tag::Requested, Tag::Unapproved]);
         if sound {
@@ -181,36 +208,6 @@ impl<'a, 'r> Judge<'a, 'r> {
             self.details(&mut statement);
         }
         self.remember(statement);
-    }
-
-    /// The claim of a clause that leaves it to the one before, or to a heading.
-    fn implied(&self, clause: &Clause<'_>, heading: Option<Claim>) -> Option<Claim> {
-        let at = clause.tokens.iter().rposition(|token| token.tag != Tag::Filler)?;
-        let (last, stance) = (clause.tokens[at], clause.stances[at]);
-        let verb = if last.tag == Tag::Not { clause.before(at)? } else { last.tag };
-        // "And so did the second", "as was the second".
-        let word =
-            clause.tokens.iter().position(|token| !matches!(token.tag, Tag::And | Tag::Comma))?;
-        let inverted = matches!(clause.tokens[word].tag, Tag::Break | Tag::Preposition)
-            && clause.after(word).is_some_and(Tag::is_finite_verb)
-            && !clause.tags_after(word).any(|tag| tag == Tag::Preposition);
-        let subject = clause.tokens.iter().any(|token| token.tag.is_of_payments());
-        let verbs = clause.tokens.iter().filter(|token| token.tag.is_finite_verb()).count();
-        if (verb.is_finite_verb() || inverted)
-            && subject
-            && verbs == 1
-            && !clause.has(&[Tag::Plain, Tag::Unknown])
-            && !clause.has(&[Tag::We, Tag::You, Tag::Find])
-        {
-            return self.last_claim.map(|claim| Claim {
-                span: last.span,
-                mode: stance.mode,
-                negated: stance.negated,
-                ..claim
-            });
-        }
-        let id = clause.positions(Tag::Id).next()?;
-        heading.map(|claim| Claim { span: clause.tokens[id].span, ..claim })
     }
 
     /// How much of the payment a refund is said to cover.
@@ -235,10 +232,13 @@ impl<'a, 'r> Judge<'a, 'r> {
         if !denied && clause.positions(Tag::InFull).any(|at| clause.stances[at].negated) {
             return Extent::Part;
         }
-        if clause.has(&[Tag::InFull, Tag::Rest]) && figures().next().is_none()
+        if (clause.has(&[Tag::InFull]) || clause.has(&[Tag::Rest]) && !clause.has(&[Tag::InPart]))
+            && figures().next().is_none()
             || (denied && figures().any(is_the_rest))
             || (clause.has(&[Tag::InFull])
-                && clause.positions(Tag::InFull).any(|at| clause.after(at) != Some(Tag::Amount)))
+                && clause
+                    .positions(Tag::InFull)
+                    .any(|at| denied || clause.after(at) != Some(Tag::Amount)))
         {
             Extent::Full
         } else if clause.has(&[Tag::InPart]) {
@@ -271,6 +271,8 @@ impl<'a, 'r> Judge<'a, 'r> {
         if several || subject.payments.len() == 1 {
             subject.reach = Reach::Each;
         }
+        // In "ch_1 was replaced by ch_2, which settled", the next clause may mean either.
+        subject.named &= !clause.has(&[Tag::Compare]);
         let of_refund = names_refund
             || (subject.inherited && self.topic.as_ref().is_some_and(|topic| topic.of_refund));
         self.topic = Some(Topic { subject, of_refund });

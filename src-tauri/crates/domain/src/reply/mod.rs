@@ -1,25 +1,33 @@
 //! The reply check: deterministic, offline, and the same whoever typed the reply.
 
+mod admissions;
 mod amounts;
 mod atoms;
+mod certainty;
 mod claims;
 mod clause;
 mod counts;
+mod dates;
 mod day;
+mod denials;
 mod details;
-mod direct;
+mod ellipsis;
 mod figure;
 mod ids;
 mod judge;
+mod meanings;
 mod prospects;
 mod referent;
 mod repeats;
 mod report;
+mod roles;
 mod rulings;
 mod scope;
 mod sentences;
+mod statements;
 mod status;
 mod subject;
+mod tallies;
 mod tokens;
 mod unread;
 mod vocabulary;
@@ -114,6 +122,10 @@ pub fn check(text: &str, grounds: &Grounds<'_>) -> Reply {
         report.block(ProblemKind::TooLong, Span { start: MAX_CHARS, end: chars.len() }, why, None);
         return report.finish(text, &chars, &[]);
     }
+    if chars.iter().all(|&c| c.is_whitespace() || atoms::is_invisible(c)) {
+        let whole = Span { start: 0, end: chars.len() };
+        report.block(ProblemKind::Unsettled, whole, "The reply is empty.", None);
+    }
     if let Some(start) = chars.iter().position(|c| matches!(c, '\u{202d}' | '\u{202e}')) {
         let why = "A hidden character here changes the order in which the text is shown.";
         report.block(
@@ -125,7 +137,7 @@ pub fn check(text: &str, grounds: &Grounds<'_>) -> Reply {
     }
     let tokens = tokens::tokens(&chars, &atoms::atoms(&chars), grounds, &mut report);
     let sentences = sentences::sentences(&tokens, &chars);
-    let mut judge = Judge::new(grounds, &tokens, &mut report);
+    let mut judge = Judge::new(grounds, &tokens, &sentences, &mut report);
     for sentence in &sentences {
         if sentence.is_foreign(&chars) {
             let why = "The check reads only English. Confirm what this sentence says.";
@@ -134,6 +146,7 @@ pub fn check(text: &str, grounds: &Grounds<'_>) -> Reply {
             judge.sentence(sentence);
         }
     }
+    judge.finish();
     let spans: Vec<Span> = sentences.iter().map(|sentence| sentence.span).collect();
     report.finish(text, &chars, &spans)
 }

@@ -113,10 +113,16 @@ impl Judge<'_, '_> {
     /// "Your refund may take a week" takes it as given that there is one.
     pub(super) fn presumption(&mut self, claim: Claim, statement: &Statement<'_>) {
         let clause = &statement.clause;
-        let definite = clause.positions(Tag::Refund).any(|at| {
-            clause.tokens[at].span == claim.span
-                && clause.tags_before(at).find(|tag| !matches!(tag, Tag::Amount | Tag::InFull))
-                    == Some(Tag::The)
+        let is_the = |at: usize| {
+            clause.tags_before(at).find(|tag| !matches!(tag, Tag::Amount | Tag::InFull))
+                == Some(Tag::The)
+        };
+        let arrives =
+            claim.status.is_of_refund() && clause.has(&[Tag::Arrived]) && !clause.conditional;
+        let definite = clause.tokens.iter().enumerate().any(|(at, token)| match token.tag {
+            Tag::Refund => token.span == claim.span && is_the(at),
+            Tag::Amount | Tag::Money => arrives && is_the(at),
+            _ => false,
         });
         let offers = clause.has(&[Tag::We])
             && clause.has(&[Tag::Can, Tag::Will, Tag::To, Tag::Asked, Tag::Issued, Tag::Requested]);
@@ -125,7 +131,7 @@ impl Judge<'_, '_> {
             && !self.offered
             && !self.admits.failure
             && !claim.negated
-            && !clause.conditional
+            && !(clause.conditional && clause.has(&[Tag::Issued, Tag::We, Tag::May]))
             && !offers
             && !self.scope.payments.iter().any(exists)
         {

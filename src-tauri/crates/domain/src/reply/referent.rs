@@ -15,12 +15,15 @@ impl Clause<'_> {
     pub(super) fn calls_it_paid(&self, at: usize) -> bool {
         use Tag::*;
         let mut before = self.tags_before(at).filter(|tag| !matches!(tag, The | A | Amount));
-        !self.stances[at].negated
-            && matches!(
-                (before.next(), before.next(), before.next()),
-                (Some(Original), Some(Be | Auxiliary), _)
-                    | (Some(Count | Both), Some(Have | Issued), Some(We | You))
-            )
+        let denied = self.tags_before(at).take(3).eq([Original, A, Not])
+            || self.tags_before(at).take(4).eq([Original, A, Be, Not]);
+        denied
+            || !self.stances[at].negated
+                && matches!(
+                    (before.next(), before.next(), before.next()),
+                    (Some(Original), Some(Be | Auxiliary), _)
+                        | (Some(Count | Both), Some(Have | Issued), Some(We | You))
+                )
     }
 
     /// "The payment made on Monday".

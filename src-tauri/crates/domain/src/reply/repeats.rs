@@ -25,14 +25,14 @@ impl Judge<'_, '_> {
             Tag::Other | Tag::New if self.ledger.payments.len() > self.scope.payments.len() => {
                 Truth::Maybe
             }
+            // An attempt counts whether or not it took money.
+            Tag::Second if clause.noun_after(at) == Some(Tag::Entry) && pool.payments.len() > 1 => {
+                Truth::Maybe
+            }
             _ if taken.len() < 2 => Truth::Yes,
             Tag::Duplicate if !self.ledger.has_repeat(&taken) => Truth::Yes,
-            Tag::Duplicate if pool.sure && !clause.hedged && self.unreturned(&taken) > 1 => {
-                self.are_separate(&taken)
-            }
-            Tag::Second if pool.sure && self.ledger.are_repeats(&taken) && !clause.hedged => {
-                Truth::No
-            }
+            Tag::Duplicate if pool.sure && self.unreturned(&taken) > 1 => self.are_separate(&taken),
+            Tag::Second if pool.sure && self.ledger.are_repeats(&taken) => Truth::No,
             _ => Truth::Maybe,
         };
         let shown = pool.payments.clone();

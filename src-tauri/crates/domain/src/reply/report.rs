@@ -53,6 +53,11 @@ impl<'a> Report<'a> {
         });
     }
 
+    /// How many rulings there have been.
+    pub(super) fn len(&self) -> usize {
+        self.problems.len() + self.facts.len()
+    }
+
     /// The evidence bears `span` out, unless it is too old to.
     pub(super) fn verified(&mut self, span: Span, payments: &[usize]) {
         if self.grounds.stale {

@@ -32,7 +32,7 @@ pub(super) struct Ledger<'a> {
 
 impl<'a> Ledger<'a> {
     pub(super) fn new(payments: &'a [Payment]) -> Self {
-        let mut latest: HashMap<Money, usize> = HashMap::new();
+        let mut latest: HashMap<Money, usize> = HashMap::with_capacity(payments.len());
         let (mut runs, mut repeated) = (Vec::<usize>::new(), vec![false; payments.len()]);
         for (index, payment) in payments.iter().enumerate() {
             let previous = latest.insert(payment.money(), index);

@@ -88,7 +88,7 @@ impl<'a> Sentence<'a> {
     pub(super) fn is_foreign(&self, chars: &[char]) -> bool {
         let count =
             |tags: &[Tag]| self.tokens.iter().filter(|token| tags.contains(&token.tag)).count();
-        let harmless = self.tokens.iter().filter(|token| token.value == Value::Harmless).count();
+        let harmless = self.tokens.iter().filter(|token| token.is(Tag::Harmless)).count();
         let unknown = count(&[Tag::Unknown, Tag::UnknownPast]) - harmless
             + self.tokens.iter().filter(|token| token.value == Value::Guessed).count();
         let values = count(&[Tag::Id, Tag::Amount]);
@@ -196,22 +196,29 @@ pub(super) fn opening(part: &[Token]) -> Vec<Tag> {
 }
 
 fn has_head(part: &[Token]) -> bool {
-    part.iter().any(|token| {
-        token.tag.is_status()
-            || token.tag.is_finite_verb()
-            || matches!(
-                token.tag,
-                Tag::Can
-                    | Tag::May
-                    | Tag::Will
-                    | Tag::Usually
-                    | Tag::Find
-                    | Tag::We
-                    | Tag::Condition
-                    | Tag::UnknownPast
-            )
-            || (token.tag == Tag::Idiom && token.past)
-    })
+    // "The two payments come to $98."
+    let adds_up = part.windows(3).any(|words| {
+        matches!(words[0].tag, Tag::Amount | Tag::Payments)
+            && words[1].tag == Tag::Total
+            && words[2].tag == Tag::Amount
+    });
+    adds_up
+        || part.iter().any(|token| {
+            token.tag.is_status()
+                || token.tag.is_finite_verb()
+                || matches!(
+                    token.tag,
+                    Tag::Can
+                        | Tag::May
+                        | Tag::Will
+                        | Tag::Usually
+                        | Tag::Find
+                        | Tag::We
+                        | Tag::Condition
+                        | Tag::UnknownPast
+                )
+                || (token.tag == Tag::Idiom && token.past)
+        })
 }
 
 /// Where the clause of `part` begins, given the verbless parts that wait before it.

@@ -1,5 +1,6 @@
 //! What can be said of a payment, and whether the evidence agrees.
 
+use super::admissions::Admissions;
 use crate::evidence::{Payment, PaymentStatus, Refund, RefundStatus};
 use crate::money::Money;
 
@@ -92,14 +93,6 @@ pub(super) struct Context<'a> {
     pub admits: Admissions,
 }
 
-/// What the reply says somewhere, which keeps a half truth from misleading.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Admissions {
-    pub failure: bool,
-    pub pending: bool,
-    pub ended_hold: bool,
-}
-
 impl Context<'_> {
     /// The refunds of the payment at `index` that the clause can mean.
     pub(super) fn refunds_of<'p>(
@@ -136,6 +129,10 @@ impl Status {
             Self::Voided => Stage::Canceled,
             _ => return None,
         }))
+    }
+
+    pub(super) fn is_open(self) -> bool {
+        matches!(self, Self::Pending | Self::Hold | Self::Held)
     }
 
     pub(super) fn is_taking(self) -> bool {
@@ -187,7 +184,7 @@ impl Status {
                 Maybe
             }
             (Self::Hold, Voided | Expired) => Yes,
-            (Self::Hold, Failed | Processing) if !context.negated => Maybe,
+            (Self::Hold, Failed | Processing) | (Self::Held, Disputed) if !context.negated => Maybe,
             (
                 Self::Voided | Self::VoidRequested | Self::Gone | Self::Reversed | Self::Mended,
                 Voided,
@@ -274,6 +271,7 @@ impl Stage {
                 Maybe
             }
             (Self::Issued, Failed | Canceled) if context.negated => Maybe,
+            (Self::Issued, Failed | Canceled) if context.current && context.admits.failure => Maybe,
             (Self::Issued, Failed | Canceled) => Truth::of(context.admits.failure),
             (Self::Processed, Failed) if context.admits.failure && !context.negated => Maybe,
             (Self::Processed, Pending) if context.admits.pending => Truth::of(!context.negated),

@@ -24,6 +24,8 @@ pub(super) struct Subject {
     pub reach: Reach,
     /// No other reading is likely.
     pub sure: bool,
+    /// The reply picks it out, by id or as "the second". Otherwise it is only inferred.
+    pub named: bool,
     /// It comes from an earlier clause.
     pub inherited: bool,
 }
@@ -37,7 +39,7 @@ pub(super) struct Topic {
 
 impl Subject {
     fn new(payments: Vec<usize>, reach: Reach, sure: bool) -> Self {
-        Self { payments, refunds: Vec::new(), reach, sure, inherited: false }
+        Self { payments, refunds: Vec::new(), reach, sure, named: false, inherited: false }
     }
 
     pub(super) fn is_one(&self) -> bool {
@@ -62,7 +64,7 @@ pub(super) fn read(
         && pool.payments.iter().all(|index| scope.payments.contains(index));
     let field = if within { scope } else { pool };
     if let Some(subject) = named(clause).or_else(|| selected(clause, ledger, field, previous)) {
-        return subject;
+        return Subject { named: true, ..subject };
     }
     let counted = |at: usize| matches!(clause.before(at), Some(The | Both));
     let is_one = |at: usize| clause.tokens[at].value == Value::Count(1);
@@ -85,7 +87,14 @@ pub(super) fn read(
     let has_noun = clause.tokens.iter().any(|token| token.tag.is_payment_noun());
     let pair =
         previous.filter(|previous| previous.reach == Reach::Each && previous.payments.len() > 1);
-    if clause.has(&[Both, Neither])
+    // "Neither captured nor released" counts statuses, not payments.
+    let every = clause.has(&[Both])
+        || clause.positions(Neither).next().is_some_and(|at| {
+            !clause.after(at).is_some_and(|next| {
+                next.is_status() && clause.tags_after(at).any(|tag| tag == Neither)
+            })
+        });
+    if every
         || definite_plural
         || (clause.has(&[They]) && !has_noun && !topic.is_some_and(|topic| topic.of_refund))
     {
@@ -93,10 +102,9 @@ pub(super) fn read(
             && pair.is_some_and(|pair| {
                 !pair.payments.iter().all(|index| pool.payments.contains(index))
             });
-        return pair
-            .filter(|_| !described)
-            .cloned()
-            .unwrap_or_else(|| Subject::new(field.payments.clone(), Reach::Each, field.sure));
+        let all = || Subject::new(field.payments.clone(), Reach::Each, field.sure);
+        let subject = pair.filter(|_| !described).cloned().unwrap_or_else(all);
+        return Subject { named: every, ..subject };
     }
     let pointed = (0..clause.tokens.len()).any(|at| {
         matches!(clause.tokens[at].tag, This | Relative)
@@ -122,6 +130,12 @@ pub(super) fn read(
             We | You | Money | Amount | Card | Brand | Digits | No | Find | Unknown | OtherThing
         )
     });
+    // In "Voided: $49", then "Paid: $49", each line has a subject of its own.
+    let labelled =
+        clause.tokens.windows(3).take(2).any(|words| {
+            words[0].tag.is_status() && words[1].tag == Colon && words[2].tag == Amount
+        });
+    let bare = bare && (!labelled || previous.is_some_and(|previous| previous.named));
     match previous.filter(|_| pointed || (!own_subject && (clause.has(&[It]) || bare))) {
         Some(previous) => {
             let several = previous.payments.len() > 1

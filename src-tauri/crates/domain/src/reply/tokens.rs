@@ -3,7 +3,7 @@
 use super::atoms::{Atom, Shape, Span, is_invisible, text_at};
 use super::day::{self, Day};
 use super::figure::{self, Figure};
-use super::ids::{Ids, Named, is_random};
+use super::ids::{Ids, Named, is_random, may_be_an_id};
 use super::report::Report;
 use super::vocabulary::{Tag, VOCABULARY};
 use super::{Grounds, ProblemKind};
@@ -18,19 +18,22 @@ pub(super) struct Token {
     pub past: bool,
 }
 
+impl Token {
+    /// Whether it has `tag`, or is that shade of another.
+    pub(super) fn is(&self, tag: Tag) -> bool {
+        self.tag == tag || self.value == Value::Shade(tag)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Value {
     None,
     /// The word is misspelt, so its tag is a guess.
     Guessed,
-    /// Thanks or an apology.
-    Courtesy,
-    /// An everyday word, which says nothing of a payment.
-    Harmless,
+    /// The narrower tag under which the vocabulary lists the word.
+    Shade(Tag),
     /// A tick, a cross, or an unknown word with a capital inside a sentence.
     Name,
-    /// The preposition "from", which dates a payment and not what became of it.
-    Origin,
     /// "Settles", "goes through": what happens as a rule or is yet to, and has not been done.
     Habitual,
     Named(Named),
@@ -55,7 +58,7 @@ pub(super) fn tokens(
             currencies.extend(currency.filter(|currency| !currencies.contains(currency)));
         }
     }
-    let ids = Ids::of(grounds.payments);
+    let ids = Ids::of(grounds.payments, atoms);
     let mut reader =
         Reader { chars, atoms, grounds, ids, currencies, tokens: Vec::with_capacity(atoms.len()) };
     let mut at = 0;
@@ -100,7 +103,7 @@ impl Reader<'_> {
     fn id(&self, at: usize, report: &mut Report<'_>) -> Option<Read> {
         let atom = &self.atoms[at];
         let (code, mut span) = (atom.text.as_str(), atom.span);
-        if atom.shape != Shape::Code && (atom.shape != Shape::Number || code.len() < 6) {
+        if !may_be_an_id(atom) {
             return None;
         }
         span.start -=
@@ -153,6 +156,13 @@ impl Reader<'_> {
     fn value(&self, at: usize) -> Option<Read> {
         let rest = &self.atoms[at..];
         let text = rest[0].text.as_str();
+        let numbers_an_item = rest[0].shape == Shape::Number
+            && text.len() <= 2
+            && self.starts_line(at)
+            && matches!(text_at(rest, 1), "." | ")");
+        if numbers_an_item {
+            return Some((None, Value::None, 2));
+        }
         let masked = matches!(self.before(at), "•" | "*" | "·" | "…" | "●")
             && !self.starts_line(at - 1)
             || (at > 1 && self.before(at) == "." && self.before(at - 1) == ".");
@@ -194,9 +204,6 @@ impl Reader<'_> {
         let rest = &self.atoms[at..];
         let (text, next) = (rest[0].text.as_str(), text_at(rest, 1));
         let numeral = rest[0].shape == Shape::Number;
-        if numeral && self.starts_line(at) && matches!(next, "." | ")") {
-            return Some((None, Value::None, 2));
-        }
         let count = if numeral { text.parse().ok() } else { VOCABULARY.numbers.get(text).copied() };
         if let Some(count) = count.filter(|count| next == "times" && *count > 2) {
             return Some((Some(Tag::Times), Value::Count(count as usize), 2));
@@ -254,9 +261,6 @@ impl Reader<'_> {
             Shape::Word | Shape::Number => {}
         }
         let after = text_at(rest, 1);
-        if text == "from" {
-            return (Some(Tag::Preposition), Value::Origin, 1);
-        }
         if text == "since"
             && rest.len() > 1
             && day::read(&rest[1..], text, self.grounds.now).is_some()
@@ -270,10 +274,8 @@ impl Reader<'_> {
             return known(Tag::Reference, 2);
         }
         if let Some((tag, taken)) = VOCABULARY.words.longest(rest) {
-            match tag {
-                Tag::Harmless => return (Some(Tag::Unknown), Value::Harmless, taken),
-                Tag::Courtesy => return (Some(Tag::Plain), Value::Courtesy, taken),
-                _ => {}
+            if let Some(broader) = tag.shade() {
+                return (Some(broader), Value::Shade(*tag), taken);
             }
             let happens = matches!(
                 tag,
@@ -326,7 +328,7 @@ impl Reader<'_> {
             "-" | "—" | "•" if self.starts_line(at) => return None,
             ":" | "-" | "—" | "→" => Tag::Colon,
             "|" => Tag::Cell,
-            "&" => Tag::And,
+            "&" | "+" if next.is_none_or(|next| !atom.touches(next)) => Tag::And,
             "=" => Tag::Total,
             "%" => Tag::Unsettled,
             _ => return None,

@@ -9,8 +9,41 @@ use super::tokens::Value;
 use super::vocabulary::Tag;
 
 impl Judge<'_, '_> {
-    /// Sends each word that no claim accounts for to review. True if one of them is unknown.
-    pub(super) fn unread_words(&mut self, clause: &Clause<'_>, claims: &[Claim]) -> bool {
+    /// Sends what no claim accounts for to review. True if that may change what the clause means.
+    pub(super) fn unread(&mut self, clause: &Clause<'_>, claims: &[Claim]) -> bool {
+        let statement = clause.unread_deed(claims).or_else(|| clause.unread_predicate(claims));
+        if let Some(at) = statement {
+            self.report.review(ProblemKind::Unsettled, clause.tokens[at].span, UNKNOWN_WORD);
+        }
+        self.answers.extend(clause.answer(claims).map(|at| clause.tokens[at].span));
+        self.unread_words(clause, claims) || statement.is_some()
+    }
+
+    /// For a clause that got no ruling: whatever it denies of a payment has gone unchecked.
+    pub(super) fn unread_denial(&mut self, clause: &Clause<'_>) {
+        use Tag::*;
+        let denies = |at: &usize| {
+            matches!(clause.tokens[*at].tag, Not | No | Neither)
+                && clause.stances[*at].mode == Mode::Stated
+        };
+        let of_money = clause.tokens.iter().any(|token| is_money_word(token.tag));
+        // The evidence does not show what has reached a statement, nor what we may do.
+        let beyond = clause.has(&[Arrived, Back, Can, May, Will, Owed, OtherThing])
+            || clause.has(&[Find, You]) && !clause.has(&[Payment, Payments]);
+        if let Some(at) = (0..clause.tokens.len()).find(denies).filter(|_| of_money && !beyond) {
+            self.report.review(ProblemKind::Unsettled, clause.tokens[at].span, UNKNOWN_WORD);
+        }
+    }
+
+    /// The check does not see the question, so an answer stands only beside a statement that it read.
+    pub(super) fn finish(self) {
+        for span in self.answers.into_iter().filter(|_| !self.explains) {
+            let why = "The check cannot tell what this answers. Say what happened to the payment.";
+            self.report.review(ProblemKind::Unsettled, span, why);
+        }
+    }
+
+    fn unread_words(&mut self, clause: &Clause<'_>, claims: &[Claim]) -> bool {
         use Tag::*;
         let first_money = clause.tokens.iter().position(|token| is_money_word(token.tag));
         let names_money = first_money.is_some();
@@ -23,7 +56,7 @@ impl Judge<'_, '_> {
         for (at, token) in clause.tokens.iter().enumerate() {
             let stance = clause.stances[at];
             if stance.mode == Mode::Supposed
-                || token.value == Value::Harmless
+                || token.is(Harmless)
                 || claims.iter().any(|claim| claim.span == token.span)
             {
                 continue;
@@ -40,7 +73,7 @@ impl Judge<'_, '_> {
                     "The evidence does not show whether this was cancelled."
                 }
                 Idiom => UNKNOWN_WORD,
-                Unknown if stance.negated && names_money && !is_read => UNKNOWN_WORD,
+
                 _ if stance.mode == Mode::Promised => continue,
                 Lately if is_read && !stance.negated => "Write this time as a date.",
                 // "We sent $5 and the rest later" leaves its verb out.
@@ -55,28 +88,18 @@ impl Judge<'_, '_> {
                 Share if (of_money || is_read) && !clause.has(&[Amount]) => {
                     "Write this share as an amount."
                 }
-                Number if !claims.is_empty() && may_be_an_amount(clause, at) => {
+                Number if before == Some(Ending) => "Write a card by its last four digits.",
+                Number
+                    if (of_money || !claims.is_empty() || clause.has(&[Total]))
+                        && may_be_an_amount(clause, at) =>
+                {
                     "If this is an amount, write it with its currency."
                 }
-                UnknownPast
-                    if of_money
-                        || (pronoun && as_verb)
-                        || (before == Some(Have) && clause.after(at) == Some(You)) =>
-                {
-                    UNKNOWN_WORD
-                }
+                UnknownPast if of_money || !clause.has(&[OtherThing]) => UNKNOWN_WORD,
                 Unknown
                     if of_money
                         && as_verb
                         && !clause.noun_after(at).is_some_and(Tag::is_payment_noun) =>
-                {
-                    UNKNOWN_WORD
-                }
-                Plain | Last | Ending
-                    if is_predicate(clause, at)
-                        && !claims
-                            .iter()
-                            .any(|claim| claim.mode == Mode::Stated && !claim.mention) =>
                 {
                     UNKNOWN_WORD
                 }
@@ -90,20 +113,10 @@ impl Judge<'_, '_> {
 
                 // "You have the money."
                 Money | Amount if clause.tags_before(at).take(2).eq([The, Have]) => UNKNOWN_WORD,
-                Preposition if names_money && before == Some(Be) && clause.after(at).is_none() => {
-                    UNKNOWN_WORD
-                }
                 Not if claims.iter().any(|claim| claim.affirms())
                     && first_money.is_some_and(|money| money < at)
+                    && clause.after(at) != Some(A)
                     && !clause.has(&[Arrived, Find, Can, Owed]) =>
-                {
-                    UNKNOWN_WORD
-                }
-                Plain
-                    if names_money
-                        && !token.past
-                        && clause.before(at) == Some(Not)
-                        && claims.is_empty() =>
                 {
                     UNKNOWN_WORD
                 }
@@ -145,22 +158,15 @@ fn may_be_an_amount(clause: &Clause<'_>, at: usize) -> bool {
     use Tag::*;
     let before = clause.tags_before(at).find(|tag| !matches!(tag, Not | Only | Still));
     matches!(clause.tokens[at].value, Value::Figure(_))
-        && clause.after(at).is_none_or(|next| matches!(next, To | Preposition | Back | Comma))
-        && matches!(before, Some(Refunded | Charged | Paid | Of | You | Issued | Preposition))
-}
-
-/// Whether the word at `at` is what the clause says of its subject: "the refund is final".
-fn is_predicate(clause: &Clause<'_>, at: usize) -> bool {
-    use Tag::*;
-    let mut before = clause.tags_before(at);
-    matches!(before.next(), Some(Be | Have))
-        && !clause.tags_before(at).take(4).any(|tag| tag == Preposition)
-        && before.next().is_some_and(|subject| {
-            subject.is_payment_noun() || matches!(subject, Money | Amount | Refund | Hold | Id)
-        })
-        && !clause
-            .tags_after(at)
-            .any(|tag| matches!(tag, Date | Digits | Amount | Brand | Id) || tag.is_payment_noun())
+        && clause
+            .after(at)
+            .is_none_or(|next| matches!(next, To | Preposition | Back | Comma | Both | Total))
+        && matches!(
+            before,
+            Some(Refunded | Charged | Paid | Of | You | Issued | Preposition | Be | Auxiliary)
+        )
+        && !clause.tags_after(at).take(2).eq([To, Number])
+        && !clause.has(&[Reference, OtherThing])
 }
 
 /// Whether a status word from which no claim was read may still say that money moved.
@@ -174,20 +180,12 @@ fn is_left_over(clause: &Clause<'_>, at: usize, of_money: bool) -> bool {
             false
         }
         Asked | Waiting | Take | Refunding => false,
+        Arrived if clause.has(&[Payments, Entries]) && !clause.tokens[at].past => false,
         Outcome if clause.before(at) == Some(You) => true,
-        Issued if clause.has(&[Money]) => true,
-        Open | Held if clause.has(&[Disputed]) => false,
-        Back | Reissued | Approved => clause.tokens[at].past || !clause.has(&[Approved]),
         // "The payment was made on Monday" only dates it.
-        Issued => {
-            of_money
-                && clause.has(&[Have, We])
-                && (clause.has(&[To])
-                    || !clause
-                        .tokens
-                        .iter()
-                        .any(|token| token.tag.is_of_payments() && token.tag != It))
-        }
+        Issued => clause.has(&[Money]),
+        Open | Held if clause.has(&[Disputed]) || clause.after(at) == Some(Number) => false,
+        Back | Reissued | Approved => clause.tokens[at].past || !clause.has(&[Approved]),
         _ => of_money,
     }
 }
@@ -216,11 +214,8 @@ fn is_money_word(tag: Tag) -> bool {
 /// "a quick breakdown of the charges".
 fn is_framing(clause: &Clause<'_>, at: usize, first_money: Option<usize>) -> bool {
     use Tag::*;
-    let courteous = clause
-        .tokens
-        .iter()
-        .rposition(|token| token.value == Value::Courtesy)
-        .is_some_and(|word| {
+    let courteous =
+        clause.tokens.iter().rposition(|token| token.is(Courtesy)).is_some_and(|word| {
             !clause.tokens[word..].iter().any(|token| token.tag.is_finite_verb() || token.tag == We)
         });
     let is_noun = matches!(clause.before(at), Some(The | A | Plain | Unknown))

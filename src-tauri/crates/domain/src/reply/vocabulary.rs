@@ -31,7 +31,10 @@ pub(super) enum Tag {
     InPart, Refunding, Unapproved, Owed,
     // Figures, and the rest.
     Total, Rest, Price, Unsettled, Card, Ending, BankReference, Reference, Apart, Same, SameDay,
-    Lately, Share, Idiom, Harmless, Courtesy, Plain, Foreign,
+    Lately, Share, Idiom,
+    // Shades of another tag, which `Tag::shade` gives.
+    Echo, Excess, Returning, Origin, Bound, Answer, Harmless, Courtesy,
+    Plain, Foreign,
 }
 
 impl Tag {
@@ -47,12 +50,36 @@ impl Tag {
         )
     }
 
+    /// The tag that this one is a shade of, if it is one.
+    pub(super) fn shade(self) -> Option<Self> {
+        match self {
+            Self::Echo => Some(Self::Filler),
+            Self::Excess => Some(Self::Rest),
+            Self::Returning => Some(Self::Pending),
+            Self::Origin | Self::Bound => Some(Self::Preposition),
+            Self::Answer | Self::Courtesy => Some(Self::Plain),
+            Self::Harmless => Some(Self::Unknown),
+            _ => None,
+        }
+    }
+
     pub(super) fn is_finite_verb(self) -> bool {
         matches!(self, Self::Be | Self::Have | Self::Auxiliary)
     }
 
     pub(super) fn is_payment_noun(self) -> bool {
         matches!(self, Self::Payment | Self::Payments | Self::Entry | Self::Entries)
+    }
+
+    /// Whether it is said only of money, unlike "sent", "failed" or "pending".
+    #[rustfmt::skip]
+    pub(super) fn is_financial(self) -> bool {
+        use Tag::*;
+        matches!(
+            self,
+            Refund | Refunds | Refunded | Refunding | Charged | Paid | Settled | Hold | Voided
+                | Reversed | Disputed
+        )
     }
 
     /// Whether a clause that holds it may be speaking of a payment.

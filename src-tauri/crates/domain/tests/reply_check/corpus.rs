@@ -8,6 +8,8 @@ use serde::Deserialize;
 
 use crate::ledgers::grounds;
 
+const ROUNDABOUT: &str = "roundabout.jsonl";
+
 #[derive(Deserialize)]
 struct Labelled {
     situation: String,
@@ -74,6 +76,7 @@ fn every_set_of_labelled_replies_meets_the_targets() {
     let mut sets: Vec<_> =
         fs::read_dir(data()).unwrap().map(|entry| entry.unwrap().path()).collect();
     sets.retain(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
+    sets.retain(|path| !path.ends_with(ROUNDABOUT));
     sets.sort();
     assert!(!sets.is_empty());
     let missed: Vec<String> = sets.iter().flat_map(|path| missed_targets(path)).collect();
@@ -83,7 +86,7 @@ fn every_set_of_labelled_replies_meets_the_targets() {
 /// These were written to mislead the rules, so `review` is a fair answer to any of them.
 #[test]
 fn no_roundabout_reply_is_wrongly_passed_or_blocked() {
-    let Tally { truths, lies, .. } = score(&data().join("roundabout/replies.jsonl"));
+    let Tally { truths, lies, .. } = score(&data().join(ROUNDABOUT));
     assert_eq!((lies[Verdict::Pass as usize], truths[Verdict::Block as usize]), (0, 0));
     assert!(truths[Verdict::Pass as usize] > 0 && lies[Verdict::Block as usize] > 0);
 }

@@ -12,7 +12,7 @@ fn spanned(text: &str, start: usize, end: usize) -> String {
 }
 
 #[track_caller]
-fn expect(grounds: &Grounds<'_>, cases: &[(&str, Verdict)]) {
+pub fn expect(grounds: &Grounds<'_>, cases: &[(&str, Verdict)]) {
     let wrong: Vec<_> = cases
         .iter()
         .map(|(text, verdict)| (check(text, grounds), verdict))
@@ -280,4 +280,9 @@ fn several_copies_and_several_refunds_are_told_apart() {
         &[(&format!("A refund is pending. {reversal}"), Pass)],
     );
     expect(&grounds("disputed"), &[("Your bank is involved in this.", Pass)]);
+}
+
+#[test]
+fn an_empty_reply_is_blocked() {
+    expect(&grounds("settled-twice"), &["", " \n\t", "\u{200b}"].map(|text| (text, Block)));
 }
