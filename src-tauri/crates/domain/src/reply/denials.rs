@@ -38,8 +38,9 @@ impl Judge<'_, '_> {
             let topic = self.topic.as_ref().filter(|topic| {
                 !topic.subject.payments.is_empty() && of_all(&topic.subject.payments) == Truth::Yes
             });
-            let singular = clause.positions(Tag::The).any(|at| {
-                matches!(clause.noun_after(at), Some(Tag::Payment | Tag::Entry | Tag::Money))
+            let singular = (0..clause.tokens.len()).any(|at| {
+                matches!(clause.tokens[at].tag, Tag::The | Tag::This | Tag::Relative)
+                    && matches!(clause.noun_after(at), Some(Tag::Payment | Tag::Entry | Tag::Money))
             });
             if let Some(topic) = topic.filter(|_| self.topic_is_fresh || !clause.has(&[Tag::Find]))
             {

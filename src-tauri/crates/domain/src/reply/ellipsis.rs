@@ -26,6 +26,7 @@ impl Judge<'_, '_> {
             && !clause.has(&[Tag::Amount, Tag::Date, Tag::Digits, Tag::Twice, Tag::Once]);
         if ((verb.is_finite_verb() || inverted) && verbs == 1 || fragment)
             && subject
+            && !(last.tag == Tag::Be && clause.before(at) == Some(Tag::Amount))
             && !clause.has(&[Tag::Plain, Tag::Unknown])
             && !clause.has(&[Tag::We, Tag::You, Tag::Find])
         {

@@ -126,12 +126,14 @@ impl Judge<'_, '_> {
         });
         let offers = clause.has(&[Tag::We])
             && clause.has(&[Tag::Can, Tag::Will, Tag::To, Tag::Asked, Tag::Issued, Tag::Requested]);
+        // "Once the refund is issued" does not take it as made.
+        let awaited = clause.conditional && clause.has(&[Tag::Issued, Tag::We, Tag::May]);
         let exists = |index: &usize| claim.status.is_in_prospect(&self.ledger.payments[*index]);
         if definite
             && !self.offered
             && !self.admits.failure
             && !claim.negated
-            && !(clause.conditional && clause.has(&[Tag::Issued, Tag::We, Tag::May]))
+            && !awaited
             && !offers
             && !self.scope.payments.iter().any(exists)
         {

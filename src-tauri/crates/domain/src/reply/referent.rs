@@ -47,7 +47,7 @@ impl Clause<'_> {
             .tags_after(at)
             .take_while(|tag| !matches!(tag, Preposition | To | Comma | Relative | Of))
             .take(4)
-            .filter(is_noun)
+            .filter(|tag| is_noun(tag) || tag.is_selector())
             .last();
         // The subject is the first noun since the last verb of finding that follows no preposition.
         let start = self.tokens[..at]
@@ -61,7 +61,16 @@ impl Clause<'_> {
                 Some(Preposition | To)
             )
         };
-        let head = (start..at).filter(free).find(|index| is_noun(&self.tokens[*index].tag));
+        // In "please note the refund" and "update: refund done", what comes first is no subject.
+        let begins_anew = |index: &usize| {
+            let mut before =
+                self.tags_before(*index).skip_while(|tag| tag.is_selector() || *tag == Amount);
+            self.tokens[*index].tag != OtherThing
+                && matches!(before.next(), Some(The | Colon | Comma))
+                && before.next() != Some(Of)
+        };
+        let nouns = || (start..at).filter(free).filter(|index| is_noun(&self.tokens[*index].tag));
+        let head = nouns().find(begins_anew).or_else(|| nouns().next());
         let subject =
             head.map(|index| self.after(index).filter(is_noun).unwrap_or(self.tokens[index].tag));
         let labelled = self.tokens[..at].iter().any(|token| matches!(token.tag, Id | Cell));

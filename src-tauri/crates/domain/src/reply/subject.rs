@@ -111,6 +111,13 @@ pub(super) fn read(
             && matches!(clause.noun_after(at), Some(Payment | Entry))
             && clause.before(at) != Some(Find)
     });
+    // "It has a refund pending", "there is a refund on it": the refund is that payment's.
+    let owner = previous.is_some_and(|previous| previous.named && previous.is_one())
+        && (0..clause.tokens.len()).any(|at| match clause.tokens[at].tag {
+            It if clause.before(at) == Some(Preposition) => true,
+            It | This | Relative => clause.after(at) == Some(Have),
+            _ => false,
+        });
     // In "it is a failed payment" the noun describes what "it" stands for.
     let described = clause.positions(It).any(|at| {
         clause.after(at).is_some_and(Tag::is_finite_verb)
@@ -136,7 +143,7 @@ pub(super) fn read(
             words[0].tag.is_status() && words[1].tag == Colon && words[2].tag == Amount
         });
     let bare = bare && (!labelled || previous.is_some_and(|previous| previous.named));
-    match previous.filter(|_| pointed || (!own_subject && (clause.has(&[It]) || bare))) {
+    match previous.filter(|_| pointed || owner || (!own_subject && (clause.has(&[It]) || bare))) {
         Some(previous) => {
             let several = previous.payments.len() > 1
                 && (clause.has(&[It]) || (clause.has(&[Amount]) && clause.tag(0) != Some(And)));
