@@ -3,6 +3,6 @@ pub mod export;
 pub mod messages_api;
 pub mod office;
 pub mod relay;
-mod replay;
+pub mod replay;
 pub mod team;
 pub mod window;

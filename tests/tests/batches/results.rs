@@ -61,6 +61,7 @@ fn a_proposal_waits_for_approval_and_a_second_batch_drafts_the_reply() {
     assert_eq!(request.briefs()[0].known_so_far.as_ref().unwrap().payments[1].refunds.len(), 1);
     assert_eq!((office.refunds().len(), office.api.requests().len()), (1, 0));
     office.api.assert_played_out();
+    office.assert_replays();
 }
 
 #[test]
@@ -102,6 +103,7 @@ fn an_unfinished_turn_goes_on_in_the_next_batch_or_live_at_full_price() {
     assert_eq!((&case["state"], &case["usage"]["usd"]), (&json!("ready"), &json!(0.001)));
     assert!(office.api.last().reports()[0].lookup.is_some());
     office.api.assert_played_out();
+    office.assert_replays();
 }
 
 #[test]
@@ -123,6 +125,7 @@ fn results_may_be_errored_cancelled_expired_missing_or_repeated() {
     assert_eq!(turns.sum::<u64>(), 2);
     assert_eq!(office.agent(&["batch", "collect"]), json!([]));
     assert_eq!(each(&office.agent(&["case", "run", "--all"]), "state"), ["ready"; 5]);
+    office.assert_replays();
 }
 
 #[test]
@@ -169,6 +172,7 @@ fn a_result_is_discarded_if_the_case_or_its_payments_changed_and_is_still_paid_f
         ["case_changed", "closed", 0.0002],
     ]);
     assert_eq!(Value::from_iter(seen), wanted);
+    office.assert_replays();
 }
 
 #[test]
@@ -184,6 +188,7 @@ fn a_result_waits_while_stripe_cannot_be_read_and_is_discarded_once_too_old() {
     std::thread::sleep(Duration::from_secs(1));
     assert_eq!(collect(&office), ["too_old"]);
     assert_eq!(office.show(&cases[0])["reply"], Value::Null);
+    office.assert_replays();
 }
 
 #[test]
@@ -218,4 +223,5 @@ fn a_kill_while_collecting_takes_no_result_twice() {
     office.agent(&["case", "run", "--all"]);
     assert!(cases.iter().all(|case| office.show(case)["usage"]["turns"] == 1));
     assert_eq!(each(&office.agent(&["write", "list"]), "state"), ["proposed"; 9]);
+    office.assert_replays();
 }

@@ -189,4 +189,5 @@ fn a_released_reply_threads_and_its_answer_joins_the_case() {
     };
     assert_eq!(each(&answer(2, "lee@example.com")["joined"], "case"), json!([typed]));
     assert_eq!(each(&answer(3, "eve@example.net")["cases"], "email"), json!(["eve@example.net"]));
+    counterfoil_tests::replay::assert_replays(|args| practice.command(args));
 }

@@ -136,4 +136,5 @@ fn a_swept_case_is_a_notice_and_goes_only_to_an_address_that_someone_vouches_for
 
     practice.run(&["case", "say", &case, "--message", "When will I see it?"]);
     assert!(text(&practice.run(&["case", "run", &case])["reply"]["text"]).contains("Thank you"));
+    counterfoil_tests::replay::assert_replays(|args| practice.command(args));
 }

@@ -5,6 +5,8 @@ use counterfoil_domain::evidence::{Payment, PaymentStatus};
 use counterfoil_practice::ledger::Fault;
 use counterfoil_tests::messages_api::Response;
 use counterfoil_tests::office::*;
+use counterfoil_tests::replay::assert_replays;
+use counterfoil_tests::team::Team;
 use serde_json::{Value, json};
 
 use crate::{PRICE, REVIEWER, eventful_office, list, work_through};
@@ -148,4 +150,23 @@ fn the_report_adds_up_by_currency_and_keeps_protocol_faults_apart_from_incomplet
     let cost = &report["micro_usd_per_case"];
     assert_eq!((&cost["count"], &cost["total"]), (&json!(4), &json!((usd * 1e6).round() as u64)));
     assert_eq!(office.agent(&["review", "report", "--until", "2001-01-01"])["cases"], 0);
+}
+
+#[test]
+fn in_a_team_a_reviewers_own_login_scores_reports_and_exports() {
+    let team = Team::new(&duplicate(PRICE));
+    let (case, write) = team.proposal();
+    team.approve(AGENT, &write).ok();
+    team.add_person(REVIEWER, "reviewer").ok();
+    team.join(REVIEWER);
+    let review = |args: &[&str]| team.by(REVIEWER, &[&["review"], args].concat()).ok();
+    review(&["comment", &case, "1", "--message", "Clear enough."]);
+    review(&["score", &case, "4"]);
+    assert_eq!(id(&review(&["queue", "--filter", "reviewed"])["cases"][0]), case);
+    let report = review(&["report"]);
+    assert_eq!(
+        (&report["mean_score"], &report["refunded"][0]["amount"]),
+        (&json!(4.0), &json!(PRICE))
+    );
+    assert_replays(|args| team.command(REVIEWER, args));
 }

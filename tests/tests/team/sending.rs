@@ -77,6 +77,7 @@ fn an_approved_write_waits_for_its_own_desk_or_a_supervisors_taking_over() {
     assert_eq!(team.by(ADMIN, &["write", "take-over", &write]).ok()["state"], "confirmed");
     let posts = team.office.posts();
     assert_eq!((posts.len(), &posts[0], team.office.refunds().len()), (2, &posts[1], 1));
+    team.assert_replays();
 }
 
 #[test]
@@ -110,6 +111,7 @@ fn a_read_only_key_passes_its_write_to_the_supervisors() {
     assert_eq!(team.approve(SUPERVISOR, &write).ok()["state"], "confirmed");
     assert_eq!(team.by(AGENT, &["case", "run", &case]).ok()["reply"]["verdict"], "pass");
     assert_eq!(team.office.refunds().len(), 1);
+    team.assert_replays();
 }
 
 #[test]

@@ -6,7 +6,7 @@ use counterfoil_tests::window::{CONTROL, Desktop, ENTER, Window};
 use serde_json::{Value, json};
 
 use crate::screens::Inspector;
-use crate::{KIM, LARGE, SMALL, switch_to};
+use crate::{KIM, LARGE, PRIYA, SMALL, switch_to};
 
 fn command_line(desktop: &Desktop, args: &[&str]) -> Value {
     let mut command = desktop.command(binary("counterfoil"));
@@ -52,7 +52,7 @@ async fn review_a_case(theme: &str, size: (u32, u32)) {
     let case = worked(&desktop).await;
     let (window, prefix) = (&Window::open(&desktop).await, format!("{theme}-{}", size.0));
     let mut inspector = Inspector::new(window, &prefix);
-    window.see(KIM).await;
+    window.see(PRIYA).await;
     let refusal = window.invoke("review", json!({ "id": case, "score": 5, "comment": "" })).await;
     assert_eq!(refusal["code"], "forbidden");
     switch_to(window, "reviewer").await;

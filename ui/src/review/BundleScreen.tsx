@@ -2,7 +2,7 @@ import { FileLock, SearchX, X } from "lucide-react";
 import { useEffect, useState } from "react";
 import type { BundleView, CaseId } from "../api/generated";
 import { onShortcut } from "../commands/registry";
-import { Button } from "../kit/Button";
+import { Button, IconButton } from "../kit/Button";
 import { Dialogs } from "../kit/dialogs";
 import { Field } from "../kit/fields";
 import { List } from "../kit/List";
@@ -49,9 +49,7 @@ export function BundleScreen({ bundle }: { bundle: BundleView }) {
             <Button kind="quiet" disabled={!selected} run={() => select(null)}>
               Overview
             </Button>
-            <Button icon={X} label="Close the bundle" run={closeBundle}>
-              Close
-            </Button>
+            <IconButton icon={X} label="Close the bundle" run={closeBundle} />
           </div>
           <div className="inbox-tools">
             <Field label="Find by address or id" value={typed} onChange={setTyped} />

@@ -3,7 +3,7 @@ import { Fragment, useEffect, useRef } from "react";
 import { Button as AriaButton } from "react-aria-components";
 import type { Difference, Labelled, Moment } from "../api/generated";
 import { marks } from "../case/StepLine";
-import { exactClock, moment } from "../format/time";
+import { date, exactClock, moment } from "../format/time";
 import { Button } from "../kit/Button";
 import { Notice } from "../kit/Notice";
 import { Prose } from "../kit/Prose";
@@ -12,12 +12,13 @@ import { ReplyRecord } from "./ReplyRecord";
 
 interface Props {
   step: Moment;
+  before?: Moment;
   current: boolean;
   difference?: Difference;
   select: (seq: number) => void;
 }
 
-export function MomentLine({ step, current, difference, select }: Props) {
+export function MomentLine({ step, before, current, difference, select }: Props) {
   const item = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (current && step.seq > 1) item.current?.scrollIntoView({ block: "nearest" });
@@ -25,64 +26,69 @@ export function MomentLine({ step, current, difference, select }: Props) {
   const [Mark, tone] = marks[step.tone];
   const { pair } = step;
   return (
-    <li ref={item} className="moment" data-tone={tone} data-voice={step.voice}>
-      <AriaButton
-        className="moment-head"
-        aria-current={current ? "step" : undefined}
-        onPress={() => select(step.seq)}
-      >
-        <span className="small figure">{step.seq}</span>
-        <Mark />
-        <span>
-          <span className="moment-title">{step.title}</span>{" "}
-          {step.detail && <span className="soft">{step.detail}</span>}
-        </span>
-        <span className="small">
-          {step.by && `${step.by} · `}
-          <time dateTime={step.at} title={moment(step.at)}>
-            {exactClock(step.at)}
-          </time>
-        </span>
-      </AriaButton>
-      <div className="moment-body">
-        {difference && (
-          <Notice tone={difference.cause === "mismatch" ? "bad" : "plain"}>
-            <strong>
-              {difference.cause === "mismatch" ? "Replay mismatch" : "Decided under other rules"}
-            </strong>
-            <p>{difference.message}</p>
-          </Notice>
-        )}
-        {step.quote && (
-          <blockquote>
-            <Prose text={step.quote} />
-          </blockquote>
-        )}
-        {step.reply && <ReplyRecord reply={step.reply} select={select} />}
-        {current && <Fields fields={step.fields} />}
-        {current &&
-          keyed(step.listings).map(([key, { label, value }]) => (
-            <details key={key} className="listing">
-              <summary className="small">{label}</summary>
-              <pre>{laidOut(value)}</pre>
-            </details>
-          ))}
-        {current && pair !== null && (
-          <Button kind="link" run={() => select(pair)}>
-            {pair > step.seq ? "Its result" : "Its call"} is step {pair}
-          </Button>
-        )}
-        {keyed(step.comments).map(([key, { label, value }]) => (
-          <div key={key} className="comment">
-            <MessageSquare />
-            <div className="grow">
-              <p className="small">{label}</p>
-              <Prose text={value} />
+    <>
+      {(!before || date(before.at) !== date(step.at)) && (
+        <li className="eyebrow moment-day">{date(step.at)}</li>
+      )}
+      <li ref={item} className="moment" data-tone={tone} data-voice={step.voice}>
+        <AriaButton
+          className="moment-head"
+          aria-current={current ? "step" : undefined}
+          onPress={() => select(step.seq)}
+        >
+          <span className="small figure">{step.seq}</span>
+          <Mark />
+          <span>
+            <span className="moment-title">{step.title}</span>{" "}
+            {step.detail && <span className="soft">{step.detail}</span>}
+          </span>
+          <span className="small">
+            {step.by && `${step.by} · `}
+            <time dateTime={step.at} title={moment(step.at)}>
+              {exactClock(step.at)}
+            </time>
+          </span>
+        </AriaButton>
+        <div className="moment-body">
+          {difference && (
+            <Notice tone={difference.cause === "mismatch" ? "bad" : "plain"}>
+              <strong>
+                {difference.cause === "mismatch" ? "Replay mismatch" : "Decided under other rules"}
+              </strong>
+              <p>{difference.message}</p>
+            </Notice>
+          )}
+          {step.quote && (
+            <blockquote>
+              <Prose text={step.quote} />
+            </blockquote>
+          )}
+          {step.reply && <ReplyRecord reply={step.reply} select={select} />}
+          {current && <Fields fields={step.fields} />}
+          {current &&
+            keyed(step.listings).map(([key, { label, value }]) => (
+              <details key={key} className="listing">
+                <summary className="small">{label}</summary>
+                <pre>{laidOut(value)}</pre>
+              </details>
+            ))}
+          {current && pair !== null && (
+            <Button kind="link" run={() => select(pair)}>
+              {pair > step.seq ? "Its result" : "Its call"} is step {pair}
+            </Button>
+          )}
+          {keyed(step.comments).map(([key, { label, value }]) => (
+            <div key={key} className="comment">
+              <MessageSquare />
+              <div className="grow">
+                <p className="small">{label}</p>
+                <Prose text={value} />
+              </div>
             </div>
-          </div>
-        ))}
-      </div>
-    </li>
+          ))}
+        </div>
+      </li>
+    </>
   );
 }
 

@@ -94,10 +94,11 @@ function Reading({ source, id, transcript, differences = [] }: Props & { transcr
             <Fields fields={transcript.fields.filter(({ label }) => label !== "State")} />
           </div>
           <ol>
-            {steps.map((step) => (
+            {steps.map((step, index) => (
               <MomentLine
                 key={step.seq}
                 step={step}
+                before={steps[index - 1]}
                 current={step.seq === seq}
                 difference={differenceAt(step)}
                 select={select}

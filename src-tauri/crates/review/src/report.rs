@@ -150,7 +150,7 @@ fn outcome(summary: &Summary) -> (&'static str, &'static str) {
     match (summary.state, summary.outcome) {
         (Escalated, _) => ("escalated", "Escalated"),
         (Running | AwaitingApproval, _) => ("in_progress", "In progress"),
-        (_, Some(Outcome::Unresolved)) => ("unresolved", "Answered, with questions open"),
+        (_, Some(Outcome::Unresolved)) => ("unresolved", "Left unresolved"),
         (Open, _) => ("in_progress", "In progress"),
         (_, Some(Outcome::Resolved)) => ("resolved", "Resolved"),
         (_, Some(Outcome::NeedsInfo)) => ("needs_info", "Asked the customer"),
@@ -188,7 +188,7 @@ impl Tally {
         protocol.add("failed_attempts", "Failed attempts", summary.failed_attempts.into());
         incomplete.add("refused_answers", "Answers sent back", summary.incomplete_answers.into());
         let left_open = summary.outcome == Some(Outcome::Unresolved);
-        incomplete.add("unresolved", "Answered, with questions open", left_open.into());
+        incomplete.add("unresolved", "Left unresolved", left_open.into());
         for stop in &summary.stops {
             use StopCause as S;
             let counts = match stop {

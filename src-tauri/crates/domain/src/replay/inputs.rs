@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use super::Loop;
+use super::reads::reads;
 use crate::batch::{Fate, Returned};
 use crate::case::{Case, Change, Event, ReleaseOrder, StopCause};
-use crate::evidence::{ReadFailure, Reading, Source};
+use crate::evidence::Reading;
 use crate::journal::Entry;
 use crate::policy::Wish;
 use crate::run::{Discard, Effect, Offer, StopReason, Turn, Usage};
-use crate::writes::{Action, Amendment, Proposal, Request, Withdrawal, Write, WriteStep};
+use crate::writes::{Action, Amendment, Proposal, Withdrawal, WriteStep};
 use crate::{Code, DeskId, Digest, Result, Time};
 
 type Command<'a> = Box<dyn Fn(&mut Change<'_>) -> Result<()> + 'a>;
@@ -20,12 +21,12 @@ pub(super) struct Input<'a> {
     pub command: Command<'a>,
 }
 
-fn input<'a>(command: impl Fn(&mut Change<'_>) -> Result<()> + 'a) -> Input<'a> {
+pub(super) fn input<'a>(command: impl Fn(&mut Change<'_>) -> Result<()> + 'a) -> Input<'a> {
     Input { desk: "another desk".into(), command: Box::new(command) }
 }
 
 /// For a command that cannot be refused.
-fn report<'a, T>(command: impl Fn(&mut Change<'_>) -> T + 'a) -> Input<'a> {
+pub(super) fn report<'a, T>(command: impl Fn(&mut Change<'_>) -> T + 'a) -> Input<'a> {
     input(move |change| {
         command(change);
         Ok(())
@@ -244,88 +245,4 @@ fn proposals<'a>(proposal: &'a Proposal, case: &Case) -> Vec<Input<'a>> {
             input(move |change| change.propose(&wish, words(&proposal.explanation)).map(drop))
         }
     }]
-}
-
-fn reads<'a>(
-    source: &'a Source,
-    began: Time,
-    result: Result<Reading, ReadFailure>,
-    case: &Case,
-    recorded: &'a [Entry<Event>],
-) -> Vec<Input<'a>> {
-    let mut events = recorded.iter().map(|entry| &entry.event);
-    if let Source::Call { call } = source {
-        let ms = events.find_map(|event| match event {
-            Event::CallAnswered { result, ms, .. } if result.call == *call => Some(*ms),
-            _ => None,
-        });
-        let elapsed = Duration::from_millis(ms.unwrap_or_default());
-        return vec![report(move |change| change.read_ended(call, began, result.clone(), elapsed))];
-    }
-    let stepped = |write: &&Write| {
-        let mut events = events.clone();
-        events.any(|event| matches!(event, Event::Write { write: id, .. } if id == write.id()))
-    };
-    let checks = case.writes.iter().filter(stepped);
-    let mut inputs: Vec<_> =
-        checks.flat_map(|write| checks_of(write, began, &result, case, recorded)).collect();
-    inputs.push(report(move |change| change.looked_up(began, result.clone())));
-    inputs
-}
-
-/// The desk and the provider's clock are on the record only if the write then left.
-fn checks_of<'a>(
-    write: &Write,
-    began: Time,
-    result: &Result<Reading, ReadFailure>,
-    case: &Case,
-    recorded: &[Entry<Event>],
-) -> Vec<Input<'a>> {
-    let submitted = recorded.iter().find_map(|entry| match &entry.event {
-        Event::Write { write: id, step: WriteStep::Submitted { desk, request, provider_time } } => {
-            (id == write.id()).then_some((desk, request, *provider_time))
-        }
-        _ => None,
-    });
-    let blank = Request { path: String::new(), body: String::new() };
-    let request = submitted.map_or(&blank, |(_, request, _)| request);
-    let mut guesses: Vec<_> =
-        submitted.map(|(desk, _, time)| (desk.clone(), time)).into_iter().collect();
-    for desk in write.sender().cloned().into_iter().chain(["another desk".into()]) {
-        let clocks = [None, Some(Time::from_millis(i64::MAX)), Some(Time::default())];
-        guesses.extend(clocks.map(|clock| (desk.clone(), clock)));
-    }
-    let mut inputs = Vec::new();
-    for result in as_read(write, began, result, case) {
-        for (desk, provider_time) in guesses.iter().cloned() {
-            let result = result.clone().map(|reading| Reading { provider_time, ..reading });
-            let (id, request) = (write.id().clone(), request.clone());
-            let check = input(move |change| {
-                change.checked(&id, began, result.clone(), request.clone()).map(drop)
-            });
-            inputs.push(Input { desk, ..check });
-        }
-    }
-    inputs
-}
-
-/// A payment that a newer read had overtaken is left off the record. It was as known, or it was
-/// not, and then the first of the write's payments to differ decides.
-fn as_read(
-    write: &Write,
-    began: Time,
-    result: &Result<Reading, ReadFailure>,
-    case: &Case,
-) -> Vec<Result<Reading, ReadFailure>> {
-    let Ok(reading) = result else { return vec![result.clone()] };
-    let overtaken = write.bound_payments().filter(|id| !case.evidence.accepts(id, began));
-    let overtaken = overtaken.filter(|id| !reading.missing.contains(id));
-    let mut as_known = reading.clone();
-    as_known.payments.extend(overtaken.filter_map(|id| case.evidence.payment(&id).cloned()));
-    let otherwise = (reading.payments.len()..as_known.payments.len()).map(|index| {
-        let mut other = as_known.clone();
-        other.payments[index].captured ^= 1;
-        other
-    });
-    [as_known.clone()].into_iter().chain(otherwise).map(Ok).collect()
 }

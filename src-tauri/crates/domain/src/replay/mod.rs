@@ -5,6 +5,7 @@
 mod difference;
 mod history;
 mod inputs;
+mod reads;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -23,12 +24,6 @@ use crate::{CaseId, DeskId, Digest, WriteId};
 
 /// The most states of the workspace that are tried for a decision that does not name its own.
 const WORKSPACES_TRIED: usize = 16;
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Replayed {
-    pub decisions: u64,
-    pub differences: Vec<Difference>,
-}
 
 /// A case's journal.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +50,6 @@ struct Replay<'a> {
     write_ids: Vec<WriteId>,
     /// The version of the rules in force. `None` if their document is missing.
     rules: Option<u32>,
-    replayed: Replayed,
 }
 
 /// How far one input bears the record out.
@@ -65,12 +59,13 @@ struct Trial {
     instead: Option<Instead>,
 }
 
-/// `terms` holds the documents that the case's `terms_applied` events name.
-pub fn replay(
-    recorded: Recorded<'_>,
-    history: &mut History,
-    terms: &BTreeMap<Digest, Terms>,
-) -> Replayed {
+/// Yields once for each decision, with `None` if it comes out as recorded. `terms` holds the
+/// documents that the case's `terms_applied` events name.
+pub fn replay<'a>(
+    recorded: Recorded<'a>,
+    history: &'a mut History,
+    terms: &'a BTreeMap<Digest, Terms>,
+) -> impl Iterator<Item = Option<Difference>> + 'a {
     let entries = recorded.entries;
     let write_ids = entries.iter().filter_map(|entry| match &entry.event {
         Event::WriteProposed { proposal } => Some(proposal.id.clone()),
@@ -87,25 +82,25 @@ pub fn replay(
         run: Loop::default(),
         write_ids: write_ids.collect(),
         rules: first_rules.or(Some(RULES_VERSION)),
-        replayed: Replayed::default(),
     };
     let is_terms = |entry: &Entry<Event>| matches!(entry.event, Event::TermsApplied { .. });
-    let together = |one: &Entry<Event>, next: &Entry<Event>| {
+    let together = move |one: &Entry<Event>, next: &Entry<Event>| {
         (one.at, &one.actor) == (next.at, &next.actor) && !is_terms(one) && !is_terms(next)
     };
-    let mut seq = 1;
-    for mut moment in entries.chunk_by(together) {
-        while let Some(first) = moment.first() {
-            let taken = match &first.event {
-                Event::TermsApplied { terms: digest, .. } => {
-                    replay.take_terms(first, terms.get(digest), seq)
-                }
-                _ => replay.decide(moment, seq),
-            };
-            (moment, seq) = (&moment[taken..], seq + taken as u64);
+    let (mut moments, mut moment, mut seq) = (entries.chunk_by(together), &[][..], 1);
+    std::iter::from_fn(move || {
+        if moment.is_empty() {
+            moment = moments.next()?;
         }
-    }
-    replay.replayed
+        let (taken, difference) = match &moment[0].event {
+            Event::TermsApplied { terms: digest, .. } => {
+                (1, replay.take_terms(&moment[0], terms.get(digest), seq))
+            }
+            _ => replay.decide(moment, seq),
+        };
+        (moment, seq) = (&moment[taken..], seq + taken as u64);
+        Some(difference)
+    })
 }
 
 impl Case {
@@ -143,8 +138,13 @@ impl Case {
 }
 
 impl Replay<'_> {
-    /// Terms are an input, but they have to be the workspace's own. Returns the events taken.
-    fn take_terms(&mut self, entry: &Entry<Event>, terms: Option<&Terms>, seq: u64) -> usize {
+    /// Terms are an input, but they have to be the workspace's own.
+    fn take_terms(
+        &mut self,
+        entry: &Entry<Event>,
+        terms: Option<&Terms>,
+        seq: u64,
+    ) -> Option<Difference> {
         self.case.apply(entry);
         self.rules = terms.map(|terms| terms.rules);
         let workspaces = self.case.workspaces(entry, self.history);
@@ -152,29 +152,24 @@ impl Replay<'_> {
             let own = |it: &Arc<Workspace>| Terms { rules: terms.rules, ..Terms::of(&it.settings) };
             workspaces.iter().map(own).any(|own| own == *terms)
         };
-        if !terms.is_some_and(fits) {
-            let message = "The recorded policy and budget are not the workspace's at that moment.";
-            self.differ(seq, false, message.into());
-        }
-        1
+        let message = "The recorded policy and budget are not the workspace's at that moment.";
+        (!terms.is_some_and(fits)).then(|| self.difference(seq, false, message.into()))
     }
 
     /// Makes the decision with which `moment` begins. Returns how many events that accounts for.
-    fn decide(&mut self, moment: &[Entry<Event>], seq: u64) -> usize {
+    fn decide(&mut self, moment: &[Entry<Event>], seq: u64) -> (usize, Option<Difference>) {
         let workspaces = self.case.workspaces(&moment[0], self.history);
         self.listen_for_ask(&moment[0], &workspaces);
         let Trial { agreed, instead } = self.best_trial(moment, &workspaces);
-        self.replayed.decisions += 1;
-        let mut taken = agreed;
-        if let Some(instead) = instead {
+        let difference = instead.map(|instead| {
             let recorded = moment.get(agreed).map(|entry| &entry.event);
             let replayed =
                 if let Instead::Decided(event) = &instead { Some(&**event) } else { None };
             let rests_on_words = !recorded.into_iter().chain(replayed).any(needs_no_words);
             let message = describe(recorded, &instead, |event| self.form(event));
-            self.differ(seq + agreed as u64, rests_on_words, message);
-            taken = moment.len();
-        }
+            self.difference(seq + agreed as u64, rests_on_words, message)
+        });
+        let taken = if difference.is_some() { moment.len() } else { agreed };
         for entry in &moment[..taken] {
             self.case.apply(entry);
             let answered = match entry.event {
@@ -188,7 +183,7 @@ impl Replay<'_> {
             }
         }
         self.listen_for_ask(&moment[0], &workspaces);
-        taken
+        (taken, difference)
     }
 
     /// The input that accounts for the most events or, if none does, the one that comes closest.
@@ -269,13 +264,12 @@ impl Replay<'_> {
         form
     }
 
-    fn differ(&mut self, seq: u64, rests_on_words: bool, message: String) {
+    fn difference(&self, seq: u64, rests_on_words: bool, message: String) -> Difference {
         let cause = match self.rules {
             Some(rules) if rules != RULES_VERSION => DifferenceCause::RulesChanged,
             _ if self.recorded.erased && rests_on_words => DifferenceCause::Erased,
             _ => DifferenceCause::Mismatch,
         };
-        let case = self.recorded.id.clone();
-        self.replayed.differences.push(Difference { case, seq, cause, message });
+        Difference { case: self.recorded.id.clone(), seq, cause, message }
     }
 }

@@ -36,7 +36,8 @@ fn differences(host: &Host, mut entries: Vec<Entry<Event>>, erased: bool) -> Vec
     }
     let terms = [("terms".into(), Terms::of(&workspace.settings))].into();
     replay(Recorded { id: &host.case.id, entries: &entries, erased }, &mut history, &terms)
-        .differences
+        .flatten()
+        .collect()
 }
 
 #[test]

@@ -78,11 +78,11 @@ impl Store {
 
     /// What a reviewer's replay of every case would report.
     pub fn differences(&mut self) -> Vec<Difference> {
-        let replayed = self.cases.iter().map(|Stored { case, journal, .. }| {
+        let replayed = self.cases.iter().flat_map(|Stored { case, journal, .. }| {
             let recorded = Recorded { id: &case.id, entries: journal, erased: false };
-            replay(recorded, &mut self.history, &self.documents)
+            replay(recorded, &mut self.history, &self.documents).flatten().collect::<Vec<_>>()
         });
-        replayed.flat_map(|replayed| replayed.differences).collect()
+        replayed.collect()
     }
 
     fn elsewhere(&self, case: usize) -> impl Iterator<Item = &WriteRow> {

@@ -50,7 +50,7 @@ impl Opened {
         let (mut replay, mut tally) = (ReplayReport::default(), Tally::default());
         let (mut index, mut cases) = (BTreeMap::new(), Vec::new());
         while let Some(journal) = reader.next_case()? {
-            let (case, mismatches) = (journal.case(), replay.add(&journal, &mut reader));
+            let (case, mismatches) = (journal.case(), replay.add(&journal, &mut reader)?);
             let summary = case.summary();
             tally.add(&summary);
             cases.push(BundleRow { row: QueueRow::new(summary, case.email, false), mismatches });

@@ -1,6 +1,7 @@
 //! What verifying and replaying a bundle find.
 
 use std::io::BufRead;
+use std::time::{Duration, Instant};
 
 use counterfoil_domain::replay::{self as rules, Difference, DifferenceCause, Recorded};
 use counterfoil_domain::{Code, Error};
@@ -12,6 +13,8 @@ use crate::CaseJournal;
 
 /// Of each cause. The rest are only counted.
 const DIFFERENCES_LISTED: u64 = 200;
+/// For one case. Each decision copies the case, so a hostile one could otherwise take hours.
+const LONGEST_REPLAY: Duration = Duration::from_secs(20);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct Verified {
@@ -46,21 +49,33 @@ pub fn replay<R: BufRead>(
 ) -> Result<(Verified, ReplayReport), Refusal> {
     let mut report = ReplayReport::default();
     while let Some(journal) = reader.next_case()? {
-        report.add(&journal, &mut reader);
+        report.add(&journal, &mut reader)?;
     }
     Ok((reader.finish(signer)?, report))
 }
 
 impl ReplayReport {
     /// Returns how many mismatches the case has.
-    pub(super) fn add<R>(&mut self, journal: &CaseJournal, reader: &mut Reader<R>) -> u64 {
+    pub(super) fn add<R>(
+        &mut self,
+        journal: &CaseJournal,
+        reader: &mut Reader<R>,
+    ) -> Result<u64, Refusal> {
         let recorded =
             Recorded { id: &journal.id, entries: &journal.entries, erased: journal.is_erased() };
-        let replayed = rules::replay(recorded, &mut reader.history, &reader.terms);
-        let before = self.mismatches;
+        let (before, began) = (self.mismatches, Instant::now());
         self.cases += 1;
-        self.decisions += replayed.decisions;
-        for difference in replayed.differences {
+        for decision in rules::replay(recorded, &mut reader.history, &reader.terms) {
+            if began.elapsed() > LONGEST_REPLAY {
+                let (line, limit) = (reader.case_began.lines + 1, LONGEST_REPLAY.as_secs());
+                let error = Code::TooLarge.because(format!(
+                    "Line {line} begins {}, which takes over the limit of {limit} s to replay.",
+                    journal.id
+                ));
+                return Err(Refusal { line: Some(line), error });
+            }
+            self.decisions += 1;
+            let Some(difference) = decision else { continue };
             let count = match difference.cause {
                 DifferenceCause::Mismatch => &mut self.mismatches,
                 DifferenceCause::RulesChanged => &mut self.rules_changed,
@@ -71,7 +86,7 @@ impl ReplayReport {
                 self.differences.push(difference);
             }
         }
-        self.mismatches - before
+        Ok(self.mismatches - before)
     }
 
     /// Changed rules and erased words are no failure.

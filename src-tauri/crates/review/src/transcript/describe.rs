@@ -213,7 +213,8 @@ impl Reading<'_> {
             (Some(error), ..) => Some(spoken(&error.code)),
             (None, Some(lookup), _) if lookup.complete => Some(format!("{} found", payments.len())),
             (None, Some(_), _) => Some(format!("{} found, incomplete", payments.len())),
-            (None, None, write) => write.map(|write| spoken(&write.state)),
+            (None, None, Some(write)) => Some(spoken(&write.state)),
+            (None, None, None) => payments.first().map(|payment| spoken(&payment.status)),
         };
         moment.optional("Error", report.error.map(|error| error.message));
         for payment in payments.iter().take(PAYMENTS_LISTED) {

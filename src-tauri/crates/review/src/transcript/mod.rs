@@ -118,7 +118,7 @@ impl Transcript {
 
 fn overview(row: &QueueRow, erased: bool) -> Vec<Field> {
     let summary = &row.summary;
-    let cost = summary.micro_usd.map_or("a model with no price".into(), dollars);
+    let cost = summary.micro_usd.map_or("unknown: the model has no price".into(), dollars);
     let refunded: Vec<_> = summary.refunded.iter().map(ToString::to_string).collect();
     let review = summary.review.as_ref().map(|review| {
         let by = review.by.as_ref().map_or("", |name| name.as_str());
@@ -129,7 +129,8 @@ fn overview(row: &QueueRow, erased: bool) -> Vec<Field> {
         ("State", name_of(&summary.state).replace('_', " ")),
         ("Finding", row.headline.clone().unwrap_or_default()),
         ("Refunded", refunded.join(", ")),
-        ("Cost", format!("{cost}; turns: {}", summary.turns)),
+        ("Turns", summary.turns.to_string()),
+        ("Cost", cost),
         ("Flags", row.reasons.join("; ")),
         ("Review", review.unwrap_or_default()),
         ("Words", if erased { "erased, or left out of the export" } else { "" }.into()),
