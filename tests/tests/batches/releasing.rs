@@ -103,3 +103,13 @@ fn a_kill_between_the_releases_and_the_file_loses_no_reply() {
     assert_eq!(office.agent(&release), json!([]));
     assert_eq!(rows(&out).len(), 9);
 }
+
+#[test]
+fn a_case_left_open_after_its_reply_is_not_drafted_again_until_there_is_news() {
+    let (office, cases) = ready(1);
+    office.agent(&["reply", "release", &cases[0], "--then", "keep_open"]);
+    assert_eq!(office.show(&cases[0])["state"], "open");
+    assert_eq!(office.agent(&["case", "run", "--all"]), json!([]));
+    office.agent(&["case", "say", &cases[0], "--message", "Any news?"]);
+    assert_eq!(each(&office.agent(&["case", "run", "--all"]), "state"), ["ready"]);
+}

@@ -1,9 +1,7 @@
-import { ArrowDown, ArrowUp } from "lucide-react";
 import { memo, type ReactNode, useCallback, useRef, useState } from "react";
 import { VisuallyHidden } from "react-aria-components";
-import { useCommands } from "../commands/registry";
-import { keysFor } from "../commands/shortcuts";
 import { Tick } from "../kit/fields";
+import { useNextAndPrevious } from "../kit/List";
 import "./backlog.css";
 
 /** Defined once, outside any component, so that a row redraws only when it changes. */
@@ -39,16 +37,7 @@ export function PickTable<T>({ layout, rows, ticked, children }: Props<T>) {
     next?.focus();
     next?.closest("tr")?.scrollIntoView({ block: "nearest" });
   }
-  useCommands([
-    { title: "Next", icon: ArrowDown, keys: keysFor("next"), repeats: true, run: () => move(1) },
-    {
-      title: "Previous",
-      icon: ArrowUp,
-      keys: keysFor("previous"),
-      repeats: true,
-      run: () => move(-1),
-    },
-  ]);
+  useNextAndPrevious(move);
   return (
     <>
       <div className="pick-bar row">{children(picked)}</div>

@@ -13,6 +13,20 @@ interface Props<T> {
   children: (item: T) => ReactNode;
 }
 
+/** Binds J and K. */
+export function useNextAndPrevious(move: (by: 1 | -1) => void) {
+  useCommands([
+    { title: "Next", icon: ArrowDown, keys: keysFor("next"), repeats: true, run: () => move(1) },
+    {
+      title: "Previous",
+      icon: ArrowUp,
+      keys: keysFor("previous"),
+      repeats: true,
+      run: () => move(-1),
+    },
+  ]);
+}
+
 /** The list beside a detail pane. The selection follows the arrow keys, and J and K. */
 export function List<T extends { id: string; email: string }>(props: Props<T>) {
   const { items, selected, onSelect } = props;
@@ -30,16 +44,7 @@ export function List<T extends { id: string; email: string }>(props: Props<T>) {
     const item = items[Math.max(0, Math.min(to, items.length - 1))];
     if (item) onSelect(item.id);
   }
-  useCommands([
-    { title: "Next", icon: ArrowDown, keys: keysFor("next"), repeats: true, run: () => move(1) },
-    {
-      title: "Previous",
-      icon: ArrowUp,
-      keys: keysFor("previous"),
-      repeats: true,
-      run: () => move(-1),
-    },
-  ]);
+  useNextAndPrevious(move);
   return (
     <ListBox
       ref={list}

@@ -29,8 +29,10 @@ impl Session {
     /// The cases that a run would take further with no word from a person, oldest first.
     pub async fn runnable_cases(&self) -> Result<Vec<CaseRow>> {
         let mut rows = self.unclosed_cases().await?;
-        rows.retain(|row| {
-            matches!(row.state, CaseState::Open | CaseState::Running) && row.batch.is_none()
+        rows.retain(|row| match row.state {
+            // Running one that was left open after its reply would only draft that reply again.
+            CaseState::Open => row.batch.is_none() && !row.replied,
+            state => state == CaseState::Running,
         });
         Ok(rows)
     }

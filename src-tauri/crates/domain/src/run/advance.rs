@@ -60,6 +60,12 @@ impl Run {
         self.mark == ask.mark
     }
 
+    /// Whether a reply has been released, and nothing has happened since that needs a turn.
+    pub(crate) fn rests_on_reply(&self) -> bool {
+        let sent = |news: &News| matches!(news, News::ReplySent { .. });
+        self.round.is_none() && !self.untold.is_empty() && self.untold.iter().all(sent)
+    }
+
     pub(super) fn pause(&self) -> Duration {
         let Some(doublings) = self.streaks.failed_attempts.checked_sub(1) else {
             return Duration::ZERO;

@@ -22,6 +22,10 @@ pub struct CaseRow {
     pub assignee: Option<Name>,
     /// The batch whose result it waits for.
     pub batch: Option<BatchId>,
+    /// The customer has had a reply, and there is no news since.
+    #[serde(default)]
+    #[ts(skip)]
+    pub replied: bool,
     pub finding: Option<FindingKind>,
     /// The stop or the leading finding, in plain words.
     pub headline: Option<String>,
@@ -73,6 +77,7 @@ impl Case {
             attention: self.attention(),
             assignee: self.assignee.clone(),
             batch: self.batch().cloned(),
+            replied: self.run.rests_on_reply(),
             finding: finding.map(|finding| finding.kind),
             headline: stop.or(finding.map(|finding| finding.kind.plain_words())).map(str::to_owned),
             preview: latest.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" "),
