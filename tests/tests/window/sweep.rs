@@ -9,34 +9,35 @@ use serde_json::json;
 use crate::screens::Inspector;
 use crate::{SMALL, practising};
 
-/// Types the path into GTK's dialog, which WebDriver cannot reach.
+/// Types the path into GTK's dialog. That loses keys until it is ready, so it may take a few tries.
 async fn choose(desktop: &Desktop, window: &Window, button: &str, path: &Path) {
+    let focus = |title| {
+        desktop.xdotool(&["search", "--sync", "--onlyvisible", "--name", title, "windowfocus"]);
+    };
     window.click(button).await;
-    desktop.xdotool(&[
-        "search",
-        "--sync",
-        "--onlyvisible",
-        "--name",
-        "^Import$",
-        "windowfocus",
-        "--sync",
-    ]);
-    desktop.xdotool(&["key", "ctrl+l", "type", path.to_str().unwrap()]);
-    // The dialog takes Return only once it has found the file.
-    for _ in 0..60 {
-        tokio::time::sleep(std::time::Duration::from_millis(400)).await;
-        if window.invoke("offer", json!({})).await.is_number() {
-            return desktop.xdotool(&[
-                "search",
-                "--onlyvisible",
-                "--name",
-                "^Counterfoil$",
-                "windowfocus",
-            ]);
+    focus("^Import$");
+    for _ in 0..15 {
+        desktop.xdotool(&["sleep", "1", "key", "ctrl+a", "type", path.to_str().unwrap()]);
+        desktop.xdotool(&["sleep", "1", "key", "Return"]);
+        for _ in 0..30 {
+            if window.invoke("offer", json!({})).await.is_number() {
+                return focus("^Counterfoil$");
+            }
+            tokio::time::sleep(std::time::Duration::from_millis(100)).await;
         }
-        desktop.xdotool(&["key", "Return"]);
     }
     panic!("the dialog did not take {}", path.display());
+}
+
+async fn select(window: &Window, label: &str, option: &str) {
+    let field = format!(
+        "[...document.querySelectorAll('.field')].find((it) => it.textContent.startsWith({}))",
+        json!(label)
+    );
+    window.until(&field).await;
+    window.script(&format!("{field}.querySelector('button').click()")).await;
+    window.click(option).await;
+    window.until("!document.querySelector('.popover')").await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -87,13 +88,11 @@ async fn tickets_with_unknown_columns_and_mail_with_an_attachment_become_cases()
     let tickets = file("tickets.csv", b"Wer;Was\nzoe@example.com;Zweimal gr\xfcn\nnobody;Hallo\n");
     choose(&desktop, &window, "Import files", &tickets).await;
     for (role, column) in [("Customer's address", "Wer"), ("Message", "Was")] {
-        window.click(role).await;
-        window.type_text(column).await;
+        select(&window, role, column).await;
     }
     window.click("Import as cases").await;
     window.see("the text is not UTF-8").await;
-    window.click("Its encoding").await;
-    window.type_text("Western").await;
+    select(&window, "Its encoding", "Western").await;
     inspector.look("tickets").await;
     window.click("Import as cases").await;
     window.see("1 new case").await;
@@ -106,6 +105,7 @@ async fn tickets_with_unknown_columns_and_mail_with_an_attachment_become_cases()
         --b\n\nPlease see my statement.\n--b\nContent-Type: application/pdf; name=statement.pdf\n\n%PDF\n--b--\n";
     choose(&desktop, &window, "Import files", &file("uma.eml", mail)).await;
     window.click("Import as cases").await;
+    window.see("1 new case").await;
     window.click("Done").await;
     window.click("uma@example.com").await;
     window.see("Two <b>lines</b>").await;
