@@ -87,7 +87,6 @@ export function CaseList() {
       <div className="bar">
         <h1 className="grow">Inbox</h1>
         {mayRunAll && <IconButton icon={runAll.icon} label={runAll.title} run={runAll.run} />}
-        {me.works && <IconButton icon={FileUp} label="Import files" run={chooseFiles} />}
         {me.works && (
           <Button icon={Plus} run={() => dialog.open(<NewCase />)}>
             New case
@@ -95,21 +94,24 @@ export function CaseList() {
         )}
       </div>
       <div className="inbox-tools">
-        <SearchField
-          className="input row search"
-          aria-label="Search cases"
-          value={typed}
-          onChange={setTyped}
-          onKeyDown={({ key }) => key === "Escape" && field.current?.blur()}
-          onSubmit={() => {
-            if (pages.data?.[0]) selectedCase.set(pages.data[0].id);
-            field.current?.blur();
-          }}
-        >
-          <Search />
-          <Input ref={field} className="grow" placeholder="Address, id or words" />
-          <Keys keys={keysFor("search")} />
-        </SearchField>
+        <div className="row">
+          <SearchField
+            className="input row search grow"
+            aria-label="Search cases"
+            value={typed}
+            onChange={setTyped}
+            onKeyDown={({ key }) => key === "Escape" && field.current?.blur()}
+            onSubmit={() => {
+              if (pages.data?.[0]) selectedCase.set(pages.data[0].id);
+              field.current?.blur();
+            }}
+          >
+            <Search />
+            <Input ref={field} className="grow" placeholder="Address, id or words" />
+            <Keys keys={keysFor("search")} />
+          </SearchField>
+          {me.works && <IconButton icon={FileUp} label="Import files" run={chooseFiles} />}
+        </div>
         <ToggleButtonGroup
           className="filters"
           aria-label="Filter"
