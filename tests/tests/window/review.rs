@@ -39,6 +39,15 @@ async fn worked(desktop: &Desktop) -> String {
     case.id.to_string()
 }
 
+/// WebDriver does not scroll to a button that is half in view.
+async fn click_in_transcript(window: &Window, words: &str) {
+    let buttons = "[...document.querySelectorAll('.transcript button')]";
+    let button = format!("{buttons}.find((it) => it.textContent.includes({}))", json!(words));
+    window.until(&button).await;
+    window.script(&format!("{button}.scrollIntoView({{ block: 'center' }})")).await;
+    window.click(words).await;
+}
+
 async fn evidence_says(window: &Window, words: &str) {
     let words = json!(words);
     window
@@ -56,12 +65,13 @@ async fn review_a_case(theme: &str, size: (u32, u32)) {
     let refusal = window.invoke("review", json!({ "id": case, "score": 5, "comment": "" })).await;
     assert_eq!(refusal["code"], "forbidden");
     switch_to(window, "reviewer").await;
-    window.click("Review").await;
+    window.until("!document.querySelector('.popover')").await;
+    window.press(&['5']).await;
     window.see("Heavily edited").await;
     window.click(KIM).await;
     evidence_says(window, "Nothing had been read yet").await;
 
-    window.click("Proposed a refund").await;
+    click_in_transcript(window, "Proposed a refund").await;
     evidence_says(window, "Needs approval").await;
     window.press(&[']']).await;
     window.see("an agent alone approves").await;
@@ -74,7 +84,7 @@ async fn review_a_case(theme: &str, size: (u32, u32)) {
     window.script("[...document.querySelectorAll('.fact')].at(-1).click()").await;
     window.until("document.querySelector('[aria-current=step]').textContent.includes('Result: propose_refund')").await;
     evidence_says(window, "Refund of $49.00 completed").await;
-    window.click("Compare with the draft").await;
+    click_in_transcript(window, "Compare with the draft").await;
     window.until("document.querySelector('.reply-record ins') && document.querySelector('.reply-record del')").await;
     inspector.look("review-draft").await;
 
@@ -136,8 +146,10 @@ async fn a_bundle_opens_read_only_with_no_workspace_and_a_damaged_one_does_not()
         .until(&format!("document.body.textContent.replaceAll(' ', '').includes({signer})"))
         .await;
     inspector.look("bundle").await;
+    window.fill("Find by address or id", "KIM@").await;
+    window.until("document.querySelectorAll('.list-item').length == 1").await;
     window.click(KIM).await;
-    window.click("Stripe has the refund").await;
+    click_in_transcript(window, "Stripe has the refund").await;
     evidence_says(window, "Confirmed").await;
     inspector.look("bundle-case").await;
     assert_eq!(window.script("return document.body.textContent.includes('Score')").await, false);

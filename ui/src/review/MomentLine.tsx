@@ -21,7 +21,12 @@ interface Props {
 export function MomentLine({ step, before, current, difference, select }: Props) {
   const item = useRef<HTMLLIElement>(null);
   useEffect(() => {
-    if (current && step.seq > 1) item.current?.scrollIntoView({ block: "nearest" });
+    if (!current) return;
+    // The focus follows the step, unless it is elsewhere, such as in the queue.
+    if (document.activeElement?.closest(".transcript")) {
+      item.current?.querySelector("button")?.focus({ preventScroll: true });
+    }
+    if (step.seq > 1) item.current?.scrollIntoView({ block: "nearest" });
   }, [current, step.seq]);
   const [Mark, tone] = marks[step.tone];
   const { pair } = step;

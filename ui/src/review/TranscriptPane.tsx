@@ -113,7 +113,7 @@ function Reading({ source, id, transcript, differences = [] }: Props & { transcr
           <span className="grow" />
           {me?.reviews && (
             <>
-              <Button label={comment.title} keys={comment.keys} run={comment.run}>
+              <Button keys={comment.keys} run={comment.run}>
                 Comment
               </Button>
               <Button

@@ -106,7 +106,8 @@ impl Transcript {
             {
                 let by = entry.actor.name().map_or("", |name| name.as_str());
                 let value = if text.is_empty() { "(erased)" } else { text }.to_owned();
-                commented.comments.push(Field { label: format!("{by}, {}", utc(entry.at)), value });
+                let label = format!("{by}, {} UTC", utc(entry.at));
+                commented.comments.push(Field { label, value });
             }
             moments.push(moment);
         }
