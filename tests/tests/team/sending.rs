@@ -59,6 +59,20 @@ fn rows_that_name_a_desk_do_not_make_it_send() {
 }
 
 #[test]
+fn an_approval_that_was_sent_back_does_not_cover_the_next() {
+    let team = &Team::new(&duplicate(4900));
+    let (case, write) = team.proposal();
+    team.office.ledger.inject_until_healed(Fault::ReadsDown).unwrap();
+    assert_eq!(team.approve(SUPERVISOR, &write).ok()["state"], "prepared");
+    team.office.ledger.heal().unwrap();
+    let bare = |kind| step(&write, json!({ "kind": kind }));
+    for event in [bare("returned"), approval(&write, "d"), bare("prepared")] {
+        append(team, AGENT, &change(team, &case, "person:gil", &event)).unwrap();
+    }
+    assert_eq!((reconcile(team, SUPERVISOR), team.office.posts()), (json!("prepared"), vec![]));
+}
+
+#[test]
 fn an_approved_write_waits_for_its_own_desk_or_a_supervisors_taking_over() {
     let team = &Team::new(&duplicate(4900));
     let (_, write) = team.proposal();
