@@ -232,6 +232,9 @@ commands! {
         bind_account() -> String = me.bind_account().await?;
         models() -> Vec<ModelChoice> = me.desk().models().await?;
         doctor() -> Vec<Check> = me.desk().doctor().await?;
+        back_up() -> Option<String> = shell.back_up(&me).await?;
+        cases_to_erase(whose: String) -> Vec<CaseRow> = me.cases_to_erase(&whose).await?;
+        erase(cases: Vec<CaseId>) -> () = me.erase(&cases).await?;
         inject(fault: String) -> () = practice::inject(me.desk().home(), fault.parse()?)?;
         heal() -> () = practice::heal(me.desk().home())?;
     }

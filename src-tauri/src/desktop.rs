@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
+use counterfoil_desk::Session;
 use counterfoil_domain::{CaseId, Code, Error, PaymentId, Result};
 use tauri::{Url, Wry};
 use tauri_plugin_clipboard_manager::ClipboardExt;
@@ -39,6 +40,15 @@ impl Shell {
         let dialog = dialog.set_file_name(format!("{id}.eml"));
         let Some(path) = chosen_path(|done| dialog.save_file(done)).await else { return Ok(None) };
         std::fs::write(&path, message).map_err(|fault| failed("save the reply", fault))?;
+        Ok(Some(path.display().to_string()))
+    }
+
+    /// Returns where it was saved, or `None` if the person cancelled.
+    pub async fn back_up(&self, admin: &Session) -> Result<Option<String>> {
+        let name = format!("counterfoil-{}.db", admin.desk().now().await?.date());
+        let dialog = self.file_dialog().set_file_name(name);
+        let Some(path) = chosen_path(|done| dialog.save_file(done)).await else { return Ok(None) };
+        admin.back_up(&path).await?;
         Ok(Some(path.display().to_string()))
     }
 

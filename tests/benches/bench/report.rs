@@ -7,14 +7,13 @@ use std::time::Duration;
 pub enum Figure {
     Time(Duration),
     Kib(u64),
-    Count(u64),
 }
 
 impl Figure {
     fn value(self) -> f64 {
         match self {
             Self::Time(time) => time.as_secs_f64(),
-            Self::Kib(number) | Self::Count(number) => number as f64,
+            Self::Kib(kib) => kib as f64,
         }
     }
 }
@@ -24,7 +23,6 @@ impl fmt::Display for Figure {
         match self {
             Self::Time(time) => write!(f, "{time:.2?}"),
             Self::Kib(kib) => write!(f, "{:.1} MiB", *kib as f64 / 1024.0),
-            Self::Count(count) => write!(f, "{count}"),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Settings, judged by what they do to the next case.
 
+use counterfoil_desk::CaseQuery;
 use counterfoil_practice as practice;
 use counterfoil_tests::window::{ENTER, Window};
 use serde_json::json;
@@ -82,4 +83,26 @@ async fn a_rehearsed_unknown_outcome_is_matched_to_a_refund_made_by_hand() {
     window.click("Record the match").await;
     stored.reaches(KIM, "/writes/0/state", "confirmed").await;
     assert!(refunds(&desktop).is_empty());
+}
+
+#[tokio::test]
+async fn an_admin_erases_a_customer() {
+    let (desktop, window) = practising(LARGE).await;
+    let stored = Stored::practice(&desktop.home()).await;
+    window.click(KIM).await;
+    switch_to(&window, "admin").await;
+    window.click("Settings").await;
+    window.click("Custody").await;
+    window.click("Erase a customer").await;
+    window.fill("Email address, or a case's id", KIM).await;
+    window.press(&[ENTER]).await;
+    window.see("This cannot be undone").await;
+    assert_eq!(window.violations().await, json!([]));
+    window.click("Erase 1 case for good").await;
+    window.see("Erased 1 case.").await;
+    let kims = CaseQuery { search: Some(KIM.into()), ..CaseQuery::default() };
+    assert_eq!(stored.0.cases(&kims).await.unwrap(), []);
+    window.click("Inbox").await;
+    window.see(PRIYA).await;
+    window.until(&format!("!document.body.textContent.includes('{KIM}')")).await;
 }

@@ -1157,6 +1157,9 @@ export type Commands = {
   bind_account: { input: Record<string, never>; output: string };
   models: { input: Record<string, never>; output: Array<ModelChoice> };
   doctor: { input: Record<string, never>; output: Array<Check> };
+  back_up: { input: Record<string, never>; output: string | null };
+  cases_to_erase: { input: { whose: string }; output: Array<CaseRow> };
+  erase: { input: { cases: Array<CaseId> }; output: null };
   inject: { input: { fault: string }; output: null };
   heal: { input: Record<string, never>; output: null };
 };

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { useDesk } from "../api/desk";
 import type { CaseId, CaseView, Step } from "../api/generated";
-import { useWorkspace } from "../app/context";
+import { SignedInContext, useWorkspace } from "../app/context";
 import { useCommands } from "../commands/registry";
 import { Evidence } from "../evidence/Evidence";
 import { Loaded } from "../kit/States";
@@ -15,7 +15,18 @@ import { Thread } from "./Thread";
 import "./case.css";
 
 export function Case({ id }: { id: CaseId }) {
-  return <Loaded query={useDesk("case", { id })}>{(file) => <CaseFile {...file} />}</Loaded>;
+  const workspace = useWorkspace();
+  // Nobody works an erased case.
+  const reading = { ...workspace, me: { ...workspace.me, works: false } };
+  return (
+    <Loaded query={useDesk("case", { id })}>
+      {(file) => (
+        <SignedInContext value={file.view.erased ? reading : workspace}>
+          <CaseFile {...file} />
+        </SignedInContext>
+      )}
+    </Loaded>
+  );
 }
 
 function CaseFile({ view, steps }: { view: CaseView; steps: Step[] }) {

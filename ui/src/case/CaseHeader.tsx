@@ -22,7 +22,7 @@ export function CaseHeader({ view, commands }: { view: CaseView; commands: CaseC
   return (
     <div className="bar case-header">
       <h2 className="clip" title={view.email}>
-        {view.email || "No address"}
+        {view.email || (view.erased ? "Erased" : "No address")}
       </h2>
       <Badge look={lookOf(view)} />
       <span className="grow" />

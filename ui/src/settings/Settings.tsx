@@ -1,13 +1,25 @@
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { useWorkspace } from "../app/context";
 import { Notice } from "../kit/Notice";
+import { Custody } from "./Custody";
 import { Checks, Keys, Rehearsal } from "./connections";
 import { People } from "./People";
 import { Budgets, Model, Policy, Wording } from "./rules";
 import { Team } from "./Team";
 import "./settings.css";
 
-const sections = { People, Policy, Budgets, Model, Wording, Keys, Team, Checks, Rehearsal };
+const sections = {
+  People,
+  Policy,
+  Budgets,
+  Model,
+  Wording,
+  Keys,
+  Team,
+  Custody,
+  Checks,
+  Rehearsal,
+};
 
 export function Settings() {
   const { me, mode, team } = useWorkspace();

@@ -6,6 +6,7 @@ use counterfoil_domain::case::Case;
 use counterfoil_domain::evidence::{Completeness, Period, ReadFailure, Reading, Scope};
 use counterfoil_domain::run::{Driver, Read};
 use counterfoil_domain::{Result, Time};
+use counterfoil_stripe::Stripe;
 use tokio::task::JoinSet;
 use tracing::Instrument;
 
@@ -25,12 +26,12 @@ pub(crate) struct Prefetch {
 
 impl Prefetch {
     /// `None` where there is nothing to gain: the playbook answers at once.
-    pub async fn begin(desk: &Desk, case: &Case) -> Result<Option<Self>> {
+    pub async fn begin(desk: &Desk, stripe: &Stripe, case: &Case) -> Result<Option<Self>> {
         let slow = case.run.conversation.as_ref().is_some_and(|it| it.driver == Driver::Claude);
         if !slow || case.evidence.completeness() != Completeness::NotLookedUp {
             return Ok(None);
         }
-        let (stripe, began) = (desk.stripe().await?, desk.now().await?);
+        let (stripe, began) = (stripe.clone(), desk.now().await?);
         let (scope, period, mut task) = (case.scope(), Period::recent(began), JoinSet::new());
         let asked = scope.clone();
         task.spawn(async move { stripe.lookup(&asked, period).await }.in_current_span());

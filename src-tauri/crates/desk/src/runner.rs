@@ -14,6 +14,7 @@ use counterfoil_domain::view::CaseView;
 use counterfoil_domain::workspace::{Actor, Duty};
 use counterfoil_domain::{CallId, CaseId, Code, Digest, Result, Time, playbook};
 use counterfoil_store::Lease;
+use counterfoil_stripe::Stripe;
 use futures_util::stream::{self, FuturesUnordered, StreamExt};
 use tokio::time::{Instant, sleep, timeout};
 
@@ -35,15 +36,17 @@ impl Session {
             Ok(runnable.then(|| case.run.driver(&cx.workspace.settings)))
         });
         if let Some(driver) = driver.await? {
-            desk.stripe().await?;
+            let mut stripe = desk.stripe().await?;
             if driver == Driver::Claude {
                 desk.claude().await?;
+                // Its turns space the reads out, and a sweep should not hold up whoever waits.
+                stripe = stripe.ahead_of_the_queue();
             }
             let Some(_lease) = desk.lease(id.as_str(), WAIT_FOR_CASE).await? else {
                 return Err(Code::CaseBusy.because(format!("{id} is already being run elsewhere.")));
             };
             if let Some(epoch) = self.change(id, |change| change.start_run()).await? {
-                desk.drive(id, epoch).await?;
+                desk.drive(id, epoch, stripe).await?;
             }
         }
         let view = self.case(id).await?;
@@ -87,8 +90,8 @@ impl Desk {
     }
 
     /// Goes on with a run that has been started, until it rests.
-    pub(crate) async fn drive(&self, id: &CaseId, epoch: Epoch) -> Result<()> {
-        Runner { desk: self, id, epoch }.run().await
+    pub(crate) async fn drive(&self, id: &CaseId, epoch: Epoch, stripe: Stripe) -> Result<()> {
+        Runner { desk: self, id, epoch, stripe }.run().await
     }
 
     pub(crate) async fn setup(&self, digest: &Digest) -> Result<Setup> {
@@ -105,6 +108,7 @@ struct Runner<'a> {
     desk: &'a Desk,
     id: &'a CaseId,
     epoch: Epoch,
+    stripe: Stripe,
 }
 
 impl Runner<'_> {
@@ -113,7 +117,8 @@ impl Runner<'_> {
         let mut effect = self.advance(|_| {}).await?;
         let mut prefetch = match effect {
             Effect::Ask(_) => {
-                Prefetch::begin(self.desk, &self.desk.load(self.id).await?.state).await?
+                Prefetch::begin(self.desk, &self.stripe, &self.desk.load(self.id).await?.state)
+                    .await?
             }
             _ => None,
         };
@@ -224,7 +229,7 @@ impl Runner<'_> {
         early: Option<Prefetch>,
         time_left: Duration,
     ) -> Result<(CallId, Time, Result<Reading, ReadFailure>)> {
-        let (stripe, now) = (self.desk.stripe().await?, self.desk.now().await?);
+        let (stripe, now) = (&self.stripe, self.desk.now().await?);
         let began = early.as_ref().map_or(now, |early| early.began);
         let reading = async {
             if let Some(early) = early

@@ -41,6 +41,7 @@ pub struct Stripe {
     base: Arc<str>,
     live: bool,
     pace: Option<Arc<pace::Pace>>,
+    ahead: bool,
 }
 
 /// A reply that arrived whole.
@@ -89,12 +90,23 @@ impl Stripe {
         let http = builder.build().map_err(|error| {
             Code::Provider.because(format!("The Stripe client could not start: {error}."))
         })?;
-        Ok(Self { http, base: base_url.as_str().trim_end_matches('/').into(), live, pace: None })
+        Ok(Self {
+            http,
+            base: base_url.as_str().trim_end_matches('/').into(),
+            live,
+            pace: None,
+            ahead: false,
+        })
     }
 
     /// Keeps this client and its clones, together, well inside Stripe's rate limits.
     pub fn paced(self) -> Self {
         Self { pace: Some(Arc::new(pace::Pace::new())), ..self }
+    }
+
+    /// Its requests count towards the pace, and do not wait for it.
+    pub fn ahead_of_the_queue(self) -> Self {
+        Self { ahead: true, ..self }
     }
 
     /// Whether the key moves real money.

@@ -166,7 +166,7 @@ impl<'a> Reader<'a> {
             return Err(fault.clone());
         }
         match (&self.stripe.pace, self.requests.fetch_add(1, Ordering::Relaxed)) {
-            (Some(pace), ..PACED_REQUESTS) => pace.wait().await,
+            (Some(pace), ..PACED_REQUESTS) if !self.stripe.ahead => pace.wait().await,
             (Some(pace), _) if self.patient => pace.wait().await,
             (Some(pace), _) => pace.charge(),
             (None, _) => {}

@@ -220,7 +220,7 @@ impl Desk {
             Ok(change.batch_ended(batch, returned.clone()))
         });
         match taken.await? {
-            Some(epoch) => self.drive(id, epoch).await,
+            Some(epoch) => self.drive(id, epoch, self.stripe().await?).await,
             None => Ok(()),
         }
     }
