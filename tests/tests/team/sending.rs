@@ -62,6 +62,8 @@ fn rows_that_name_a_desk_do_not_make_it_send() {
 fn an_approval_that_was_sent_back_does_not_cover_the_next() {
     let team = &Team::new(&duplicate(4900));
     let (case, write) = team.proposal();
+    // A key approves nothing until Stripe has once said whose it is.
+    assert_eq!(reconcile(team, SUPERVISOR), "proposed");
     team.office.ledger.inject_until_healed(Fault::ReadsDown).unwrap();
     assert_eq!(team.approve(SUPERVISOR, &write).ok()["state"], "prepared");
     team.office.ledger.heal().unwrap();
