@@ -94,6 +94,10 @@ fn a_kill_between_the_releases_and_the_file_loses_no_reply() {
     assert!(!office.scratch("replies.csv").exists(), "the kill came too late to show anything");
     assert_ne!(office.agent(&["case", "list", "--state", "closed"]), json!([]));
 
+    let earlier = path(&office, "earlier.csv");
+    std::fs::write(&earlier, "replies that nobody has sent yet").unwrap();
+    office.by(AGENT, &["reply", "release", "--all", "--out", &earlier]).refused("already_exists");
+
     office.agent(&release);
     let mut saved: Vec<_> = rows(&out).iter().map(|row| row[0].to_owned()).collect();
     saved.sort();

@@ -55,6 +55,7 @@ fn no_file_keeps_an_erased_customers_words_and_the_money_record_stays() {
     assert_eq!(hashes()[..chain.len()], chain);
     assert_eq!((office.journal(&other), found(&office, "lee@")), (untouched, 1));
     office.by(AGENT, &["case", "say", &second, "--message", WORDS]).refused("wrong_state");
+    office.by(AGENT, &["case", "refresh", &second]).refused("wrong_state");
     office.by(ADMIN, &["erase", CUSTOMER, "--yes"]).refused("not_found");
     office.by(ADMIN, &["erase", &first, "--yes"]).ok();
 }

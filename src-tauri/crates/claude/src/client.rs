@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use anthropic::streaming::{EventStream, ServerSentEvents};
 use counterfoil_domain::run::{DriverFailure, DriverFailureKind, Message, Prompt, Turn};
+use counterfoil_domain::workspace::{is_loopback, provider_url};
 use counterfoil_domain::{Code, Result};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 use tokio::time::timeout;
-use url::{Host, Url};
 
 use crate::failure::Fault;
 use crate::message::{Arriving, Progress};
@@ -39,22 +39,8 @@ impl Claude {
                  Store it again with `counterfoil secret set anthropic`.",
             ));
         }
-        let url = Url::parse(base_url).ok();
-        let loopback = url.as_ref().and_then(Url::host).is_some_and(|host| match host {
-            Host::Domain(name) => name == "localhost",
-            Host::Ipv4(address) => address.is_loopback(),
-            Host::Ipv6(address) => address.is_loopback(),
-        });
-        let Some(url) = url.filter(|url| {
-            (url.scheme() == "https" || url.scheme() == "http" && loopback)
-                && url.username().is_empty()
-                && url.password().is_none()
-        }) else {
-            return Err(Code::InvalidInput.because(format!(
-                "model.base_url must be an HTTPS or loopback address with no password in it, \
-                 such as {DEFAULT_URL}."
-            )));
-        };
+        let url = provider_url("model.base_url", base_url)?;
+        let loopback = is_loopback(&url);
         // `builder`, unlike `from_env`, takes no key, address or header from the environment.
         let builder = anthropic::Client::builder()
             .base_url(url)

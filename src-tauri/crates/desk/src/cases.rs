@@ -112,6 +112,7 @@ impl Session {
     pub(crate) async fn look_up(&self, id: &CaseId) -> Result<(Time, Option<ReadFailure>)> {
         self.require(Duty::Work).await?;
         let (loaded, stripe) = (self.desk.load(id).await?, self.desk.stripe().await?);
+        loaded.state.may_be_worked()?;
         let (scope, began) = (loaded.state.scope(), self.desk.now().await?);
         let result = stripe.lookup(&scope, loaded.state.evidence.whole_period(began)).await;
         self.change(id, |change| {

@@ -106,7 +106,9 @@ impl Session {
                 self.change(&id, |change| change.join(letter, &free)).await?;
                 return Ok(Fate::Joined(id));
             }
-            if !letter.received && letter.to.iter().any(|to| case.state.is_bound_to(to)) {
+            // An erased case no longer knows its customer, and our reply would quote them.
+            let to_its_customer = letter.to.iter().any(|to| case.state.is_bound_to(to));
+            if !letter.received && (to_its_customer || case.state.is_erased()) {
                 answered = Some(id);
             }
         }

@@ -37,7 +37,9 @@ pub fn totals<'a>(writes: impl IntoIterator<Item = &'a WriteView>) -> Vec<Total>
 impl WriteView {
     /// Whether this person's plain approval would take it further.
     pub fn awaits(&self, person: &Person, now: Time) -> bool {
-        let given = self.approvals.iter().any(|it| it.by == person.name && !it.lapsed);
+        // Whoever takes over a write that was passed on may have approved it before.
+        let given =
+            !self.passed_on && self.approvals.iter().any(|it| it.by == person.name && !it.lapsed);
         let duty = if self.needs == [Place::Supervisor] { Duty::Supervise } else { Duty::Work };
         self.state == WriteState::Proposed
             && !self.needs_payer

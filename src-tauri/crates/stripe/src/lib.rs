@@ -15,13 +15,14 @@ mod write;
 use std::sync::Arc;
 use std::time::Duration;
 
+use counterfoil_domain::workspace::{is_loopback, provider_url};
 use counterfoil_domain::{Code, Result, Time};
 pub use probe::Permission;
 use reqwest::header::{AUTHORIZATION, DATE, HeaderMap, HeaderValue};
 use reqwest::{RequestBuilder, StatusCode};
 use secrecy::{ExposeSecret, SecretString};
 pub use sweep::Sweeper;
-use url::{Host, Url};
+use url::Url;
 pub use write::request;
 
 use crate::fault::{Broken, scrub};
@@ -54,20 +55,7 @@ struct Reply {
 impl Stripe {
     /// `timeout` bounds each request, from connecting to the last byte.
     pub fn new(base_url: &Url, key: SecretString, timeout: Duration) -> Result<Self> {
-        let loopback = match base_url.host() {
-            Some(Host::Domain(name)) => name == "localhost",
-            Some(Host::Ipv4(address)) => address.is_loopback(),
-            Some(Host::Ipv6(address)) => address.is_loopback(),
-            None => false,
-        };
-        let plain_http = base_url.scheme() == "http";
-        let bare = !base_url.authority().contains('@')
-            && base_url.query().or(base_url.fragment()).is_none();
-        if !bare || !(base_url.scheme() == "https" || plain_http && loopback) {
-            return Err(Code::InvalidInput.because(
-                "stripe.base_url must be an HTTPS or loopback address, with no user name or query.",
-            ));
-        }
+        provider_url("stripe.base_url", base_url.as_str())?;
         let (authorization, live) = credentials(key.expose_secret().trim())?;
         let mut headers = HeaderMap::new();
         headers.insert(AUTHORIZATION, authorization);
@@ -80,10 +68,10 @@ impl Stripe {
             // The shorter limit tells "never connected" from "no answer".
             .connect_timeout(timeout / 2)
             .timeout(timeout);
-        if loopback {
+        if is_loopback(base_url) {
             builder = builder.no_proxy();
         }
-        if plain_http {
+        if base_url.scheme() == "http" {
             // Spares loading the system's certificates.
             builder = builder.tls_certs_only([]);
         }

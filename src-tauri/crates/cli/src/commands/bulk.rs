@@ -145,7 +145,7 @@ pub async fn release(session: &Session, ids: Vec<CaseId>, out: PathBuf) -> Resul
         shown.push(ShownReply { case, text });
     }
     let occupied = file.path().metadata().is_ok_and(|it| it.len() > 0);
-    if occupied && !shown.is_empty() && session.filing().await?.unsaved == 0 {
+    if occupied && (!shown.is_empty() || session.filing().await?.unsaved > 0) {
         return Err(Code::AlreadyExists.because(format!(
             "{} already exists, and may hold replies that have not been sent. Choose another name.",
             file.path().display()

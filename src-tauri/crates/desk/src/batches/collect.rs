@@ -76,8 +76,14 @@ impl Desk {
     /// Returns how long it is until one is next due.
     async fn collect_due(&self, due: &mut BTreeMap<BatchId, Time>) -> Result<Duration> {
         let mut until_next = Duration::MAX;
-        for batch in self.open_batches().await?.into_iter().filter(|it| it.desk == self.0.id) {
+        let max_age = self.workspace().await?.state.settings.batch_max_age;
+        for batch in self.open_batches().await? {
             let mut now = self.now().await?;
+            // Another desk's batch is left to that desk, until it seems to have gone.
+            if batch.desk != self.0.id && !batch.is_overdue(now, max_age) {
+                until_next = until_next.min(batch.pause(now));
+                continue;
+            }
             if due.get(&batch.id).is_none_or(|due| *due <= now) {
                 if let Err(error) = self.collect(&batch.id, Duration::ZERO, &Job::default()).await {
                     tracing::info!(batch = %batch.id, code = name_of(&error.code), "not collected");

@@ -6,7 +6,7 @@ use super::{Case, Event};
 use crate::journal::{self, Entry};
 use crate::workspace::{Actor, Budget, Duty, Policy, Settings, Workspace};
 use crate::writes::WriteRow;
-use crate::{Code, DeskId, Digest, Name, Result, Time, WriteId};
+use crate::{DeskId, Digest, Name, Result, Time, WriteId};
 
 /// Raised whenever the loop, the policy, the findings or the reply check would decide differently.
 pub(crate) const RULES_VERSION: u32 = 2;
@@ -85,7 +85,7 @@ impl<'a> Change<'a> {
 
     pub(crate) fn emit(&mut self, event: Event) {
         // A turn or a read that was in flight would bring the words back.
-        if self.case.erased && *self.cx.actor == Actor::Host {
+        if self.case.erased && event != Event::Erased {
             return;
         }
         let opening = matches!(event, Event::Opened { .. } | Event::Swept { .. });
@@ -109,8 +109,8 @@ impl<'a> Change<'a> {
     /// The acting person, if they have the duty.
     pub(crate) fn require(&self, duty: Duty) -> Result<Name> {
         let person = self.cx.workspace.require(self.cx.actor, duty, self.cx.now)?;
-        if self.case.erased && matches!(duty, Duty::Work | Duty::Supervise) {
-            return Err(Code::WrongState.because("This case has been erased. Open a new one."));
+        if matches!(duty, Duty::Work | Duty::Supervise) {
+            self.case.may_be_worked()?;
         }
         Ok(person.name.clone())
     }

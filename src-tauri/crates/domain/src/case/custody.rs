@@ -10,6 +10,13 @@ impl Case {
         self.erased
     }
 
+    pub fn may_be_worked(&self) -> Result<()> {
+        match self.erased {
+            true => Err(Code::WrongState.because("This case has been erased. Open a new one.")),
+            false => Ok(()),
+        }
+    }
+
     /// A refund that may yet fail needs someone to write to.
     pub fn may_be_erased(&self) -> Result<()> {
         let unsettled = self.writes.iter().find(|it| it.state.is_open() || it.due().is_some());

@@ -52,10 +52,11 @@ pub struct Letter {
     pub received: bool,
 }
 
-/// The digest of something that belongs to one case for good.
+/// The digest of something that belongs to one case for good. It is erasable, since an address
+/// could be guessed from it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceKey {
-    pub key: String,
+    pub digest: String,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -141,7 +142,7 @@ impl Origin {
             }
             _ => return,
         };
-        self.sources.extend(sources.iter().map(|source| source.key.clone()));
+        self.sources.extend(sources.iter().map(|source| source.digest.clone()));
     }
 }
 
@@ -250,5 +251,5 @@ impl Change<'_> {
 }
 
 fn keyed(sources: &BTreeSet<String>) -> Vec<SourceKey> {
-    sources.iter().map(|key| SourceKey { key: key.clone() }).collect()
+    sources.iter().map(|key| SourceKey { digest: key.clone() }).collect()
 }

@@ -1,6 +1,7 @@
 //! A workspace's people and settings, derived from its own stream of events.
 
 mod account;
+mod address;
 mod people;
 mod prices;
 mod settings;
@@ -8,6 +9,7 @@ mod settings;
 use std::collections::BTreeSet;
 
 pub use account::Account;
+pub use address::{is_loopback, provider_url};
 pub use people::{Actor, Duty, Person, Role, Term};
 pub use prices::Price;
 use serde::{Deserialize, Serialize};

@@ -179,7 +179,7 @@ impl Change<'_> {
                 return Ok(Pursuit::Rest);
             }
             (Some(_), _) | (None, None) => AWAITING,
-            (None, Some(_)) if !ours => {
+            (None, Some(_)) if !ours || self.cx.workspace.restore.is_some() => {
                 self.step(id, WriteStep::Checked);
                 return self.give_up_if_refused(id);
             }
