@@ -43,6 +43,7 @@ for _ in range(int(cases)):
         messages=[opening],
         tools=[lookup_payments, get_payment_status],
         stream=True,
+        thread=False,
     ).until_done()
     assert answer.stop_reason == "end_turn"
 print(time.process_time() - began)
