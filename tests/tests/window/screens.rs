@@ -82,7 +82,7 @@ async fn tour(theme: &str, size: (u32, u32)) {
     window.until("!document.querySelector('.toast')").await;
     switch_to(window, "supervisor").await;
     window.click("Approvals").await;
-    window.see("Oldest first").await;
+    window.see("Needs a supervisor").await;
     inspector.look("approvals").await;
     window.click("Writes").await;
     window.click(KIM).await;
@@ -90,7 +90,17 @@ async fn tour(theme: &str, size: (u32, u32)) {
     inspector.look("writes").await;
     switch_to(window, "admin").await;
     window.click("Settings").await;
-    for page in ["People", "Policy", "Budgets", "Model", "Wording", "Keys", "Checks", "Rehearsal"] {
+    for page in [
+        "People",
+        "Policy",
+        "Budgets",
+        "Model",
+        "Wording",
+        "Keys",
+        "Custody",
+        "Checks",
+        "Rehearsal",
+    ] {
         window.click(page).await;
         inspector.look(page).await;
     }

@@ -22,7 +22,8 @@ impl Change<'_> {
         };
         let mut faults = self.case.shortcomings(&answer);
         let mut blocked_reply = None;
-        if answer.outcome != Outcome::Escalate {
+        // An empty reply is a shortcoming already, and no draft to mend.
+        if answer.outcome != Outcome::Escalate && !answer.reply.is_empty() {
             let reply = self.case.check_reply(&answer.reply, self.cx.now);
             let blocking = reply.problems.iter().filter(|it| it.verdict == Verdict::Block);
             faults.extend(blocking.map(|problem| {
