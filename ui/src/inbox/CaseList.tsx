@@ -107,7 +107,7 @@ export function CaseList() {
             }}
           >
             <Search />
-            <Input ref={field} className="grow" placeholder="Address, id or words" />
+            <Input ref={field} className="grow" placeholder="Search" />
             <Keys keys={keysFor("search")} />
           </SearchField>
           {me.works && <IconButton icon={FileUp} label="Import files" run={chooseFiles} />}
