@@ -1,6 +1,5 @@
 //! Exports, and the key with which this desk signs them.
 
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -15,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 use ts_rs::TS;
 
+use crate::bulk::distinct;
 use crate::home::io_error;
 use crate::{Desk, Session, keys, random_hex};
 
@@ -95,8 +95,7 @@ impl Session {
 
 impl Desk {
     async fn chosen(&self, order: &ExportOrder) -> Result<Vec<CaseId>> {
-        let (mut ids, mut seen) = (order.cases.clone(), BTreeSet::new());
-        ids.retain(|id| seen.insert(id.clone()));
+        let mut ids = distinct(order.cases.clone());
         if ids.is_empty() {
             self.each_summary(order.dates, |summary| ids.push(summary.id)).await?;
         }
