@@ -1,31 +1,19 @@
 //! The use cases. A [`Desk`] is an open workspace on this machine; a [`Session`] is a person
 //! signed in at it. Each use case asks the domain what to do, commits that, and only then acts.
 
-mod account;
 mod admin;
-mod backup;
 mod batches;
 mod bulk;
 mod cache;
 mod cases;
-mod doctor;
-mod erasure;
 mod home;
-mod intake;
+mod job;
 mod journal;
-mod keys;
-mod local;
 mod logging;
-mod outbox;
 mod prefetch;
 mod providers;
-mod reconciler;
-mod replies;
 mod review;
-mod review_export;
 mod runner;
-mod sender;
-mod sign_in;
 mod sweep;
 mod team;
 mod writes;
@@ -34,10 +22,10 @@ use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-pub use backup::Backup;
-pub use bulk::{
-    FiledReply, FilingView, Job, Progress, Refusal, ReplyFile, ShownReply, WaitingWrite,
-};
+use admin::sign_in;
+pub use admin::{Backup, Check, Health};
+pub use bulk::{FiledReply, FilingView, ReplyFile, ShownReply, WaitingWrite};
+pub use cases::CaseImport;
 use counterfoil_domain::journal::Head;
 use counterfoil_domain::workspace::{
     Actor, Person, Role, Workspace, WorkspaceEvent, WorkspaceKind,
@@ -45,20 +33,17 @@ use counterfoil_domain::workspace::{
 use counterfoil_domain::{Code, DeskId, Result};
 pub use counterfoil_store::{CaseFilter, CaseQuery, Counts};
 use counterfoil_store::{Credential, Postgres, Sqlite, Store};
-pub use doctor::{Check, Health};
 pub use home::{Homes, LEDGER_FILE, exists};
-pub use intake::CaseImport;
-pub use keys::{KeySource, KeyStatus};
+pub use job::{Job, Progress, Refusal};
 pub use logging::init_logging;
-pub use providers::{Mode, ModelChoice};
-pub use reconciler::Reconciled;
-pub use review_export::{ExportOrder, Exported};
+pub use providers::{KeySource, KeyStatus, Mode, ModelChoice};
+pub use review::{ExportOrder, Exported};
 use secrecy::SecretString;
 pub use sweep::{LookAlikes, Pile};
 pub use team::{TeamAddress, TeamView};
 use tokio::sync::watch;
 use url::Url;
-pub use writes::WriteFilter;
+pub use writes::{Reconciled, WriteFilter};
 
 #[derive(Clone)]
 pub struct Desk(Arc<Shared>);
@@ -158,7 +143,7 @@ impl Desk {
     ) -> Result<Self> {
         Ok(Self(Arc::new(Shared {
             home: home.to_owned(),
-            id: local::Local::load_or_create(home)?.id,
+            id: home::Local::load_or_create(home)?.id,
             kind,
             store,
             team,

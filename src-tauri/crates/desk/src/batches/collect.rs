@@ -13,7 +13,7 @@ use counterfoil_domain::{BatchId, CaseId, Code, Result, Time};
 use tokio::time::{sleep, timeout};
 
 use super::Held;
-use crate::bulk::distinct;
+use crate::job::distinct;
 use crate::{Desk, Job, Session};
 
 const WAIT_FOR_BATCH: Duration = Duration::from_secs(2);

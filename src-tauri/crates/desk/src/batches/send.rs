@@ -11,7 +11,7 @@ use counterfoil_domain::workspace::Duty;
 use counterfoil_domain::{BatchId, CaseId, Code, Result};
 
 use super::Held;
-use crate::bulk::distinct;
+use crate::job::distinct;
 use crate::{Job, Session, random_hex};
 
 impl Session {

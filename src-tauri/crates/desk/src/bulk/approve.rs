@@ -9,8 +9,8 @@ use counterfoil_domain::writes::WriteState;
 use counterfoil_domain::{CaseId, Code, Result, WriteId};
 use counterfoil_store::{Lease, WriteQuery};
 
-use super::{Job, distinct};
-use crate::{Desk, Session};
+use crate::job::distinct;
+use crate::{Desk, Job, Session};
 
 const WAIT_FOR_RECONCILER: Duration = Duration::from_secs(2);
 

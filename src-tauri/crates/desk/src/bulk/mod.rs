@@ -2,11 +2,9 @@
 
 mod approve;
 mod filing;
-mod job;
 mod release;
 mod tables;
 
-use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use counterfoil_domain::case::{CaseState, StopCause};
@@ -15,12 +13,12 @@ use counterfoil_domain::workspace::Duty;
 use counterfoil_domain::{CaseId, Code, Result};
 use counterfoil_store::{CaseFilter, CaseQuery};
 pub use filing::ReplyFile;
-pub use job::{Job, Progress, Refusal};
 pub use release::{FiledReply, FilingView, ShownReply};
 pub(crate) use tables::Tables;
 pub use tables::WaitingWrite;
 
-use crate::Session;
+use crate::job::distinct;
+use crate::{Job, Session};
 
 /// More than this in a row is an outage, and going on would only escalate the whole backlog.
 const STOPS_IN_A_ROW: usize = 8;
@@ -63,11 +61,4 @@ impl Session {
         let query = CaseQuery { filter: CaseFilter::Open, ..CaseQuery::default() };
         Ok(self.cases(&query).await?.into_iter().rev().collect())
     }
-}
-
-/// Each once, in the order given.
-pub(crate) fn distinct<T: Clone + Ord>(mut items: Vec<T>) -> Vec<T> {
-    let mut seen = BTreeSet::new();
-    items.retain(|item| seen.insert(item.clone()));
-    items
 }

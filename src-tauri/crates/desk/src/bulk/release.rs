@@ -10,9 +10,10 @@ use counterfoil_store::Lease;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::ReplyFile;
 use super::filing::{self, Filing, Format, Noted};
-use super::{Job, ReplyFile, distinct};
-use crate::Session;
+use crate::job::distinct;
+use crate::{Job, Session};
 
 /// A draft as the agent saw it. No other text is released for that case.
 #[derive(Clone, Debug, Deserialize, TS)]

@@ -1,5 +1,8 @@
 //! Finding, reading and handling cases.
 
+mod import;
+mod replies;
+
 use counterfoil_domain::case::Target;
 use counterfoil_domain::evidence::{CardSearch, ReadFailure};
 use counterfoil_domain::journal::{Head, Record, Stream};
@@ -8,6 +11,7 @@ use counterfoil_domain::view::{self, CaseRow, CaseView, PaymentView, Step};
 use counterfoil_domain::workspace::Duty;
 use counterfoil_domain::{CaseId, Code, Email, Result, Time};
 use counterfoil_store::{CaseQuery, Counts, Viewer};
+pub use import::CaseImport;
 use serde_json::{Value, json};
 
 use crate::Session;

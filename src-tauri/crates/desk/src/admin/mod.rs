@@ -1,15 +1,24 @@
-//! People, settings and keys. Every change to the workspace is journaled with who made it.
+//! Looking after a workspace. This file changes its people, settings and keys, and journals each
+//! change with who made it.
 
+mod backup;
+mod doctor;
+mod erasure;
+pub(crate) mod sign_in;
+
+pub use backup::Backup;
 use counterfoil_domain::workspace::{
     Duty, Provider, Role, Term, Workspace, WorkspaceEvent, WorkspaceKind,
 };
 use counterfoil_domain::{Code, Result};
 use counterfoil_store::Credential;
+pub use doctor::{Check, Health};
 use secrecy::SecretString;
 use serde_json::{Map, Value};
 
-use crate::local::Local;
-use crate::{Desk, Session, keys, sign_in};
+use crate::home::Local;
+use crate::providers::keys;
+use crate::{Desk, Session};
 
 impl Desk {
     /// Every setting, the workspace's and this desk's, by its dotted name.

@@ -1,5 +1,6 @@
 //! One piece of work on many items: a few at a time, with progress, and cancellable.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::sync::Arc;
 
@@ -133,4 +134,11 @@ impl Progress {
             }))
         })
     }
+}
+
+/// Each once, in the order given.
+pub(crate) fn distinct<T: Clone + Ord>(mut items: Vec<T>) -> Vec<T> {
+    let mut seen = BTreeSet::new();
+    items.retain(|item| seen.insert(item.clone()));
+    items
 }

@@ -1,5 +1,7 @@
 //! Transcripts, the review queue and reports.
 
+mod export;
+
 use counterfoil_domain::journal::{Head, Record, Stream};
 use counterfoil_domain::replay::History;
 use counterfoil_domain::review::Summary;
@@ -9,6 +11,7 @@ use counterfoil_review::{
     CaseJournal, Dates, Queue, QueueFilter, QueueRow, Report, Standing, Tally, Transcript,
 };
 use counterfoil_store::{Summarised, SummaryQuery};
+pub use export::{ExportOrder, Exported};
 
 use crate::{Desk, Session};
 
@@ -70,20 +73,16 @@ impl Session {
 }
 
 impl Desk {
-    pub(crate) async fn journal(&self, id: &CaseId) -> Result<CaseJournal> {
+    async fn journal(&self, id: &CaseId) -> Result<CaseJournal> {
         CaseJournal::open(id.clone(), self.records(id).await?)
     }
 
-    pub(crate) async fn workspace_after(&self, seq: u64) -> Result<Vec<Record>> {
+    async fn workspace_after(&self, seq: u64) -> Result<Vec<Record>> {
         self.0.store.read(&Stream::Workspace, seq).await
     }
 
     /// In the order of opening.
-    pub(crate) async fn each_summary(
-        &self,
-        dates: Dates,
-        mut take: impl FnMut(Summary),
-    ) -> Result<()> {
+    async fn each_summary(&self, dates: Dates, mut take: impl FnMut(Summary)) -> Result<()> {
         let opened = dates.range()?;
         let (after, until) = ((opened.start, CaseId::from("")), opened.end);
         let mut query = SummaryQuery { after, until, limit: SUMMARIES_PER_PAGE };

@@ -1,5 +1,7 @@
 //! The clients for Claude and Stripe, built from this desk's addresses and keys.
 
+pub(crate) mod keys;
+
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
@@ -8,13 +10,14 @@ use counterfoil_domain::run::{Driver, DriverFailureKind};
 use counterfoil_domain::workspace::{Duty, Provider, WorkspaceKind};
 use counterfoil_domain::{Code, Result};
 use counterfoil_stripe::Stripe;
+pub use keys::{KeySource, KeyStatus};
 use secrecy::SecretString;
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::cache::lock;
-use crate::local::Local;
-use crate::{Desk, Session, keys};
+use crate::home::Local;
+use crate::{Desk, Session};
 
 /// What moves when a key or an address changes: the workspace's stream, or in a team the desk's file.
 type Basis = (u64, Option<Local>);

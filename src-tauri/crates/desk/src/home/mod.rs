@@ -1,10 +1,13 @@
 //! Where workspaces live on this machine.
 
+mod local;
+
 use std::fs::DirBuilder;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use counterfoil_domain::{Code, Error, Result};
+pub(crate) use local::Local;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

@@ -1,19 +1,23 @@
-//! Making a team, joining one, and signing in to it. A team's desk reads nothing until someone has
-//! signed in, and each person then has a desk of their own, connected as themselves.
+//! Joining a team, and signing in to it. A team's desk reads nothing until someone has signed in,
+//! and each person then has a desk of their own, connected as themselves.
+
+mod account;
+mod founding;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use counterfoil_domain::journal::Stream;
 use counterfoil_domain::workspace::{Account, Actor, Duty, WorkspaceKind};
 use counterfoil_domain::{CaseId, Code, Error, Name, Result};
-use counterfoil_store::{Founding, Login, Postgres, Server, Sqlite, Store, WriteQuery};
+use counterfoil_store::{Login, Postgres, Server, Sqlite, Store};
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
-use tempfile::TempDir;
 use ts_rs::TS;
 
-use crate::home::{self, TEAM_FILE, io_error};
-use crate::{Desk, Session, sign_in};
+use crate::admin::sign_in;
+use crate::home::{self, TEAM_FILE};
+use crate::{Desk, Session};
 
 /// All that a desk keeps of its team. It holds no password.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -60,29 +64,13 @@ impl TeamAddress {
             login.password.get_or_insert(password);
         }
     }
+
+    fn membership(&self) -> Membership {
+        Membership { server: self.server.clone(), logins: BTreeMap::new() }
+    }
 }
 
 impl Desk {
-    /// Makes a team in an empty database, as the address's user, and signs its first admin in.
-    pub async fn create_team(
-        home: &Path,
-        address: &TeamAddress,
-        admin: &str,
-        passphrase: SecretString,
-    ) -> Result<Session> {
-        if home::exists(home) {
-            return Err(occupied(home));
-        }
-        // A new team is a new local workspace that moves in at once.
-        home::prepare(home)?;
-        let seed = TempDir::with_prefix_in("founding-", home);
-        let seed = seed.map_err(|fault| io_error("write in", home, &fault))?;
-        let local = Self::create_live(seed.path(), admin, passphrase.clone()).await?;
-        let (file, admin) = (Sqlite::open(&home::database(seed.path()))?, admin.trim().into());
-        local.found(address, &file, &admin, &passphrase).await?.commit().await?;
-        Self::enter_team(home, address, &admin, passphrase).await
-    }
-
     /// Makes `home` a desk of a team. A `person` is signed in first, which proves the address.
     pub async fn join_team(
         home: &Path,
@@ -95,7 +83,7 @@ impl Desk {
             return Err(occupied(home));
         }
         home::prepare(home)?;
-        let membership = Membership { server: address.server.clone(), logins: BTreeMap::new() };
+        let membership = address.membership();
         let Some((name, passphrase)) = person else {
             Postgres::knock(&address.server, address.login.clone()).await?;
             home::write_toml(home, TEAM_FILE, &membership)?;
@@ -111,37 +99,6 @@ impl Desk {
 
     fn of_team(home: &Path, team: Postgres) -> Result<Self> {
         Self::assemble(home, WorkspaceKind::Live, Box::new(team.clone()), Some(team))
-    }
-
-    async fn found(
-        &self,
-        address: &TeamAddress,
-        file: &Sqlite,
-        founder: &Name,
-        passphrase: &SecretString,
-    ) -> Result<Founding> {
-        let creator = address.login.as_ref().ok_or_else(|| {
-            Code::InvalidInput.because(
-                "Name the user who makes the team in the address: postgres://USER@HOST/DATABASE.",
-            )
-        })?;
-        let people = self.people().await?;
-        Founding::begin(&address.server, creator, file, &people, (founder, passphrase)).await
-    }
-
-    /// The team exists by now, so the folder is its desk even if signing in fails.
-    async fn enter_team(
-        home: &Path,
-        address: &TeamAddress,
-        name: &Name,
-        passphrase: SecretString,
-    ) -> Result<Session> {
-        let membership = Membership { server: address.server.clone(), logins: BTreeMap::new() };
-        home::write_toml(home, TEAM_FILE, &membership)?;
-        let session = Self::sign_in_to_team(home, membership, name.as_str(), passphrase).await;
-        session.map_err(|error| {
-            error.code.because(format!("The team was made, but {name} cannot sign in. {error}"))
-        })
     }
 
     pub(crate) async fn sign_in_as_member(
@@ -211,46 +168,12 @@ impl Desk {
 }
 
 impl Session {
-    /// Moves this workspace into an empty database, seals its file, and signs the admin in there.
-    pub async fn move_to_team(
-        &self,
-        address: &TeamAddress,
-        passphrase: SecretString,
-    ) -> Result<Session> {
-        let (admin, desk) = (self.require(Duty::Administer).await?.name, &self.desk);
-        if desk.is_team() || desk.kind() == WorkspaceKind::Practice {
-            return Err(Code::WrongState
-                .because("Only a live workspace on this machine can move to a team."));
-        }
-        desk.sign_in(admin.as_str(), Some(passphrase.clone())).await?;
-        let file = Sqlite::open(&home::database(desk.home()))?;
-        let was_sealed = file.is_sealed().await?;
-        // Sealed first, so that nothing is recorded behind the copy's back.
-        file.set_sealed(true).await?;
-        let copied = async {
-            desk.check_store(None).await?;
-            desk.keep_own_writes().await?;
-            desk.found(address, &file, &admin, &passphrase).await
-        };
-        let founding = match copied.await {
-            Err(error) => return file.set_sealed(was_sealed).await.and(Err(error)),
-            Ok(founding) => founding,
-        };
-        founding.commit().await.map_err(|error| {
-            error.code.because(format!(
-                "{error} The workspace stays sealed, since the team may exist. Move it again, or \
-                 if the team does exist, join it from this folder."
-            ))
-        })?;
-        Desk::enter_team(desk.home(), address, &admin, passphrase).await
-    }
-
     /// `None` outside a team.
     pub async fn team(&self) -> Result<Option<TeamView>> {
         self.require(Duty::Read).await?;
         let Some(team) = &self.desk.0.team else { return Ok(None) };
         let mut holders = team.holders().await?;
-        holders.retain(|name, _| name.starts_with("case_"));
+        holders.retain(|name, _| name.starts_with(Stream::CASE_PREFIX));
         Ok(Some(TeamView {
             url: team.server().to_string(),
             tls: team.server().uses_tls(),
@@ -258,22 +181,6 @@ impl Session {
             logins: team.logins().await?,
             running: holders.into_iter().map(|(case, name)| (case.into(), name)).collect(),
         }))
-    }
-}
-
-impl Desk {
-    /// What this desk was to send before the move, it still may afterwards.
-    async fn keep_own_writes(&self) -> Result<()> {
-        for row in self.0.store.writes(WriteQuery::Log { limit: u32::MAX }).await? {
-            if row.state.is_open() {
-                let loaded = self.load(&row.case).await?;
-                let write = loaded.state.write(&row.id)?;
-                if write.sender() == Some(&self.0.id) {
-                    self.outbox().put(&row.case, write)?;
-                }
-            }
-        }
-        Ok(())
     }
 }
 

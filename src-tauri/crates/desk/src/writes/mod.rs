@@ -1,4 +1,8 @@
-//! What people do with writes.
+//! Refunds and voids. This file has what people do with them; only `sender` moves money.
+
+mod outbox;
+mod reconciler;
+mod sender;
 
 use std::time::Duration;
 
@@ -10,6 +14,7 @@ use counterfoil_domain::workspace::Duty;
 use counterfoil_domain::writes::{Amendment, Write, WriteRow, WriteState};
 use counterfoil_domain::{CaseId, Code, RefundId, Result, WriteId};
 use counterfoil_store::WriteQuery;
+pub use reconciler::Reconciled;
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -64,7 +69,7 @@ impl Session {
     pub async fn approve(&self, id: &WriteId, solo_reason: Option<&str>) -> Result<WriteView> {
         let (case, state) = self.record_approval(id, solo_reason).await?;
         if state == WriteState::Prepared {
-            self.send_approved(&case, id).await?;
+            self.send_if(&case, id, |write| write.state.is_underway()).await?;
         }
         self.write_in(&case, id).await
     }
@@ -85,10 +90,6 @@ impl Session {
         });
         let state = state.await?;
         Ok((case, state))
-    }
-
-    pub(crate) async fn send_approved(&self, case: &CaseId, id: &WriteId) -> Result<()> {
-        self.send_if(case, id, |write| write.state.is_underway()).await
     }
 
     /// A supervisor has this desk send a write in place of the desk that was to.
@@ -168,7 +169,7 @@ impl Session {
         self.inspect(case, |case, cx| Ok(case.write_view(case.write(id)?, cx))).await
     }
 
-    pub(crate) async fn write_views(&self, rows: Vec<WriteRow>) -> Result<Vec<WriteView>> {
+    async fn write_views(&self, rows: Vec<WriteRow>) -> Result<Vec<WriteView>> {
         let mut views = Vec::with_capacity(rows.len());
         for row in rows {
             views.push(self.write_in(&row.case, &row.id).await?);

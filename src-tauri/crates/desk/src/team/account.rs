@@ -6,8 +6,8 @@ use counterfoil_domain::{Code, Result};
 use counterfoil_stripe::Stripe;
 use secrecy::{ExposeSecret, SecretString};
 
-use crate::local::Local;
-use crate::{Desk, Session, home};
+use crate::home::{self, Local};
+use crate::{Desk, Session};
 
 /// Holds a digest of the account, address and key that were last found to agree.
 const CHECKED_FILE: &str = "account.toml";

@@ -7,12 +7,13 @@ use counterfoil_domain::case::Case;
 use counterfoil_domain::journal::Document;
 use counterfoil_domain::writes::{Write, WriteRow};
 use counterfoil_domain::{CaseId, Code, Digest, Result, Time, WriteId};
+use counterfoil_store::WriteQuery;
 use serde::{Deserialize, Serialize};
 
 use crate::Desk;
 use crate::home::{self, io_error};
 
-pub(crate) struct Outbox(PathBuf);
+pub(super) struct Outbox(PathBuf);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Entry {
@@ -36,7 +37,7 @@ fn digest(write: &Write) -> Digest {
 
 impl Outbox {
     /// On disk when it returns.
-    pub fn put(&self, case: &CaseId, write: &Write) -> Result<()> {
+    fn put(&self, case: &CaseId, write: &Write) -> Result<()> {
         let (case, proposal, tried) = (case.clone(), digest(write), Time::default());
         self.save(&Entry { case, write: write.id().clone(), proposal, tried })
     }
@@ -74,13 +75,13 @@ impl Outbox {
 }
 
 impl Desk {
-    pub(crate) fn outbox(&self) -> Outbox {
+    pub(super) fn outbox(&self) -> Outbox {
         Outbox(self.home().join("outbox"))
     }
 
     /// Called inside the decision, and so before its commit: a crash between the two must not leave
     /// an approved write that no desk may send.
-    pub(crate) fn undertake(&self, case: &Case, id: &WriteId) -> Result<()> {
+    pub(super) fn undertake(&self, case: &Case, id: &WriteId) -> Result<()> {
         let write = case.write(id)?;
         match self.is_team() && write.sender() == Some(&self.0.id) {
             true => self.outbox().put(&case.id, write),
@@ -90,7 +91,7 @@ impl Desk {
 
     /// The open writes that this desk is to send, each with whether another desk has asked the
     /// provider about it since this one did.
-    pub(crate) async fn undertaken(&self) -> Result<Vec<(WriteRow, bool)>> {
+    pub(super) async fn undertaken(&self) -> Result<Vec<(WriteRow, bool)>> {
         let mut open = Vec::new();
         for Entry { case, write: id, tried, .. } in self.outbox().entries() {
             let loaded = match self.load(&case).await {
@@ -110,7 +111,7 @@ impl Desk {
         Ok(open)
     }
 
-    pub(crate) async fn note_pursuit(&self, case: &CaseId, id: &WriteId) -> Result<()> {
+    pub(super) async fn note_pursuit(&self, case: &CaseId, id: &WriteId) -> Result<()> {
         let Some(entry) = self.outbox().entry(id)? else { return Ok(()) };
         match self.load(case).await?.state.write(id)?.state.is_open() {
             true => self.outbox().save(&Entry { tried: self.now().await?, ..entry }),
@@ -118,8 +119,22 @@ impl Desk {
         }
     }
 
+    /// What this desk was to send before a move to a team, it still may afterwards.
+    pub(crate) async fn keep_own_writes(&self) -> Result<()> {
+        for row in self.0.store.writes(WriteQuery::Log { limit: u32::MAX }).await? {
+            if row.state.is_open() {
+                let loaded = self.load(&row.case).await?;
+                let write = loaded.state.write(&row.id)?;
+                if write.sender() == Some(&self.0.id) {
+                    self.outbox().put(&row.case, write)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// A workspace on one machine is as private as an outbox would be, and needs none.
-    pub(crate) fn has_undertaken(&self, case: &CaseId, write: &Write) -> Result<bool> {
+    pub(super) fn has_undertaken(&self, case: &CaseId, write: &Write) -> Result<bool> {
         Ok(!self.is_team() || self.outbox().holds(case, write)?)
     }
 }

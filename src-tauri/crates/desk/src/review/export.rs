@@ -14,9 +14,10 @@ use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 use ts_rs::TS;
 
-use crate::bulk::distinct;
 use crate::home::io_error;
-use crate::{Desk, Session, keys, random_hex};
+use crate::job::distinct;
+use crate::providers::keys;
+use crate::{Desk, Session, random_hex};
 
 #[derive(Clone, Debug, Deserialize, TS)]
 pub struct ExportOrder {
