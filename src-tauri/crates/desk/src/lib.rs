@@ -6,6 +6,7 @@ mod batches;
 mod bulk;
 mod cache;
 mod cases;
+mod files;
 mod home;
 mod job;
 mod journal;

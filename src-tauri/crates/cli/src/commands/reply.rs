@@ -87,9 +87,7 @@ impl Reply {
                 Ok(Output::new(&reply, &reply.text))
             }
             Self::Eml { id, out } => {
-                std::fs::write(&out, session.released_eml(&id).await?).map_err(|fault| {
-                    Code::Io.because(format!("{} cannot be written: {fault}.", out.display()))
-                })?;
+                session.save_eml(&id, &out).await?;
                 Ok(Output::done(format!("Saved {}.", out.display())))
             }
         }

@@ -8,8 +8,8 @@ use counterfoil_domain::{Code, Result};
 use counterfoil_store::{Sqlite, WriteQuery};
 use tempfile::TempDir;
 
-use crate::home::{self, io_error};
-use crate::{Desk, Session};
+use crate::files::{self, io_error};
+use crate::{Desk, Session, home};
 
 /// A checked copy of a backup, as a workspace of its own, at which an admin can sign in.
 pub struct Backup {
@@ -64,7 +64,7 @@ impl Backup {
         if let Some(aside) = &aside {
             Sqlite::set_aside(&database, aside)?;
         }
-        std::fs::rename(ready, &database).map_err(|fault| io_error("write", &database, &fault))?;
+        files::rename(&ready, &database)?;
         Ok(aside)
     }
 }
@@ -82,7 +82,7 @@ impl Session {
         let partial = TempDir::with_prefix_in(".partial-", folder).map_err(unwritable)?;
         let whole = partial.path().join("backup");
         self.desk.0.store.back_up(&whole).await?;
-        std::fs::rename(whole, to).map_err(unwritable)
+        files::rename(&whole, to)
     }
 
     /// Records that the workspace has gone back in time, which withdraws every unsent write and

@@ -1,14 +1,14 @@
 //! The file that many replies go into, and this desk's note of which replies belong in it.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use counterfoil_domain::text::inert_cell;
-use counterfoil_domain::{CaseId, Code, Error, Result, Time};
-use tempfile::NamedTempFile;
+use counterfoil_domain::{CaseId, Code, Result, Time};
 
 use super::FiledReply;
+use crate::files::{self, Partial, io_error};
 
 /// Names each release just before it is committed, by case and time, so it holds nobody's words.
 /// A line whose release never happened matches nothing.
@@ -19,23 +19,24 @@ pub(super) struct Filing {
 
 pub(super) type Noted = Vec<(CaseId, Time)>;
 
-fn failed(path: &Path, fault: impl std::fmt::Display) -> Error {
-    Code::Io.because(format!("{} cannot be written: {fault}.", path.display()))
-}
-
 impl Filing {
     pub fn of(home: &Path) -> Self {
         Self { unsaved: home.join("replies.unsaved"), last_saved: home.join("replies.saved") }
     }
 
     pub fn note(&self, case: &CaseId, at: Time) -> Result<()> {
+        let first = !self.unsaved.exists();
         let append = || {
             let mut file = File::options().create(true).append(true).open(&self.unsaved)?;
             // The line break comes first, so that a torn line cannot spoil the next.
             file.write_all(format!("\n{case} {at}").as_bytes())?;
             file.sync_data()
         };
-        append().map_err(|fault| failed(&self.unsaved, fault))
+        append().map_err(|fault| io_error("write", &self.unsaved, &fault))?;
+        if first {
+            files::sync_name(&self.unsaved);
+        }
+        Ok(())
     }
 
     pub fn unsaved(&self) -> Result<Noted> {
@@ -47,17 +48,12 @@ impl Filing {
     }
 
     pub fn mark_saved(&self) -> Result<()> {
-        fs::rename(&self.unsaved, &self.last_saved).map_err(|fault| failed(&self.last_saved, fault))
+        files::rename(&self.unsaved, &self.last_saved)
     }
 }
 
 fn read(path: &Path) -> Result<Noted> {
-    let text = match fs::read_to_string(path) {
-        Err(fault) if fault.kind() == io::ErrorKind::NotFound => String::new(),
-        text => text.map_err(|fault| {
-            Code::Io.because(format!("{} cannot be read: {fault}.", path.display()))
-        })?,
-    };
+    let text = files::read(path)?.unwrap_or_default();
     let lines = text.lines().filter_map(|line| line.split_once(' '));
     Ok(lines.filter_map(|(case, at)| Some((case.into(), at.parse().ok()?))).collect())
 }
@@ -90,11 +86,10 @@ impl ReplyFile {
             }
         };
         if path.is_dir() {
-            return Err(failed(&path, "it is a folder"));
+            return Err(io_error("write", &path, &"it is a folder"));
         }
-        let file = Self { path, format };
-        file.temporary()?;
-        Ok(file)
+        Partial::new(&path)?;
+        Ok(Self { path, format })
     }
 
     pub fn path(&self) -> &Path {
@@ -103,20 +98,6 @@ impl ReplyFile {
 
     pub(super) fn format(&self) -> Format {
         self.format
-    }
-
-    fn temporary(&self) -> Result<NamedTempFile> {
-        let folder = self.path.parent().filter(|it| *it != Path::new(""));
-        NamedTempFile::new_in(folder.unwrap_or(Path::new(".")))
-            .map_err(|fault| failed(&self.path, fault.kind()))
-    }
-
-    /// The file appears whole or not at all.
-    pub(super) fn write(&self, bytes: &[u8]) -> Result<()> {
-        let mut file = self.temporary()?;
-        let written = file.write_all(bytes).and_then(|()| file.as_file().sync_all());
-        written.map_err(|fault| failed(&self.path, fault))?;
-        file.persist(&self.path).map(drop).map_err(|fault| failed(&self.path, fault))
     }
 }
 
@@ -132,7 +113,7 @@ pub(super) fn mbox_entry(at: Time, message: &[u8]) -> Vec<u8> {
 }
 
 pub(super) fn csv(replies: &[FiledReply]) -> Result<Vec<u8>> {
-    let unwritable = |fault: &dyn std::fmt::Display| failed(Path::new("The CSV"), fault);
+    let unwritable = |fault: &dyn std::fmt::Display| io_error("write", Path::new("the CSV"), fault);
     // Without this mark, Excel takes UTF-8 for the system's code page.
     let mut table = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
     let rows = replies.iter().map(|FiledReply { case, to, released_at, text }| {

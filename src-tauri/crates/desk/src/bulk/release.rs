@@ -13,7 +13,7 @@ use ts_rs::TS;
 use super::ReplyFile;
 use super::filing::{self, Filing, Format, Noted};
 use crate::job::distinct;
-use crate::{Job, Session};
+use crate::{Job, Session, files};
 
 /// A draft as the agent saw it. No other text is released for that case.
 #[derive(Clone, Debug, Deserialize, TS)]
@@ -158,13 +158,13 @@ impl Session {
 
     async fn save(&self, replies: &[FiledReply], file: &ReplyFile) -> Result<()> {
         if file.format() == Format::Csv {
-            return file.write(&filing::csv(replies)?);
+            return files::write(file.path(), &filing::csv(replies)?);
         }
         let mut mbox = Vec::new();
         for reply in replies {
             let message = self.released_eml(&reply.case).await?;
             mbox.extend(filing::mbox_entry(reply.released_at, &message));
         }
-        file.write(&mbox)
+        files::write(file.path(), &mbox)
     }
 }

@@ -1,5 +1,7 @@
 //! Checking, saving and releasing a reply.
 
+use std::path::Path;
+
 use counterfoil_domain::case::ReleaseOrder;
 use counterfoil_domain::reply::Reply;
 use counterfoil_domain::workspace::Duty;
@@ -7,7 +9,7 @@ use counterfoil_domain::{CaseId, Code, Result};
 use mail_builder::MessageBuilder;
 use mail_builder::headers::raw::Raw;
 
-use crate::Session;
+use crate::{Session, files, home};
 
 impl Session {
     /// Checks any text against the case's evidence. It changes nothing and asks no provider.
@@ -26,6 +28,13 @@ impl Session {
         order.text = Some(self.desk.load(id).await?.state.text_to_release(&order)?);
         let (began, _) = self.look_up(id).await?;
         self.change(id, |change| change.release(&order, began)).await
+    }
+
+    /// Saves [`Self::released_eml`] as a private file.
+    pub async fn save_eml(&self, id: &CaseId, to: &Path) -> Result<()> {
+        let message = self.released_eml(id).await?;
+        home::may_replace(self.desk.home(), to)?;
+        files::write(to, &message)
     }
 
     /// The last released reply, as an unsent message that a mail program can open.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use url::Url;
 
-use crate::home::{read_toml, write_toml};
+use crate::files::{read_toml, write_toml};
 
 const FILE: &str = "desk.toml";
 const MODEL_URL: &str = "model.base_url";

@@ -3,13 +3,12 @@
 mod local;
 
 use std::fs::DirBuilder;
-use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use counterfoil_domain::{Code, Error, Result};
 pub(crate) use local::Local;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+
+use crate::files::io_error;
 
 /// The folder that was asked for, or the platform's. It holds a workspace itself, or a practice
 /// workspace in `practice/`, or both.
@@ -65,6 +64,7 @@ impl Homes {
 pub const LEDGER_FILE: &str = "ledger.db";
 /// Where a team's database is. It outranks a workspace file beside it, which has moved there.
 pub(crate) const TEAM_FILE: &str = "team.toml";
+const OWN_ENDINGS: [&str; 4] = ["db", "db-wal", "db-shm", "toml"];
 
 pub fn exists(home: &Path) -> bool {
     database(home).exists() || home.join(TEAM_FILE).exists()
@@ -82,33 +82,19 @@ pub(crate) fn prepare(folder: &Path) -> Result<()> {
     builder.recursive(true).create(folder).map_err(|fault| io_error("make", folder, &fault))
 }
 
-/// `None` if there is no such file.
-pub(crate) fn read_toml<T: DeserializeOwned>(folder: &Path, name: &str) -> Result<Option<T>> {
-    let path = folder.join(name);
-    match std::fs::read_to_string(&path) {
-        Ok(text) => toml::from_str(&text)
-            .map(Some)
-            .map_err(|fault| io_error("read", &path, &fault.message())),
-        Err(fault) if fault.kind() == ErrorKind::NotFound => Ok(None),
-        Err(fault) => Err(io_error("read", &path, &fault)),
+/// Refuses a name that a person chose for a file, if it is the workspace's own or not a file's.
+pub(crate) fn may_replace(home: &Path, to: &Path) -> Result<()> {
+    if !to.exists() {
+        return Ok(());
     }
-}
-
-/// Replaces the file whole, or not at all.
-pub(crate) fn write_toml(folder: &Path, name: &str, value: &impl Serialize) -> Result<()> {
-    let path = folder.join(name);
-    let replace = || -> std::io::Result<()> {
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(toml::to_string(value).map_err(std::io::Error::other)?.as_bytes())?;
-        file.as_file().sync_all()?;
-        file.persist(&path)?;
-        Ok(())
-    };
-    replace().map_err(|fault| io_error("write", &path, &fault))
-}
-
-pub(crate) fn io_error(verb: &str, path: &Path, fault: &dyn std::fmt::Display) -> Error {
-    Code::Io.because(format!("Counterfoil cannot {verb} {}: {fault}.", path.display()))
+    let existing = to.canonicalize().unwrap_or_else(|_| to.to_owned());
+    let ours = home.canonicalize().is_ok_and(|home| existing.parent() == Some(&home))
+        && existing.extension().is_some_and(|it| OWN_ENDINGS.iter().any(|ending| it == *ending));
+    if existing.is_file() && !ours {
+        return Ok(());
+    }
+    let what = if ours { "is part of the workspace" } else { "is not a plain file" };
+    Err(Code::InvalidInput.because(format!("{} {what}. Choose another name.", to.display())))
 }
 
 pub(crate) fn occupied(home: &Path) -> Error {

@@ -1,8 +1,8 @@
 //! Exports, and the key with which this desk signs them.
 
 use std::fs::File;
-use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::Path;
 
 use counterfoil_domain::journal::Document;
 use counterfoil_domain::workspace::Duty;
@@ -11,13 +11,12 @@ use counterfoil_review::bundle::{Fingerprint, Header, Signer, Writer};
 use counterfoil_review::{CaseJournal, Dates, Format, Sheet};
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
 use ts_rs::TS;
 
-use crate::home::io_error;
+use crate::files::Partial;
 use crate::job::distinct;
 use crate::providers::keys;
-use crate::{Desk, Session, random_hex};
+use crate::{Desk, Session, home, random_hex};
 
 #[derive(Clone, Debug, Deserialize, TS)]
 pub struct ExportOrder {
@@ -45,7 +44,8 @@ impl Session {
     pub async fn export(&self, order: &ExportOrder, to: &Path) -> Result<Exported> {
         let (person, desk) = (self.require(Duty::Read).await?.name, &self.desk);
         let ids = desk.chosen(order).await?;
-        let mut file = Partial::for_file(to, desk.home())?;
+        home::may_replace(desk.home(), to)?;
+        let mut file = Partial::new(to)?;
         let (workspace, now) = (desk.workspace().await?, desk.now().await?);
         let origin = format!("Exported by {person} on {}.", now.date());
         let (mut signer, mut why_unsigned) = (None, None);
@@ -127,10 +127,10 @@ impl Desk {
     }
 
     async fn signer(&self) -> Result<Signer> {
-        let (account, home) = (format!("signing@{}", self.0.id), self.home().to_owned());
+        let (account, turn) = (format!("signing@{}", self.0.id), self.home().join("signing.lock"));
         let secret = keys::in_keyring(account, move |entry| {
             // Two first exports at once would otherwise each make a key.
-            let _alone = File::open(home).and_then(|folder| folder.lock().map(|()| folder));
+            let _alone = File::create(turn).and_then(|file| file.lock().map(|()| file));
             match entry.get_password() {
                 Err(keyring::Error::NoEntry) => {
                     let secret = [(); 3].map(|()| random_hex(32)).concat();
@@ -144,38 +144,5 @@ impl Desk {
             Code::KeyringUnavailable
                 .because(format!("The system keyring, which holds the signing key, {state}."))
         })
-    }
-}
-
-/// A private file that takes its name only once it is whole.
-struct Partial {
-    out: BufWriter<NamedTempFile<File>>,
-    name: PathBuf,
-}
-
-impl Partial {
-    fn for_file(to: &Path, home: &Path) -> Result<Self> {
-        let unwritable = |fault: std::io::Error| io_error("write", to, &fault);
-        let name = to.canonicalize().or_else(|_| std::path::absolute(to)).map_err(unwritable)?;
-        let folder = name.with_file_name("");
-        let ours = home.canonicalize().is_ok_and(|home| home == folder)
-            && name.extension().is_some_and(|it| {
-                ["db", "db-wal", "db-shm", "toml"].iter().any(|extension| it == *extension)
-            });
-        if name.exists() && (ours || !name.is_file()) {
-            let what = if ours { "is part of the workspace" } else { "is not a plain file" };
-            return Err(Code::InvalidInput
-                .because(format!("{} {what}. Choose another name.", to.display())));
-        }
-        let file = NamedTempFile::with_prefix_in(".partial-", folder);
-        let file = file.map_err(|fault| io_error("write", to, &fault.kind()))?;
-        Ok(Self { out: BufWriter::new(file), name })
-    }
-
-    fn finish(self) -> Result<()> {
-        let unwritable = |fault: &std::io::Error| io_error("write", &self.name, fault);
-        let file = self.out.into_inner().map_err(|fault| unwritable(fault.error()))?;
-        file.as_file().sync_all().map_err(|fault| unwritable(&fault))?;
-        file.persist(&self.name).map(drop).map_err(|fault| unwritable(&fault.error))
     }
 }

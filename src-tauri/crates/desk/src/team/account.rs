@@ -6,8 +6,8 @@ use counterfoil_domain::{Code, Result};
 use counterfoil_stripe::Stripe;
 use secrecy::{ExposeSecret, SecretString};
 
-use crate::home::{self, Local};
-use crate::{Desk, Session};
+use crate::home::Local;
+use crate::{Desk, Session, files};
 
 /// Holds a digest of the account, address and key that were last found to agree.
 const CHECKED_FILE: &str = "account.toml";
@@ -41,14 +41,14 @@ impl Desk {
         let url = Local::load_or_create(self.home())?.stripe_url()?;
         let facts = (&self.0.id, account, url.as_str(), key.expose_secret());
         let checked = Checked { digest: Document::of(&facts).digest };
-        if home::read_toml(self.home(), CHECKED_FILE).is_ok_and(|it| it.as_ref() == Some(&checked))
+        if files::read_toml(self.home(), CHECKED_FILE).is_ok_and(|it| it.as_ref() == Some(&checked))
         {
             return Ok(());
         }
         if !stripe.belongs_to(account).await? {
             return Err(wrong_account(account));
         }
-        home::write_toml(self.home(), CHECKED_FILE, &checked)
+        files::write_toml(self.home(), CHECKED_FILE, &checked)
     }
 }
 

@@ -9,7 +9,8 @@ use secrecy::SecretString;
 use tempfile::TempDir;
 
 use super::{Membership, TeamAddress, occupied};
-use crate::home::{self, TEAM_FILE, io_error};
+use crate::files::{self, io_error};
+use crate::home::{self, TEAM_FILE};
 use crate::{Desk, Session};
 
 impl Desk {
@@ -57,7 +58,7 @@ impl Desk {
         passphrase: SecretString,
     ) -> Result<Session> {
         let membership = address.membership();
-        home::write_toml(home, TEAM_FILE, &membership)?;
+        files::write_toml(home, TEAM_FILE, &membership)?;
         let session = Self::sign_in_to_team(home, membership, name.as_str(), passphrase).await;
         session.map_err(|error| {
             error.code.because(format!("The team was made, but {name} cannot sign in. {error}"))

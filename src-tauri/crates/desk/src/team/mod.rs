@@ -17,7 +17,7 @@ use ts_rs::TS;
 
 use crate::admin::sign_in;
 use crate::home::{self, TEAM_FILE};
-use crate::{Desk, Session};
+use crate::{Desk, Session, files};
 
 /// All that a desk keeps of its team. It holds no password.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -86,7 +86,7 @@ impl Desk {
         let membership = address.membership();
         let Some((name, passphrase)) = person else {
             Postgres::knock(&address.server, address.login.clone()).await?;
-            home::write_toml(home, TEAM_FILE, &membership)?;
+            files::write_toml(home, TEAM_FILE, &membership)?;
             return Self::open(home).await;
         };
         Ok(Self::sign_in_to_team(home, membership, name, passphrase).await?.desk)
@@ -94,7 +94,7 @@ impl Desk {
 
     pub(crate) fn open_team(home: &Path) -> Result<Option<Self>> {
         let signed_out = |it: Membership| Self::of_team(home, Postgres::signed_out(it.server));
-        home::read_toml(home, TEAM_FILE)?.map(signed_out).transpose()
+        files::read_toml(home, TEAM_FILE)?.map(signed_out).transpose()
     }
 
     fn of_team(home: &Path, team: Postgres) -> Result<Self> {
@@ -106,7 +106,7 @@ impl Desk {
         name: &str,
         passphrase: SecretString,
     ) -> Result<Session> {
-        let membership = home::read_toml(self.home(), TEAM_FILE)?;
+        let membership = files::read_toml(self.home(), TEAM_FILE)?;
         let membership = membership.ok_or_else(|| home::no_workspace(self.home()))?;
         Self::sign_in_to_team(self.home(), membership, name, passphrase).await
     }
@@ -127,7 +127,7 @@ impl Desk {
         }
         let present = team.logins().await?;
         if present != logins {
-            home::write_toml(home, TEAM_FILE, &Membership { server, logins: present })?;
+            files::write_toml(home, TEAM_FILE, &Membership { server, logins: present })?;
         }
         let session = Session { desk: Self::of_team(home, team)?, actor: Actor::Person(person) };
         session.require(Duty::Read).await.map(|_| session)
@@ -138,7 +138,7 @@ impl Desk {
         if !self.is_team() {
             return Ok(self.people().await?.into_iter().map(|person| person.name).collect());
         }
-        let membership: Option<Membership> = home::read_toml(self.home(), TEAM_FILE)?;
+        let membership: Option<Membership> = files::read_toml(self.home(), TEAM_FILE)?;
         Ok(membership.into_iter().flat_map(|it| it.logins.into_keys()).collect())
     }
 

@@ -10,8 +10,8 @@ use counterfoil_domain::{CaseId, Code, Digest, Result, Time, WriteId};
 use counterfoil_store::WriteQuery;
 use serde::{Deserialize, Serialize};
 
-use crate::Desk;
-use crate::home::{self, io_error};
+use crate::files::{self, io_error};
+use crate::{Desk, home};
 
 pub(super) struct Outbox(PathBuf);
 
@@ -44,7 +44,7 @@ impl Outbox {
 
     fn save(&self, entry: &Entry) -> Result<()> {
         home::prepare(&self.0)?;
-        home::write_toml(&self.0, &file(&entry.write), entry)
+        files::write_toml(&self.0, &file(&entry.write), entry)
     }
 
     /// Whether exactly this write, in this case, was decided on here.
@@ -54,7 +54,7 @@ impl Outbox {
     }
 
     fn entry(&self, write: &WriteId) -> Result<Option<Entry>> {
-        home::read_toml(&self.0, &file(write))
+        files::read_toml(&self.0, &file(write))
     }
 
     pub fn remove(&self, write: &WriteId) -> Result<()> {
@@ -70,7 +70,7 @@ impl Outbox {
         let names = std::fs::read_dir(&self.0).into_iter().flatten().flatten();
         let names = names.filter_map(|file| file.file_name().into_string().ok());
         let names = names.filter(|name| name.ends_with(".toml"));
-        names.filter_map(|name| home::read_toml(&self.0, &name).ok()?).collect()
+        names.filter_map(|name| files::read_toml(&self.0, &name).ok()?).collect()
     }
 }
 

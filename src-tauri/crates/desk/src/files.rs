@@ -1,0 +1,81 @@
+//! Files that appear whole or not at all, and are on disk once they have appeared.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use counterfoil_domain::{Code, Error, Result};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tempfile::NamedTempFile;
+
+/// A private file that takes its name only once it is whole. Dropping it leaves nothing behind.
+pub(crate) struct Partial {
+    pub out: BufWriter<NamedTempFile>,
+    name: PathBuf,
+}
+
+impl Partial {
+    /// Where `to` is a link, it is the file behind the link that is replaced.
+    pub fn new(to: &Path) -> Result<Self> {
+        // The kind alone, since the whole fault names the temporary file.
+        let unwritable = |fault: io::Error| io_error("write", to, &fault.kind());
+        let name = if to.is_symlink() { to.canonicalize() } else { std::path::absolute(to) };
+        let name = name.map_err(unwritable)?;
+        let file = NamedTempFile::with_prefix_in(".partial-", name.with_file_name(""));
+        Ok(Self { out: BufWriter::new(file.map_err(unwritable)?), name })
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let unwritable = |fault: &io::Error| io_error("write", &self.name, fault);
+        let file = self.out.into_inner().map_err(|fault| unwritable(fault.error()))?;
+        file.as_file().sync_all().map_err(|fault| unwritable(&fault))?;
+        file.persist(&self.name).map_err(|fault| unwritable(&fault.error))?;
+        sync_name(&self.name);
+        Ok(())
+    }
+}
+
+pub(crate) fn write(to: &Path, bytes: &[u8]) -> Result<()> {
+    let mut file = Partial::new(to)?;
+    file.out.write_all(bytes).map_err(|fault| io_error("write", to, &fault))?;
+    file.finish()
+}
+
+pub(crate) fn rename(from: &Path, to: &Path) -> Result<()> {
+    fs::rename(from, to).map_err(|fault| io_error("write", to, &fault))?;
+    sync_name(to);
+    Ok(())
+}
+
+/// A new name survives a power cut only once its folder is synced. Windows and some network file
+/// systems have no way to do that, so a failure is no error.
+pub(crate) fn sync_name(file: &Path) {
+    let folder = std::path::absolute(file).and_then(|it| File::open(it.with_file_name("")));
+    let _ = folder.and_then(|folder| folder.sync_all());
+}
+
+/// `None` if there is no such file.
+pub(crate) fn read(path: &Path) -> Result<Option<String>> {
+    match fs::read_to_string(path) {
+        Err(fault) if fault.kind() == ErrorKind::NotFound => Ok(None),
+        text => text.map(Some).map_err(|fault| io_error("read", path, &fault)),
+    }
+}
+
+/// `None` if there is no such file.
+pub(crate) fn read_toml<T: DeserializeOwned>(folder: &Path, name: &str) -> Result<Option<T>> {
+    let path = folder.join(name);
+    let parsed = read(&path)?.map(|text| toml::from_str(&text)).transpose();
+    parsed.map_err(|fault| io_error("read", &path, &fault.message()))
+}
+
+pub(crate) fn write_toml(folder: &Path, name: &str, value: &impl Serialize) -> Result<()> {
+    let path = folder.join(name);
+    let text = toml::to_string(value).map_err(|fault| io_error("write", &path, &fault))?;
+    write(&path, text.as_bytes())
+}
+
+pub(crate) fn io_error(verb: &str, path: &Path, fault: &dyn std::fmt::Display) -> Error {
+    Code::Io.because(format!("Counterfoil cannot {verb} {}: {fault}.", path.display()))
+}
