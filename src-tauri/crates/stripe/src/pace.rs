@@ -1,8 +1,8 @@
 //! Spaces out requests, so that a backlog leaves most of the rate limit to the merchant's checkout.
 
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use tokio::time::{Instant, sleep_until};
 
 /// Twelve a second after a burst of eight. Stripe allows 25 in a sandbox, and 20 for search.
@@ -31,7 +31,7 @@ impl Pace {
 
     /// Returns when the request may leave.
     fn book(&self, now: Instant, longest_debt: Duration) -> Instant {
-        let mut paid = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut paid = self.0.lock();
         let debt = paid.saturating_duration_since(now);
         if debt < longest_debt {
             *paid = now + debt + INTERVAL;

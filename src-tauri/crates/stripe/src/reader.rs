@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicI64, AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use counterfoil_domain::Time;
 use counterfoil_domain::evidence::Period;
+use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use tokio::sync::Semaphore;
 
@@ -161,8 +161,7 @@ impl<'a> Reader<'a> {
 
     pub async fn get<T: DeserializeOwned>(&self, path: &str, query: &Query) -> Result<T, Fault> {
         let _permit = self.permits.acquire().await;
-        let faults = || self.faults.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(fault) = faults().get(GIVE_UP_AFTER - 1) {
+        if let Some(fault) = self.faults.lock().get(GIVE_UP_AFTER - 1) {
             return Err(fault.clone());
         }
         match (&self.stripe.pace, self.requests.fetch_add(1, Ordering::Relaxed)) {
@@ -179,8 +178,8 @@ impl<'a> Reader<'a> {
             reply.json().ok_or_else(|| Fault::unreadable(&reply))
         });
         match &answer {
-            Err(fault) if !fault.lasting() => faults().push(fault.clone()),
-            _ => faults().clear(),
+            Err(fault) if !fault.lasting() => self.faults.lock().push(fault.clone()),
+            _ => self.faults.lock().clear(),
         }
         answer
     }

@@ -12,7 +12,6 @@ use counterfoil_domain::workspace::{Actor, Duty};
 use counterfoil_domain::{BatchId, Code, Result};
 use counterfoil_store::{Commit, Lease};
 
-use crate::cache::lock;
 use crate::{Desk, Session, random_hex};
 
 /// A batch as of its head. Only the holder of its lease adds to it.
@@ -44,13 +43,13 @@ impl Desk {
     async fn all_batches(&self) -> Result<Vec<Batch>> {
         let mut batches = Vec::new();
         for id in self.0.store.batches().await? {
-            let ended = lock(&self.0.tables.ended_batches).get(&id).cloned();
+            let ended = self.0.tables.ended_batches.lock().get(&id).cloned();
             let batch = match ended {
                 Some(batch) => batch,
                 None => self.load_batch(&id).await?.0,
             };
             if !batch.is_open() {
-                lock(&self.0.tables.ended_batches).entry(id).or_insert_with(|| batch.clone());
+                self.0.tables.ended_batches.lock().entry(id).or_insert_with(|| batch.clone());
             }
             batches.push(batch);
         }

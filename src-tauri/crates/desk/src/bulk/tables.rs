@@ -2,7 +2,6 @@
 //! until the indexes show that it may differ. Rows are only shown: no decision rests on one.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::Mutex;
 
 use counterfoil_domain::batch::Batch;
 use counterfoil_domain::bulk::ReadyReply;
@@ -13,11 +12,11 @@ use counterfoil_domain::workspace::Duty;
 use counterfoil_domain::writes::WriteRow;
 use counterfoil_domain::{BatchId, CaseId, Code, Result, Time, WriteId};
 use counterfoil_store::WriteQuery;
+use parking_lot::Mutex;
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::Session;
-use crate::cache::lock;
 
 #[derive(Default)]
 pub(crate) struct Tables {
@@ -58,7 +57,7 @@ impl<R: PartialEq, V> Kept<R, V> {
 impl Tables {
     /// For a case whose payments have been read again, which its row does not show.
     pub fn forget_reply(&self, id: &CaseId) {
-        lock(&self.replies).remove(id);
+        self.replies.lock().remove(id);
     }
 }
 
@@ -71,7 +70,7 @@ impl Session {
         {
             // One write's fate changes the rule for the same customer's others.
             let by_id: HashMap<_, _> = rows.iter().map(|row| (&row.id, row)).collect();
-            let mut kept = lock(kept);
+            let mut kept = kept.lock();
             let moved = kept.iter().filter(|(id, it)| !it.stands(by_id.get(id), at));
             let customers: BTreeSet<_> = moved.map(|(_, it)| it.view.email.normalised()).collect();
             kept.retain(|_, it| !customers.contains(&it.view.email.normalised()));
@@ -79,12 +78,12 @@ impl Session {
         let mut waiting = Vec::with_capacity(rows.len());
         for row in rows {
             let known =
-                lock(kept).get(&row.id).filter(|it| it.row == row).map(|it| it.view.clone());
+                kept.lock().get(&row.id).filter(|it| it.row == row).map(|it| it.view.clone());
             let write = match known {
                 Some(view) => view,
                 None => {
                     let view = self.write_in(&row.case, &row.id).await?;
-                    lock(kept).insert(row.id.clone(), Kept { row, made: at, view: view.clone() });
+                    kept.lock().insert(row.id.clone(), Kept { row, made: at, view: view.clone() });
                     view
                 }
             };
@@ -100,12 +99,12 @@ impl Session {
         let kept = &self.desk.0.tables.replies;
         {
             let by_id: HashMap<_, _> = rows.iter().map(|row| (&row.id, row)).collect();
-            lock(kept).retain(|id, it| it.stands(by_id.get(id), at));
+            kept.lock().retain(|id, it| it.stands(by_id.get(id), at));
         }
         let mut replies = Vec::with_capacity(rows.len());
         for row in rows {
             let known =
-                lock(kept).get(&row.id).filter(|it| it.row == row).map(|it| it.view.clone());
+                kept.lock().get(&row.id).filter(|it| it.row == row).map(|it| it.view.clone());
             if let Some(reply) = known {
                 replies.push(reply);
                 continue;
@@ -113,7 +112,7 @@ impl Session {
             match self.ready_reply(&row.id).await {
                 Ok(view) => {
                     replies.push(view.clone());
-                    lock(kept).insert(row.id.clone(), Kept { row, made: at, view });
+                    kept.lock().insert(row.id.clone(), Kept { row, made: at, view });
                 }
                 // An agent has emptied the draft, or the case has just moved on.
                 Err(error) if error.code == Code::NoDraft => {}

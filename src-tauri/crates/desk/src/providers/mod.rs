@@ -2,7 +2,7 @@
 
 pub(crate) mod keys;
 
-use std::sync::{Mutex, OnceLock};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use counterfoil_claude::Claude;
@@ -11,11 +11,11 @@ use counterfoil_domain::workspace::{Duty, Provider, WorkspaceKind};
 use counterfoil_domain::{Code, Result};
 use counterfoil_stripe::Stripe;
 pub use keys::{KeySource, KeyStatus};
+use parking_lot::Mutex;
 use secrecy::SecretString;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::cache::lock;
 use crate::home::Local;
 use crate::{Desk, Session};
 
@@ -49,7 +49,7 @@ pub struct ModelChoice {
 }
 
 fn kept<T: Clone>(slot: &Mutex<Option<(Basis, T)>>, basis: &Basis) -> Option<T> {
-    lock(slot).as_ref().filter(|(built_on, _)| built_on == basis).map(|(_, client)| client.clone())
+    slot.lock().as_ref().filter(|(built_on, _)| built_on == basis).map(|(_, client)| client.clone())
 }
 
 impl Desk {
@@ -65,7 +65,7 @@ impl Desk {
         }
         let (stripe, key) = self.unchecked_stripe().await?;
         self.check_account(&stripe, &key).await?;
-        *lock(slot) = Some((basis, stripe.clone()));
+        *slot.lock() = Some((basis, stripe.clone()));
         Ok(stripe)
     }
 
@@ -91,7 +91,7 @@ impl Desk {
         }
         let key = keys::require(&self.workspace().await?.state.id, Provider::Anthropic).await?;
         let claude = self.new_claude(key)?;
-        *lock(slot) = Some((basis, claude.clone()));
+        *slot.lock() = Some((basis, claude.clone()));
         Ok(claude)
     }
 
@@ -123,7 +123,7 @@ impl Desk {
                 Some(live) => live,
                 None => self.unchecked_stripe().await.ok()?.0.live(),
             };
-            *lock(slot) = Some((basis, live));
+            *slot.lock() = Some((basis, live));
             Some(live)
         };
         match self.kind() {

@@ -12,7 +12,7 @@ use ts_rs::TS;
 
 use super::answer::Answer;
 use super::imported::status_code;
-use super::{Ledger, lock, seed};
+use super::{Ledger, seed};
 
 const MOST_LISTED: usize = 10_000;
 
@@ -75,7 +75,7 @@ impl Ledger {
     /// It blocks until the whole file is in.
     pub fn import(&self, path: &Path, choices: &ImportChoices) -> Result<LedgerImport> {
         let mut export = Export::open(path, choices)?;
-        let mut db = lock(&self.db);
+        let mut db = self.db.lock();
         // Room for the index of a million ids, in whatever order they come.
         db.pragma_update(None, "cache_size", -56 * 1024).map_err(stored)?;
         let loaded = load(&mut db, &mut export);

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::answer::{Answer, Outcome};
 use super::book::{Book, Kind, Selection, equal};
-use super::{Ledger, lock, seed};
+use super::{Ledger, seed};
 
 /// A row holds its status as a place in this list, so add only at the end.
 const STATUSES: [PaymentStatus; 8] = {
@@ -124,7 +124,7 @@ impl Ledger {
     /// Every imported payment as the export had it, and as a sweep would list it.
     pub fn each_imported(&self, mut take: impl FnMut(Listed) -> Result<()>) -> Result<()> {
         let failed = |fault: rusqlite::Error| Error::from(Answer::from(fault));
-        let db = lock(&self.db);
+        let db = self.db.lock();
         let mut all = db.prepare("SELECT * FROM imported").map_err(failed)?;
         for row in all.query_map([], payment).map_err(failed)? {
             let (payment, card_id) = row.map_err(failed)?;

@@ -15,13 +15,14 @@ mod writes;
 
 use std::collections::VecDeque;
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use counterfoil_domain::evidence::{Payment, RefundStatus};
 use counterfoil_domain::{Code, PaymentId, RefundId, Result, Time, WriteId, text};
 pub use fault::Fault;
 pub use import::LedgerImport;
+use parking_lot::Mutex;
 use rusqlite::{Connection, TransactionBehavior};
 use serde::Serialize;
 pub use server::Server;
@@ -147,7 +148,7 @@ impl Ledger {
 
     /// The latest requests to this ledger and its clones, oldest first.
     pub fn requests(&self) -> Vec<Served> {
-        lock(&self.log).iter().cloned().collect()
+        self.log.lock().iter().cloned().collect()
     }
 
     fn execute(&self, sql: &str, params: impl rusqlite::Params) -> Result<()> {
@@ -167,14 +168,10 @@ impl Ledger {
         behavior: TransactionBehavior,
         work: impl FnOnce(Book<'_>) -> Outcome<T>,
     ) -> Outcome<T> {
-        let mut db = lock(&self.db);
+        let mut db = self.db.lock();
         let transaction = db.transaction_with_behavior(behavior)?;
         let done = work(Book { db: &transaction })?;
         transaction.commit()?;
         Ok(done)
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

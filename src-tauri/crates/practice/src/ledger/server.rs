@@ -18,7 +18,7 @@ use url::{Url, form_urlencoded};
 use super::answer::{Answer, Outcome, Params};
 use super::book::new_id;
 use super::keys::Post;
-use super::{Fault, Ledger, READ_ONLY_KEY, Served, lock, reads};
+use super::{Fault, Ledger, READ_ONLY_KEY, Served, reads};
 
 const MAX_BODY: usize = 64 << 10;
 const LOG_LENGTH: usize = 4096;
@@ -118,7 +118,7 @@ impl Ledger {
     }
 
     fn note(&self, request: &Served) {
-        let mut log = lock(&self.log);
+        let mut log = self.log.lock();
         if log.len() == LOG_LENGTH {
             log.pop_front();
         }

@@ -7,12 +7,12 @@ use counterfoil_domain::{Code, Error, Result};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Value, json};
 
-use super::{Postgres, SCHEMA_VERSION, lock, without_nul};
+use super::{Postgres, SCHEMA_VERSION, without_nul};
 use crate::{CaseCommit, Commit};
 
 pub(super) async fn commit(store: &Postgres, commit: Commit) -> Result<()> {
     let (line, mut change) = (&store.line, change(&commit));
-    let mut leases = lock(&line.leases).clone();
+    let mut leases = line.leases.lock().clone();
     leases.retain(|_, token| !token.is_empty());
     change["leases"] = json!(leases);
     if let Some((person, credential)) = &commit.credential {
@@ -31,7 +31,7 @@ pub(super) async fn commit(store: &Postgres, commit: Commit) -> Result<()> {
     })?;
     if let Some((person, credential)) = commit.credential
         && store.person.as_ref() == Some(&person)
-        && let Some(login) = &mut *lock(&line.login)
+        && let Some(login) = &mut *line.login.lock()
     {
         login.password = Some(credential.passphrase);
     }

@@ -2,17 +2,17 @@
 
 use std::collections::HashMap;
 use std::future::poll_fn;
-use std::sync::Mutex;
 use std::time::Duration;
 
 use counterfoil_domain::Result;
+use parking_lot::Mutex;
 use tokio::task::AbortHandle;
 use tokio::time::timeout;
 use tokio_postgres::types::ToSql;
 use tokio_postgres::{AsyncMessage, Client, Row, Statement};
 
 use super::failure::{explain, offline};
-use super::{Login, Server, lock};
+use super::{Login, Server};
 
 const TO_CONNECT: Duration = Duration::from_secs(8);
 /// Longer than the server's own limit in `Line::prepare`, so that a slow statement ends as a
@@ -69,12 +69,12 @@ impl Connection {
 
     pub async fn query(&self, sql: &str, params: Params<'_>) -> Result<Vec<Row>> {
         self.in_time(async {
-            let known = lock(&self.statements).get(sql).cloned();
+            let known = self.statements.lock().get(sql).cloned();
             let statement = match known {
                 Some(statement) => statement,
                 None => {
                     let statement = self.client.prepare(sql).await?;
-                    lock(&self.statements).insert(sql.into(), statement.clone());
+                    self.statements.lock().insert(sql.into(), statement.clone());
                     statement
                 }
             };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use counterfoil_domain::Result;
 
 use super::line::Line;
-use super::{column, lock, without_nul};
+use super::{column, without_nul};
 
 pub(super) struct RowLease {
     line: Arc<Line>,
@@ -17,7 +17,7 @@ pub(super) struct RowLease {
 
 pub(super) async fn take(line: &Arc<Line>, name: &str) -> Result<Option<RowLease>> {
     let (name, token) = (without_nul(name), uuid::Uuid::new_v4().to_string());
-    match lock(&line.leases).entry(name.clone()) {
+    match line.leases.lock().entry(name.clone()) {
         Entry::Occupied(_) => return Ok(None),
         // Empty until it is granted, so that a commit meanwhile is not fenced by it.
         Entry::Vacant(place) => place.insert(String::new()),
@@ -29,13 +29,13 @@ pub(super) async fn take(line: &Arc<Line>, name: &str) -> Result<Option<RowLease
     if !lease.taken {
         return Ok(None);
     }
-    lock(&line.leases).insert(lease.name.clone(), lease.token.clone());
+    line.leases.lock().insert(lease.name.clone(), lease.token.clone());
     Ok(Some(lease))
 }
 
 impl Drop for RowLease {
     fn drop(&mut self) {
-        lock(&self.line.leases).remove(&self.name);
+        self.line.leases.lock().remove(&self.name);
         // If this never runs, the lease ends with the connection or for want of renewal.
         if let (true, Ok(runtime)) = (self.taken, tokio::runtime::Handle::try_current()) {
             let (line, name, token) = (self.line.clone(), self.name.clone(), self.token.clone());

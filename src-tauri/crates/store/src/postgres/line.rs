@@ -3,16 +3,17 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use counterfoil_domain::{Code, Error, Result};
+use parking_lot::Mutex;
 use tokio::sync::{Notify, watch};
 use tokio::time::{Instant, sleep, timeout};
 use tokio_postgres::Row;
 
 use super::connection::{Connection, Heard, Params};
-use super::{Login, SCHEMA_VERSION, Server, column, lock};
+use super::{Login, SCHEMA_VERSION, Server, column};
 
 /// A lease lasts 20 seconds, so it survives two missed beats.
 const HEARTBEAT: Duration = Duration::from_secs(5);
@@ -53,7 +54,7 @@ impl Line {
     }
 
     pub fn login(&self) -> Result<Login> {
-        lock(&self.login).clone().ok_or_else(|| Code::SignInRequired.because("Sign in first."))
+        self.login.lock().clone().ok_or_else(|| Code::SignInRequired.because("Sign in first."))
     }
 
     pub async fn query(&self, sql: &str, params: Params<'_>) -> Result<Vec<Row>> {
@@ -134,7 +135,7 @@ impl Line {
 
     async fn beat(line: &Weak<Self>) -> Option<Result<(), Code>> {
         let line = line.upgrade()?;
-        let tokens: Vec<_> = lock(&line.leases).values().cloned().collect();
+        let tokens: Vec<_> = line.leases.lock().values().cloned().collect();
         let renewed = line.query("SELECT counterfoil.renew_leases($1)", &[&tokens]).await;
         Some(renewed.map(drop).map_err(|error| error.code))
     }

@@ -13,7 +13,7 @@ mod transfer;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use async_trait::async_trait;
 pub use commit::change as append_argument;
@@ -78,10 +78,6 @@ impl Postgres {
         };
         Ok(column::<String>(&rows)?.into_iter().map(T::from).collect())
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// PostgreSQL's text cannot hold NUL. Events can, since JSON escapes it.
