@@ -16,8 +16,6 @@ use crate::message::Arriving;
 use crate::request;
 
 const PATH: &str = "/v1/messages/batches";
-const PAGE_SIZE: u32 = 100;
-const MAX_PAGES: u32 = 100;
 
 /// One turn's request, as a batch takes it.
 #[derive(Clone, Debug, Serialize)]
@@ -47,12 +45,6 @@ struct Listed {
     processing_status: String,
     created_at: Time,
     request_counts: serde_json::Map<String, Value>,
-}
-
-#[derive(Deserialize)]
-struct Page {
-    data: Vec<Listed>,
-    has_more: bool,
 }
 
 impl BatchRequest {
@@ -114,22 +106,18 @@ impl Claude {
 
     /// Every batch of this key's workspace from `since` on, or a failure, never some of them.
     pub async fn batches_since(&self, since: Time) -> Result<Vec<Remote>> {
-        let mut batches: Vec<Remote> = Vec::new();
-        for _ in 0..MAX_PAGES {
-            let mut call = self.sdk.get::<Page>(PATH).query("limit", PAGE_SIZE);
-            if let Some(last) = batches.last() {
-                call = call.query("after_id", &last.id);
-            }
-            let page = call.timeout(self.idle_timeout).await;
-            let page = page.map_err(|error| self.batch_error(error))?;
-            batches.extend(page.data.into_iter().map(Remote::from));
-            // The list is newest first.
-            if !page.has_more || batches.last().is_some_and(|last| last.created < since) {
-                batches.retain(|batch| batch.created >= since);
-                return Ok(batches);
-            }
-        }
-        Err(Code::Provider.because("Anthropic's list of batches did not end."))
+        // The list is newest first.
+        let listed = self.list::<Listed>(
+            PATH,
+            |batch| &batch.id,
+            |page| {
+                page.has_more == Some(false)
+                    || page.data.last().is_some_and(|it| it.created_at < since)
+            },
+        );
+        let endless = || Code::Provider.because("Anthropic's list of batches did not end.");
+        let listed = listed.await.map_err(|error| self.batch_error(error))?.ok_or_else(endless)?;
+        Ok(listed.into_iter().filter(|it| it.created_at >= since).map(Remote::from).collect())
     }
 
     pub async fn batch_results(&self, id: &str) -> Result<Results<'_>> {

@@ -6,6 +6,7 @@ mod client;
 mod failure;
 mod message;
 mod models;
+mod pages;
 mod prompt;
 mod request;
 

@@ -4,6 +4,7 @@ mod account;
 mod fault;
 mod lookup;
 mod pace;
+mod pages;
 mod payment;
 mod probe;
 mod read;

@@ -1,4 +1,4 @@
-//! The GETs of one operation: bounded concurrency, brief retries, and paging.
+//! The GETs of one operation: bounded concurrency and brief retries.
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicI64, AtomicUsize, Ordering};
@@ -11,7 +11,8 @@ use serde::de::DeserializeOwned;
 use tokio::sync::Semaphore;
 
 use crate::fault::{Broken, Fault};
-use crate::wire::{Object, Page};
+use crate::pages::Pages;
+use crate::wire::Object;
 use crate::{Reply, Stripe, escape, is_segment};
 
 /// The merchant's checkout shares Stripe's rate limits with us.
@@ -101,41 +102,21 @@ impl<'a> Reader<'a> {
 
     pub async fn list_up_to<T: Object>(
         &self,
-        pages: usize,
+        most: usize,
         path: &str,
-        mut query: Query,
-        mut expand: &[&str],
+        query: Query,
+        expand: &[&str],
     ) -> Listing<T> {
-        query.push(("limit", "100".into()));
-        let filters = query.len();
+        let mut pages = Pages::new(path, query, expand, most);
         let (mut items, mut seen) = (Vec::new(), HashSet::new());
-        let mut stopped = Fault::new(format!("the list passed the limit of {pages} pages"));
-        for _ in 0..pages {
-            let page: Page<T> = match self.expanding(path, &query, &mut expand).await {
-                Ok(page) => page,
-                Err(fault) => {
-                    stopped = fault;
-                    break;
+        loop {
+            match pages.next::<T>(self).await {
+                Ok(Some(page)) => {
+                    items.extend(page.into_iter().filter(|item| seen.insert(item.id().to_owned())));
                 }
-            };
-            let cursor = if path.ends_with("/search") {
-                page.next_page.map(|token| ("page", token))
-            } else {
-                page.data.last().map(|last| ("starting_after", last.id().to_owned()))
-            };
-            let before = items.len();
-            items.extend(page.data.into_iter().filter(|item| seen.insert(item.id().to_owned())));
-            if page.has_more != Some(true) {
-                return Listing { items, stopped: None };
+                ended => return Listing { items, stopped: ended.err() },
             }
-            if cursor.is_none() || items.len() == before {
-                stopped = Fault::new("Stripe's list did not advance to its next page");
-                break;
-            }
-            query.truncate(filters);
-            query.extend(cursor);
         }
-        Listing { items, stopped: Some(stopped) }
     }
 
     /// Empties `expand` and asks again if an expansion may be what was refused.

@@ -11,7 +11,7 @@ use super::{Postgres, SCHEMA_VERSION, without_nul};
 use crate::{CaseCommit, Commit};
 
 pub(super) async fn commit(store: &Postgres, commit: Commit) -> Result<()> {
-    let (line, mut change) = (&store.line, change(&commit));
+    let (line, mut change) = (&store.line, append_argument(&commit));
     let mut leases = line.leases.lock().clone();
     leases.retain(|_, token| !token.is_empty());
     change["leases"] = json!(leases);
@@ -44,7 +44,7 @@ pub(super) fn verifier(passphrase: &SecretString) -> String {
 }
 
 /// The argument of `counterfoil.append`.
-pub fn change(commit: &Commit) -> Value {
+pub fn append_argument(commit: &Commit) -> Value {
     json!({
         "version": SCHEMA_VERSION,
         "stream": commit.stream.name(),

@@ -16,7 +16,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-pub use commit::change as append_argument;
+pub use commit::append_argument;
 use counterfoil_domain::journal::{Record, Stream};
 use counterfoil_domain::view::CaseRow;
 use counterfoil_domain::writes::WriteRow;

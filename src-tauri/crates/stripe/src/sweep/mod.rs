@@ -2,7 +2,7 @@
 
 mod directory;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use counterfoil_domain::evidence::{Period, ReadFailure};
 use counterfoil_domain::sweep::Listed;
@@ -13,11 +13,12 @@ use self::directory::Directory;
 use crate::Stripe;
 use crate::fault::Fault;
 use crate::lookup::{billed_by, closest, invoice_query};
+use crate::pages::Pages;
 use crate::payment::{address, paid_through};
 use crate::read::Assembled;
 use crate::reader::{MAX_PAGES, Query, Reader};
 use crate::wire::{
-    Charge, Customer, EmbeddedRefunds, InvoicePayment, Page, Refund, Session, expanded, id_of,
+    Charge, Customer, EmbeddedRefunds, InvoicePayment, Refund, Session, expanded, id_of,
 };
 
 /// The most pages of Checkout Sessions that are read for guests' addresses.
@@ -27,10 +28,7 @@ const GUEST_PAGES: usize = 100;
 pub struct Sweeper<'a> {
     reader: Reader<'a>,
     period: Period,
-    expand: &'static [&'static str],
-    cursor: Option<String>,
-    passed: HashSet<String>,
-    ended: bool,
+    charges: Pages<'static>,
     /// These two are read only where expansions are refused or ignored.
     records: Directory<Customer>,
     refunds: Directory<Refund>,
@@ -42,13 +40,11 @@ pub struct Sweeper<'a> {
 
 impl Stripe {
     pub fn sweep(&self, period: Period) -> Sweeper<'_> {
+        let expand = &["data.customer", "data.payment_intent", "data.refunds"];
         Sweeper {
             reader: Reader::patient(self),
             period,
-            expand: &["data.customer", "data.payment_intent", "data.refunds"],
-            cursor: None,
-            passed: HashSet::new(),
-            ended: false,
+            charges: Pages::new("/v1/charges", within(period), expand, usize::MAX),
             records: Directory::new("/v1/customers", &[], |record| Some(&record.id)),
             refunds: Directory::new("/v1/refunds", &[], |refund| id_of(&refund.charge)),
             sessions: Directory::new("/v1/checkout/sessions", &[], |it| id_of(&it.payment_intent)),
@@ -63,21 +59,9 @@ impl Stripe {
 impl Sweeper<'_> {
     /// `None` after the last. Stripe lists the newest first.
     pub async fn next_page(&mut self) -> Result<Option<Vec<Listed>>, ReadFailure> {
-        if self.ended {
-            return Ok(None);
-        }
-        let mut query = within(self.period);
-        query.push(("limit", "100".into()));
-        query.extend(self.cursor.take().map(|id| ("starting_after", id)));
-        let page: Page<Charge> =
-            self.reader.expanding("/v1/charges", &query, &mut self.expand).await?;
-        self.ended = page.has_more != Some(true);
-        self.cursor = page.data.last().map(|last| last.id.clone());
-        if !self.ended && !self.cursor.clone().is_some_and(|id| self.passed.insert(id)) {
-            return Err(Fault::new("Stripe's list did not advance to its next page").into());
-        }
-        let mut payments = Vec::with_capacity(page.data.len());
-        for charge in page.data {
+        let Some(page) = self.charges.next::<Charge>(&self.reader).await? else { return Ok(None) };
+        let mut payments = Vec::with_capacity(page.len());
+        for charge in page {
             if self.period.contains(Time::from_seconds(charge.created)) {
                 payments.push(self.listed(charge).await);
             }

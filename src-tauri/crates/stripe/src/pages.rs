@@ -1,0 +1,64 @@
+//! The walk through a list or a search, a page at a time.
+
+use std::collections::HashSet;
+
+use crate::fault::Fault;
+use crate::reader::{Query, Reader};
+use crate::wire::{Object, Page};
+
+pub(crate) struct Pages<'a> {
+    path: &'a str,
+    filters: Query,
+    expand: &'a [&'a str],
+    most: usize,
+    /// The last id of each page so far.
+    passed: HashSet<String>,
+    next: Next,
+}
+
+enum Next {
+    /// With its cursor, unless it is the first.
+    Page(Option<(&'static str, String)>),
+    End,
+    Stopped(Fault),
+}
+
+impl<'a> Pages<'a> {
+    /// A list of more than `most` pages ends in a fault.
+    pub fn new(path: &'a str, mut filters: Query, expand: &'a [&'a str], most: usize) -> Self {
+        filters.push(("limit", "100".into()));
+        Self { path, filters, expand, most, passed: HashSet::new(), next: Next::Page(None) }
+    }
+
+    /// `None` after the last.
+    pub async fn next<T: Object>(&mut self, reader: &Reader<'_>) -> Result<Option<Vec<T>>, Fault> {
+        let mut query = self.filters.clone();
+        match &self.next {
+            Next::Page(cursor) => query.extend(cursor.clone()),
+            Next::End => return Ok(None),
+            Next::Stopped(fault) => return Err(fault.clone()),
+        }
+        let page: Page<T> = reader.expanding(self.path, &query, &mut self.expand).await?;
+        self.next = self.after(&page);
+        Ok(Some(page.data))
+    }
+
+    fn after<T: Object>(&mut self, page: &Page<T>) -> Next {
+        if page.has_more != Some(true) {
+            return Next::End;
+        }
+        let last = page.data.last().map(|last| last.id().to_owned());
+        let advanced = last.clone().is_some_and(|id| self.passed.insert(id));
+        let cursor = match self.path.ends_with("/search") {
+            true => page.next_page.clone().map(|token| ("page", token)),
+            false => last.map(|id| ("starting_after", id)),
+        };
+        if !advanced || cursor.is_none() {
+            Next::Stopped(Fault::new("Stripe's list did not advance to its next page"))
+        } else if self.passed.len() >= self.most {
+            Next::Stopped(Fault::new(format!("the list passed the limit of {} pages", self.most)))
+        } else {
+            Next::Page(cursor)
+        }
+    }
+}
