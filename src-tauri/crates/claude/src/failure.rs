@@ -126,8 +126,8 @@ fn classify(error: &ApiError) -> (DriverFailureKind, &'static str) {
         return (Permanent, words);
     }
     if status == 401 {
-        let words = "Anthropic refused the key. \
-                     Store a valid one with `counterfoil secret set anthropic`.";
+        let words = "Anthropic refused the key. Store a valid one in Settings, \
+                     or with `counterfoil secret set anthropic`.";
         return (Permanent, words);
     }
     let too_many_values = code == "request_json_values_limit_exceeded";
@@ -149,7 +149,8 @@ fn classify(error: &ApiError) -> (DriverFailureKind, &'static str) {
         (403, _) => "The Anthropic key may not do this. Check its access in the Claude Console.",
         (404, _) => "The model or address is unknown. Check model.name and model.base_url.",
         _ => {
-            "Anthropic refused the request. Run `counterfoil doctor`, or hand the case to the playbook."
+            "Anthropic refused the request. Run the checks in Settings or `counterfoil doctor`, \
+             or hand the case to the playbook."
         }
     };
     (kind, words)

@@ -87,8 +87,10 @@ impl Session {
     pub async fn set_setting(&self, key: &str, value: &str) -> Result<()> {
         let (key, value) = (key.trim().to_lowercase(), value.trim().to_owned());
         if keys::looks_like_a_key(&value) {
-            return Err(Code::InvalidInput
-                .because("That looks like a key. Keys go in the keyring: use `secret set`."));
+            return Err(Code::InvalidInput.because(
+                "That looks like a key. Keys go in the keyring: use Keys in Settings, or \
+                 `counterfoil secret set`.",
+            ));
         }
         if Local::owns(&key) {
             return self.set_desk_setting(key, value).await;

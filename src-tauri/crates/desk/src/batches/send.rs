@@ -18,7 +18,9 @@ impl Session {
     /// Sends each case's next turn, in as few batches as the size limit allows.
     pub async fn send_batches(&self, ids: Vec<CaseId>, job: &Job) -> Result<Vec<BatchView>> {
         self.require(Duty::Work).await?;
-        let claude = self.desk.claude().await?;
+        let claude = self.desk.claude().await.map_err(|error| {
+            error.code.because(format!("A batch goes to Claude, whatever the driver. {error}"))
+        })?;
         self.desk.stripe().await?;
         let able = job.each("Choosing cases", distinct(ids), |id| async move {
             self.inspect(&id, |case, cx| Change::new(case.clone(), *cx).may_join_batch()).await?;

@@ -55,17 +55,6 @@ async fn find(workspace: &str, provider: Provider) -> Result<Option<(SecretStrin
     Ok(stored.map(|key| (key.into(), KeySource::Keyring)))
 }
 
-pub(crate) async fn require(workspace: &str, provider: Provider) -> Result<SecretString> {
-    let (key, _) = find(workspace, provider).await?.ok_or_else(|| {
-        let name = name_of(&provider);
-        Code::KeyMissing.because(format!(
-            "No {name} key is stored. An admin can add one in Settings, or with `counterfoil \
-             secret set {name}`."
-        ))
-    })?;
-    Ok(key)
-}
-
 pub(crate) async fn store(workspace: &str, provider: Provider, key: SecretString) -> Result<()> {
     with_entry(workspace, provider, move |entry| entry.set_password(key.expose_secret())).await?;
     Ok(())
@@ -108,6 +97,19 @@ fn unavailable(provider: Provider, state: &str) -> Error {
 }
 
 impl Desk {
+    pub(super) async fn key(&self, provider: Provider) -> Result<SecretString> {
+        let found = find(&self.workspace().await?.state.id, provider).await?;
+        found.map(|(key, _)| key).ok_or_else(|| {
+            let name = name_of(&provider);
+            let who =
+                if self.is_team() { "Each desk has its own: add" } else { "An admin can add" };
+            Code::KeyMissing.because(format!(
+                "No {name} key is stored. {who} one in Settings, or with `counterfoil secret set \
+                 {name}`."
+            ))
+        })
+    }
+
     /// Where each key would come from. The keys themselves never leave this crate.
     pub async fn key_status(&self) -> Result<Vec<KeyStatus>> {
         let (workspace, mut statuses) = (self.workspace().await?, Vec::new());

@@ -72,9 +72,7 @@ impl Desk {
     /// A new client with its key, which may be of another account than the team's.
     pub(crate) async fn unchecked_stripe(&self) -> Result<(Stripe, SecretString)> {
         let key = match (self.kind(), self.0.ledger.get()) {
-            (WorkspaceKind::Live, _) => {
-                keys::require(&self.workspace().await?.state.id, Provider::Stripe).await?
-            }
+            (WorkspaceKind::Live, _) => self.key(Provider::Stripe).await?,
             (WorkspaceKind::Practice, Some(ledger)) => ledger.key.clone(),
             (WorkspaceKind::Practice, None) => {
                 return Err(Code::Provider.because("The practice ledger is not running."));
@@ -89,7 +87,7 @@ impl Desk {
         if let Some(claude) = lent.or_else(|| kept(slot, &basis)) {
             return Ok(claude);
         }
-        let key = keys::require(&self.workspace().await?.state.id, Provider::Anthropic).await?;
+        let key = self.key(Provider::Anthropic).await?;
         let claude = self.new_claude(key)?;
         *slot.lock() = Some((basis, claude.clone()));
         Ok(claude)

@@ -55,7 +55,8 @@ impl Desk {
 fn wrong_account(account: &Account) -> counterfoil_domain::Error {
     Code::WrongAccount.because(format!(
         "This desk's Stripe key belongs to another account or mode. The team works on {}. Use a key \
-         of that one, or have an admin run `counterfoil team bind`.",
+         of that one, or have an admin change the team's account, in Settings or with \
+         `counterfoil team bind`.",
         account.plain_words()
     ))
 }

@@ -186,5 +186,7 @@ impl Session {
 
 fn occupied(home: &Path) -> Error {
     let Error { code, message } = home::occupied(home);
-    code.because(format!("{message} `counterfoil team move` takes a live one into a new team."))
+    code.because(format!(
+        "{message} Or move a live one into a new team, in Settings or with `counterfoil team move`."
+    ))
 }

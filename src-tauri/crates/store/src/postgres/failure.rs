@@ -27,7 +27,8 @@ pub(super) fn explain(fault: tokio_postgres::Error) -> Error {
     match kind.as_str() {
         "error performing TLS handshake" if !cut_off => Code::InsecureConnection.because(format!(
             "The team's database could not be verified over TLS ({cause}). It needs a certificate \
-             for the name in its address; give a private authority's with --ca."
+             for the name in its address; if a private authority signed it, give that authority's \
+             file in the form or with --ca."
         )),
         "invalid configuration" if cause == "password missing" => {
             Code::SignInRequired.because("The database asks for a password.")
@@ -59,8 +60,10 @@ fn refused(refusal: &DbError) -> Error {
         "3D000" => Code::NoWorkspace
             .because(format!("The server says: {said}. Check the address, or use createdb.")),
         "42P01" | "3F000" => no_team(),
-        "42P06" => Code::AlreadyExists
-            .because("That database already holds a team. Use `counterfoil team join`."),
+        "42P06" => Code::AlreadyExists.because(
+            "That database already holds a team. Join it, in the window or with `counterfoil team \
+             join`.",
+        ),
         "53300" | "57P01" | "57P02" | "57P03" | "57P05" | "25006" => offline(said),
         _ if state.starts_with("08") => offline(said),
         _ => Code::Storage.because(format!("The team's database refused this ({state}: {said}).")),
@@ -69,6 +72,7 @@ fn refused(refusal: &DbError) -> Error {
 
 pub(super) fn no_team() -> Error {
     Code::NoWorkspace.because(
-        "That database holds no team. Check the address, or make one with `counterfoil team create`.",
+        "That database holds no team. Check the address, or set one up, in the window or with \
+         `counterfoil team create`.",
     )
 }
