@@ -45,6 +45,14 @@ pub fn confirm(question: &str) -> Result<bool> {
     Ok(matches!(ask(&format!("{question} [y/N]"))?.to_lowercase().as_str(), "y" | "yes"))
 }
 
+/// Fails unless the person approves `what`.
+pub fn approval(what: &str) -> Result<()> {
+    match confirm(&format!("\nApprove {what}?"))? {
+        true => Ok(()),
+        false => Err(Code::NotConfirmed.because("Not approved. Answer y, or pass --yes.")),
+    }
+}
+
 /// From a prompt that does not echo, or else from standard input.
 pub fn secret(what: &str) -> Result<SecretString> {
     let typed = match interactive() {
@@ -63,6 +71,11 @@ pub fn new_passphrase(person: &str) -> Result<SecretString> {
         return Err(Code::InvalidInput.because("The two passphrases differ."));
     }
     Ok(passphrase)
+}
+
+/// That of the admin who makes a workspace or a team.
+pub fn first_passphrase(admin: &str) -> Result<SecretString> {
+    passphrase_from_environment().map_or_else(|| new_passphrase(admin), Ok)
 }
 
 pub fn passphrase_from_environment() -> Option<SecretString> {

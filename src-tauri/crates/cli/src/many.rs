@@ -48,16 +48,3 @@ pub fn report(done: &[impl Serialize], progress: &Progress, text: String) -> Out
     Output::new(&json!({ "done": done, "refused": progress.refused }), text.trim_start())
         .failing(Some(failure))
 }
-
-/// Such as "398 confirmed, 2 withdrawn".
-pub fn tally(states: impl IntoIterator<Item = String>) -> String {
-    let mut counts = std::collections::BTreeMap::<_, usize>::new();
-    for state in states {
-        *counts.entry(state).or_default() += 1;
-    }
-    counts.iter().map(|(state, count)| format!("{count} {state}")).collect::<Vec<_>>().join(", ")
-}
-
-pub fn count(number: usize, one: &str, several: &str) -> String {
-    format!("{number} {}", if number == 1 { one } else { several })
-}

@@ -10,13 +10,12 @@ use counterfoil_review::{
     dollars,
 };
 
-use crate::many;
-use crate::render::{quoted, table, time, words};
+use crate::render::{self, quoted, table, time, words};
 
 const LONGEST_BAR: u64 = 24;
 
 fn counted(count: u64, noun: &str) -> String {
-    many::count(count as usize, noun, &format!("{noun}s"))
+    render::count(count as usize, noun, &format!("{noun}s"))
 }
 
 /// Nobody's words may begin a line of their own.

@@ -75,10 +75,7 @@ pub fn ledger_in(home: &Path) -> Result<Ledger> {
 
 /// Makes the next write meet a fault. A fault of reading lasts until it is healed.
 pub fn inject(home: &Path, fault: Fault) -> Result<()> {
-    inject_into(&ledger_in(home)?, fault)
-}
-
-fn inject_into(ledger: &Ledger, fault: Fault) -> Result<()> {
+    let ledger = ledger_in(home)?;
     match fault {
         Fault::ReadsDown | Fault::SearchUnavailable => ledger.inject_until_healed(fault),
         _ => ledger.inject(fault, 1),

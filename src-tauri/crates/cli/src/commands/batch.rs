@@ -4,9 +4,9 @@ use counterfoil_domain::batch::{BatchState, BatchView};
 use counterfoil_domain::{BatchId, CaseId, Result};
 
 use crate::invocation::Invocation;
-use crate::many::{count, follow, report, tally};
+use crate::many::{follow, report};
 use crate::output::Output;
-use crate::render::{self, words};
+use crate::render::{self, count, tally, words};
 
 #[derive(Subcommand)]
 pub enum Batch {

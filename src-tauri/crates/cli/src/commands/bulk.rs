@@ -10,10 +10,10 @@ use counterfoil_domain::view::WriteView;
 use counterfoil_domain::writes::{WriteKind, WriteState};
 use counterfoil_domain::{CaseId, Code, Result, WriteId};
 
-use crate::input::confirm;
-use crate::many::{count, follow, report, tally};
+use crate::input::approval;
+use crate::many::{follow, report};
 use crate::output::{Output, tell};
-use crate::render::{self, words};
+use crate::render::{self, count, tally, words};
 
 pub async fn open_cases(session: &Session) -> Result<Vec<CaseId>> {
     Ok(session.runnable_cases().await?.into_iter().map(|row| row.id).collect())
@@ -69,9 +69,7 @@ pub async fn approve(session: &Session, ids: Vec<WriteId>, yes: bool) -> Result<
     let waiting: Vec<_> = shown.iter().filter(|it| it.state == WriteState::Proposed).collect();
     if !yes && !waiting.is_empty() {
         tell(&approval_table(&waiting));
-        if !confirm(&format!("\nApprove {}?", in_total(&waiting)))? {
-            return Err(Code::NotConfirmed.because("Not approved. Answer y, or pass --yes."));
-        }
+        approval(&in_total(&waiting))?;
     }
     let (job, shown) = (Job::default(), shown.into_iter().map(|it| it.id).collect());
     let writes = follow(&job, session.approve_many(shown, unfinished, &job)).await?;

@@ -9,9 +9,9 @@ use counterfoil_intake::{Columns, DateOrder, DecimalMark, ImportChoices, Skipped
 use counterfoil_practice::ledger::Ledger;
 
 use crate::input::one_of;
-use crate::many::{count, follow};
+use crate::many::follow;
 use crate::output::Output;
-use crate::render::{self, table};
+use crate::render::{self, count, paragraphs, table};
 
 #[derive(Args)]
 pub struct Cases {
@@ -108,8 +108,4 @@ impl Payments {
 
 fn skipped(skipped: &[Skipped]) -> String {
     table(skipped.iter().map(|it| [format!("{}:{}", it.file, it.line), it.reason.clone()]), "")
-}
-
-pub fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
 }

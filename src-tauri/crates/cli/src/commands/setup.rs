@@ -60,8 +60,7 @@ impl Init {
         let (desk, next) = match self.admin {
             None => (counterfoil_practice::create(&home).await?, "counterfoil work"),
             Some(admin) => {
-                let passphrase = input::passphrase_from_environment()
-                    .map_or_else(|| input::new_passphrase(&admin), Ok)?;
+                let passphrase = input::first_passphrase(&admin)?;
                 (
                     Desk::create_live(&home, &admin, passphrase).await?,
                     "counterfoil secret set stripe",

@@ -6,11 +6,10 @@ use counterfoil_domain::{CaseId, PaymentId, Result};
 use jiff::civil::Date;
 use serde::Serialize;
 
-use super::import::paragraphs;
 use crate::invocation::Invocation;
-use crate::many::{count, follow};
+use crate::many::follow;
 use crate::output::Output;
-use crate::render::table;
+use crate::render::{count, paragraphs, table};
 
 #[derive(Args)]
 pub struct Sweep {

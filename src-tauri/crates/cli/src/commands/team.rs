@@ -58,8 +58,7 @@ impl Team {
         let (desk, text) = match self {
             Self::Create { database, admin } => {
                 let mut address = database.address()?;
-                let passphrase = input::passphrase_from_environment()
-                    .map_or_else(|| input::new_passphrase(&admin), Ok)?;
+                let passphrase = input::first_passphrase(&admin)?;
                 if address.user() == Some(&admin) && !input::interactive() {
                     address.offer_password(passphrase.clone());
                 }

@@ -2,12 +2,11 @@ use clap::{Args, Subcommand};
 use counterfoil_desk::{Session, WriteFilter};
 use counterfoil_domain::money::Money;
 use counterfoil_domain::policy::Wish;
-use counterfoil_domain::view::WriteView;
 use counterfoil_domain::writes::{Amendment, Payer, RefundReason, WriteState};
 use counterfoil_domain::{CaseId, Code, PaymentId, RefundId, Result, WriteId};
 
 use super::case::reconcile_first;
-use crate::input::{confirm, one_of};
+use crate::input::{approval, one_of};
 use crate::invocation::Invocation;
 use crate::output::{Output, tell};
 use crate::render;
@@ -125,10 +124,9 @@ impl Write {
                 };
                 reconcile_first(&session).await;
                 let write = session.write(id).await?;
-                if !yes && write.state == WriteState::Proposed && !shown_and_approved(&write)? {
-                    return Err(
-                        Code::NotConfirmed.because("Not approved. Answer y, or pass --yes.")
-                    );
+                if !yes && write.state == WriteState::Proposed {
+                    tell(&render::write(&write));
+                    approval(&format!("the {}", render::effect(&write)))?;
                 }
                 session.approve(id, why.as_deref()).await?
             }
@@ -158,11 +156,6 @@ impl Write {
         };
         Ok(Output::new(&write, format!("{}\n\nNext: counterfoil {next}", render::write(&write))))
     }
-}
-
-fn shown_and_approved(write: &WriteView) -> Result<bool> {
-    tell(&render::write(write));
-    confirm(&format!("Approve the {}?", render::effect(write)))
 }
 
 impl RefundParts {

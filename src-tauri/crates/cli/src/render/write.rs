@@ -1,0 +1,103 @@
+//! A write, as an approver has to see it.
+
+use counterfoil_domain::money::Money;
+use counterfoil_domain::policy::Place;
+use counterfoil_domain::view::WriteView;
+use counterfoil_domain::writes::WriteKind;
+
+use super::{quoted, table, words};
+
+/// Such as "refund of $49.00".
+pub fn effect(write: &WriteView) -> String {
+    match write.kind {
+        WriteKind::Refund => format!("refund of {}", write.shown),
+        WriteKind::Void => format!("release of the {} hold", write.shown),
+    }
+}
+
+pub fn write(write: &WriteView) -> String {
+    let money = |amount| Money::new(amount, write.currency).to_string();
+    let card = write.card_words.as_ref().map(|card| format!(", {card}")).unwrap_or_default();
+    let needs: Vec<_> = write.needs.iter().map(words).collect();
+    let approvals = write
+        .approvals
+        .iter()
+        .map(|it| format!("{}{}", it.by, if it.lapsed { " (lapsed)" } else { "" }));
+    let listed = |items: Vec<String>| (!items.is_empty()).then(|| items.join(", "));
+    let facts = [
+        ("customer", Some(write.email.to_string())),
+        ("payment", Some(format!("{}{card}", write.payment))),
+        ("keeps", write.keeps.as_ref().map(ToString::to_string)),
+        (
+            "amount",
+            write.decimals_in_doubt.then(|| {
+                format!("{} minor units; check the figure in the Dashboard", write.amount)
+            }),
+        ),
+        (
+            "paid",
+            write
+                .paid_before
+                .zip(write.paid_after)
+                .map(|(now, then)| format!("{} → {}", money(now), money(then))),
+        ),
+        (
+            "who pays",
+            write
+                .payer
+                .as_ref()
+                .map(words)
+                .or_else(|| write.needs_payer.then(|| "not chosen: write edit --payer".into())),
+        ),
+        ("rule", write.state.is_unsent().then(|| write.rule_words.clone())),
+        ("approved", listed(approvals.collect())),
+        ("needs", listed(needs)),
+        (
+            "refund",
+            write.refund.as_ref().map(|id| {
+                format!("{id} {}", write.refund_status.as_ref().map(words).unwrap_or_default())
+            }),
+        ),
+        ("could be", listed(write.matchable_refunds.iter().map(ToString::to_string).collect())),
+    ];
+    let facts = facts.into_iter().filter_map(|(name, fact)| Some([format!("  {name}"), fact?]));
+    let mut text =
+        format!("{}  {}  {}\n{}", write.id, effect(write), words(&write.state), table(facts, ""));
+    if write.state.is_unsent() && !write.explanation.is_empty() {
+        let whose = write.proposed_by.as_ref().map_or("The driver".into(), ToString::to_string);
+        text += &format!("\n  {whose} says:\n{}", quoted(&write.explanation));
+    }
+    text + &write
+        .why
+        .as_ref()
+        .map(|why| format!("\n  Why {}:\n{}", words(&write.state), quoted(why)))
+        .unwrap_or_default()
+}
+
+pub fn writes(writes: &[WriteView], empty: &str) -> String {
+    let cells = writes.iter().map(|write| {
+        [
+            write.id.to_string(),
+            words(&write.state),
+            effect(write),
+            write.email.to_string(),
+            write.case.to_string(),
+        ]
+    });
+    table(cells, empty)
+}
+
+/// The command that a proposed write waits for.
+pub fn towards_approval(write: &WriteView) -> String {
+    let id = &write.id;
+    match write.needs.as_slice() {
+        _ if write.needs_payer => {
+            format!("write edit {id} --payer platform|connected_account|both")
+        }
+        [Place::Supervisor] => format!("write approve {id} --as SUPERVISOR"),
+        [_] if write.approvals.iter().any(|it| !it.lapsed) => {
+            format!("write approve {id} --as AGENT")
+        }
+        _ => format!("write approve {id}"),
+    }
+}
