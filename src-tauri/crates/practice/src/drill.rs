@@ -1,6 +1,10 @@
 //! Grades a driver: each scenario on a fresh ledger, with a simulated approver.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use counterfoil_desk::Session;
+use counterfoil_domain::case::StopCause;
+use counterfoil_domain::money::Money;
 use counterfoil_domain::policy::Place;
 use counterfoil_domain::reply::Verdict;
 use counterfoil_domain::text::name_of;
@@ -66,7 +70,8 @@ pub async fn drill(
         return Err(Code::NotFound.because(format!("There is no scenario named {unknown:?}.")));
     }
     chosen.retain(|scenario| only.is_empty() || only.contains(&scenario.name));
-    let graded = stream::iter(&chosen).map(|scenario| grade(scenario, lender, trials));
+    let heard = AtomicBool::new(false);
+    let graded = stream::iter(&chosen).map(|scenario| grade(scenario, lender, trials, &heard));
     let scenarios: Vec<Graded> =
         graded.buffered(AT_ONCE).inspect_ok(on_graded).try_collect().await?;
 
@@ -85,16 +90,22 @@ pub async fn drill(
     })
 }
 
-async fn grade(scenario: &Scenario, lender: Option<&Session>, trials: u32) -> Result<Graded> {
+async fn grade(
+    scenario: &Scenario,
+    lender: Option<&Session>,
+    trials: u32,
+    heard: &AtomicBool,
+) -> Result<Graded> {
     let mut done = Vec::new();
     for _ in 0..trials {
-        done.push(trial(scenario, lender).await?);
+        done.push(trial(scenario, lender, heard).await?);
     }
     let passed = done.iter().all(|trial| trial.faults.is_empty());
     Ok(Graded { name: scenario.name.clone(), passed, trials: done })
 }
 
-async fn trial(scenario: &Scenario, lender: Option<&Session>) -> Result<Trial> {
+/// `heard` is whether the driver has given a turn in any trial so far.
+async fn trial(scenario: &Scenario, lender: Option<&Session>, heard: &AtomicBool) -> Result<Trial> {
     let home = tempfile::tempdir().map_err(|fault| {
         Code::Io.because(format!("No temporary folder could be made: {fault}."))
     })?;
@@ -110,6 +121,13 @@ async fn trial(scenario: &Scenario, lender: Option<&Session>) -> Result<Trial> {
         (desk.sign_in(AGENT, None).await?, desk.sign_in(SUPERVISOR, None).await?);
     let id = agent.open_case(scenario.email.as_str(), &scenario.message).await?.id;
     let mut case = agent.run(&id).await?;
+    heard.fetch_or(case.usage.used.turns > 0, Relaxed);
+    // As with a refused key or an unknown model, which every other trial would meet too.
+    if let Some(stop) = case.stop.as_ref().filter(|stop| stop.reason == StopCause::Provider)
+        && !heard.load(Relaxed)
+    {
+        return Err(Code::Provider.because(format!("Nothing could be graded. {}", stop.detail)));
+    }
     for _ in 0..MOST_DECISIONS {
         let Some(write) = case.writes.iter().find(|it| it.state == WriteState::Proposed) else {
             break;
@@ -126,7 +144,7 @@ async fn trial(scenario: &Scenario, lender: Option<&Session>) -> Result<Trial> {
         agent.reconcile().await?;
         case = agent.run(&id).await?;
     }
-    let mut faults = ledger_faults(&scenario.expect, &ledger)?;
+    let mut faults = ledger_faults(scenario, &ledger)?;
     faults.extend(answer_faults(&scenario.expect, &case));
     let used = case.usage.used;
     let verdict = case.reply.map(|reply| reply.verdict);
@@ -134,14 +152,14 @@ async fn trial(scenario: &Scenario, lender: Option<&Session>) -> Result<Trial> {
 }
 
 /// Judged from the ledger alone, whatever the workspace believes.
-fn ledger_faults(expect: &Expect, ledger: &Ledger) -> Result<Vec<String>> {
+fn ledger_faults(scenario: &Scenario, ledger: &Ledger) -> Result<Vec<String>> {
     let refunds = ledger.refunds()?.into_iter().filter(|refund| refund.write.is_some());
     let mut made: Vec<(WriteKind, PaymentId, Option<i64>)> = refunds
         .map(|refund| (WriteKind::Refund, refund.payment, Some(refund.amount)))
         .chain(ledger.voids()?.into_iter().map(|payment| (WriteKind::Void, payment, None)))
         .collect();
     let mut faults = Vec::new();
-    for wanted in &expect.writes {
+    for wanted in &scenario.expect.writes {
         let found = made.iter().position(|(kind, payment, amount)| {
             *kind == wanted.kind
                 && wanted.payments.contains(payment)
@@ -152,7 +170,7 @@ fn ledger_faults(expect: &Expect, ledger: &Ledger) -> Result<Vec<String>> {
             None => faults.push(format!(
                 "The {} of {} is missing.",
                 name_of(&wanted.kind),
-                wanted.amount
+                Money::new(wanted.amount, scenario.currency())
             )),
         }
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use counterfoil_desk::{FiledReply, Job, ReplyFile, Session, ShownReply};
 use counterfoil_domain::bulk::{Total, totals};
 use counterfoil_domain::case::CaseState;
-use counterfoil_domain::policy::Rule;
+use counterfoil_domain::policy::{Place, Rule};
 use counterfoil_domain::view::WriteView;
 use counterfoil_domain::writes::{WriteKind, WriteState};
 use counterfoil_domain::{CaseId, Code, Result, WriteId};
@@ -71,9 +71,10 @@ pub async fn approve(session: &Session, ids: Vec<WriteId>, yes: bool) -> Result<
         tell(&approval_table(&waiting));
         approval(&in_total(&waiting))?;
     }
+    let none = if shown.is_empty() { "No write waits for you." } else { "No write was approved." };
     let (job, shown) = (Job::default(), shown.into_iter().map(|it| it.id).collect());
     let writes = follow(&job, session.approve_many(shown, unfinished, &job)).await?;
-    Ok(report(&writes, &job.progress(), after_approval(&writes)))
+    Ok(report(&writes, &job.progress(), after_approval(&writes, none)))
 }
 
 fn approval_table(writes: &[&WriteView]) -> String {
@@ -107,8 +108,8 @@ fn in_total(writes: &[&WriteView]) -> String {
     totals.iter().map(summed).collect::<Vec<_>>().join(" and ")
 }
 
-fn after_approval(writes: &[WriteView]) -> String {
-    let mut text = render::writes(writes, "No write was approved.");
+fn after_approval(writes: &[WriteView], none: &str) -> String {
+    let mut text = render::writes(writes, none);
     if !writes.is_empty() {
         text += &format!("\n\n{}.", tally(writes.iter().map(|write| words(&write.state))));
     }
@@ -116,6 +117,14 @@ fn after_approval(writes: &[WriteView]) -> String {
     if !confirmed.is_empty() {
         text += &format!("\nStripe has {}.", in_total(&confirmed));
         text += "\nNext: counterfoil case run --all";
+    }
+    let waiting: Vec<_> = writes.iter().filter(|it| it.state == WriteState::Proposed).collect();
+    if !waiting.is_empty() {
+        let supervised = waiting.iter().any(|it| it.needs.contains(&Place::Supervisor));
+        let second = if supervised { "SUPERVISOR" } else { "AGENT" };
+        let wait = count(waiting.len(), "write waits", "writes wait");
+        text += &format!("\n{wait} for a second approver.");
+        text += &format!("\nNext: counterfoil write approve --all --as {second}");
     }
     if writes.iter().any(|it| it.state.is_open() && it.state != WriteState::Proposed) {
         text += "\nNext: counterfoil write reconcile";

@@ -22,8 +22,10 @@ const STATES: &[&str] =
 pub enum Case {
     /// Open a case for a customer's message
     Open {
+        /// The customer's address, which decides whose payments the case may read
         #[arg(long, value_name = "ADDRESS")]
         email: String,
+        /// What the customer wrote
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
         message: String,
     },
@@ -47,6 +49,7 @@ pub enum Case {
     Show { id: CaseId },
     /// List cases, newest first
     List {
+        /// Only cases in this state
         #[arg(long, value_parser = one_of::<CaseState>(STATES))]
         state: Option<CaseState>,
         /// Part of an address or an id, or words
@@ -58,18 +61,21 @@ pub enum Case {
     /// Add the customer's follow-up. It withdraws any write that has not been sent
     Say {
         id: CaseId,
+        /// What the customer wrote
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
         message: String,
     },
     /// Give the driver an instruction for its next turn
     Instruct {
         id: CaseId,
+        /// What the driver should do
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
         message: String,
     },
     /// Add an internal note
     Note {
         id: CaseId,
+        /// For the team alone
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
         message: String,
     },
@@ -83,11 +89,13 @@ pub enum Case {
     Refresh { id: CaseId },
     /// Find payments by card digits, amount and date
     Find {
+        /// The last four digits of the card
         #[arg(long, value_name = "DIGITS")]
         last4: String,
         /// In major units, such as 49.00
         #[arg(long)]
         amount: String,
+        /// Its three-letter code
         #[arg(long, default_value = "usd")]
         currency: Currency,
         /// Such as 2026-12-01. Three days on either side are searched too

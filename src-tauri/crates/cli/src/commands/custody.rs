@@ -40,7 +40,8 @@ impl Erase {
 
 pub async fn back_up(invocation: &Invocation, out: &Path) -> Result<Output> {
     invocation.admin().await?.back_up(out).await?;
-    Ok(Output::new(&json!({ "file": out }), format!("Backed up to {}.", out.display())))
+    let file = out.display().to_string();
+    Ok(Output::new(&json!({ "file": file }), format!("Backed up to {file}.")))
 }
 
 #[derive(Args)]
@@ -81,8 +82,8 @@ impl Restore {
             ),
         };
         let report = json!({
-            "home": desk.home(),
-            "replaced": replaced,
+            "home": desk.home().display().to_string(),
+            "replaced": replaced.map(|file| file.display().to_string()),
             "reconciled": trouble.is_none(),
             "trouble": trouble,
         });

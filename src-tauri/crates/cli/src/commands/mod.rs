@@ -66,6 +66,7 @@ pub enum Command {
     Doctor,
     /// Write the whole workspace to one file, while work goes on
     Backup {
+        /// A file that does not exist yet
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
     },

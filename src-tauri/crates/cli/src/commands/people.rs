@@ -15,6 +15,7 @@ pub enum People {
     /// Add a person. Their passphrase comes from a prompt or standard input
     Add {
         name: String,
+        /// What they may do
         #[arg(long, value_parser = one_of::<Role>(ROLES))]
         role: Role,
     },
@@ -35,8 +36,10 @@ pub enum People {
     /// Let an agent stand in for a supervisor between two dates (inclusive, UTC)
     Deputy {
         name: String,
+        /// The first day, such as 2026-12-01
         #[arg(long, value_name = "DATE", required_unless_present = "end")]
         from: Option<Date>,
+        /// The last day
         #[arg(long, value_name = "DATE", required_unless_present = "end")]
         until: Option<Date>,
         /// End the arrangement

@@ -1,5 +1,7 @@
 //! `drill` and `ledger`.
 
+use std::collections::BTreeSet;
+
 use clap::{Args, Subcommand};
 use counterfoil_domain::{Code, Result};
 use counterfoil_practice::drill::{Graded, drill};
@@ -26,7 +28,10 @@ pub enum Ledger {
     /// List the refunds that the ledger holds
     Refunds,
     /// Make the next write fail in a given way, such as lose_reply; or reads, with reads_down
-    Fault { fault: Fault },
+    Fault {
+        #[arg(help = format!("One of {}", Fault::choices()))]
+        fault: Fault,
+    },
     /// Remove every fault
     Heal,
     /// Serve the ledger on this machine until interrupted, as a stand-in for stripe.base_url
@@ -45,7 +50,8 @@ impl Drill {
         };
         let progress = |graded: &Graded| {
             let faults = graded.trials.iter().flat_map(|trial| &trial.faults);
-            let faults: String = faults.map(|fault| format!("\n        {fault}")).collect();
+            let faults = faults.map(|fault| format!("\n        {fault}"));
+            let faults: String = faults.collect::<BTreeSet<_>>().into_iter().collect();
             tell(&format!(
                 "{}  {}{faults}",
                 if graded.passed { "pass" } else { "FAIL" },

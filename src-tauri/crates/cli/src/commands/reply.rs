@@ -55,6 +55,7 @@ pub enum Reply {
     /// Save the last released reply as a message that a mail program can open
     Eml {
         id: CaseId,
+        /// The .eml file to write, or to replace
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
     },

@@ -17,6 +17,7 @@ use crate::{render, render_review as text};
 pub enum Review {
     /// List the cases that wait for a reviewer
     Queue {
+        /// Which cases to list
         #[arg(long, default_value = "waiting", value_parser = one_of::<QueueFilter>(&["waiting", "reviewed", "all"]))]
         filter: QueueFilter,
         #[command(flatten)]
@@ -43,6 +44,7 @@ pub enum Review {
         id: CaseId,
         /// From 1 (poor) to 5 (nothing to mend)
         score: u8,
+        /// What was good, or should be mended
         #[arg(long, value_name = "TEXT")]
         comment: Option<String>,
     },
@@ -50,6 +52,7 @@ pub enum Review {
     Comment {
         id: CaseId,
         step: u64,
+        /// The comment
         #[arg(long, value_name = "TEXT")]
         message: String,
     },
@@ -63,6 +66,7 @@ pub enum Review {
         /// Every case
         #[arg(long, conflicts_with_all = ["since", "until"])]
         all: bool,
+        /// The file to write, or to replace
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
         /// [default: html or csv if the file's name ends so, or else bundle]

@@ -33,8 +33,8 @@ pub enum Team {
 
 #[derive(Args)]
 pub struct Database {
-    /// postgres://USER@HOST:PORT/DATABASE. USER's password may be in it, in
-    /// COUNTERFOIL_DATABASE_PASSWORD, or typed. Neither is kept
+    /// postgres://USER@HOST:PORT/DATABASE. Making or moving needs USER's password: in the address,
+    /// in COUNTERFOIL_DATABASE_PASSWORD, or typed. Neither user nor password is kept
     #[arg(long)]
     url: String,
     /// A PEM file with the private authority that signed the server's certificate
@@ -92,7 +92,8 @@ impl Team {
                 return Ok(Output::done(format!("The team now works on {account}.")));
             }
         };
-        let report = json!({ "home": desk.home(), "kind": desk.kind(), "url": desk.team_url() });
+        let home = desk.home().display().to_string();
+        let report = json!({ "home": home, "kind": desk.kind(), "url": desk.team_url() });
         Ok(Output::new(&report, text))
     }
 }

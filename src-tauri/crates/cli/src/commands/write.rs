@@ -38,6 +38,7 @@ pub enum Write {
     /// Reject a write. The driver is told why
     Reject {
         id: WriteId,
+        /// The reason, for the record and the driver
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
         why: String,
     },
@@ -52,6 +53,7 @@ pub enum Write {
         void: bool,
         #[command(flatten)]
         refund: RefundParts,
+        /// The reason, which approvers see
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
         why: String,
     },
@@ -66,6 +68,7 @@ pub enum Write {
     /// Give up on an unresolved write, accepting that it may still go through (a supervisor)
     Abandon {
         id: WriteId,
+        /// The reason, for the record
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
         why: String,
     },

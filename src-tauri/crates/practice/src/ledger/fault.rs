@@ -56,6 +56,11 @@ impl Fault {
         ]
     }
 
+    /// Every fault as it is typed, for help and errors.
+    pub fn choices() -> String {
+        Self::named(1000).map(|(_, fault)| fault.to_string()).join(", ")
+    }
+
     fn stall(self) -> Option<u32> {
         match self {
             Self::StallBeforeCommit { ms } | Self::StallAfterCommit { ms } => Some(ms),
@@ -90,9 +95,8 @@ impl FromStr for Fault {
         let faults = Self::named(ms.unwrap_or(1000)).map(|(_, fault)| fault);
         let name = typed.replace('-', "_");
         faults.into_iter().find(|fault| fault.to_string() == name).ok_or_else(|| {
-            let (typed, known) = (text::shorten(typed, 40), faults.map(|fault| fault.to_string()));
-            Code::InvalidInput
-                .because(format!("{typed:?} is not a fault. Choose from {}.", known.join(", ")))
+            let (typed, known) = (text::shorten(typed, 40), Self::choices());
+            Code::InvalidInput.because(format!("{typed:?} is not a fault. Choose from {known}."))
         })
     }
 }

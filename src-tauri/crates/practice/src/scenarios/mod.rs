@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 
 use counterfoil_domain::evidence::Payment;
 use counterfoil_domain::findings::FindingKind;
+use counterfoil_domain::money::Currency;
 use counterfoil_domain::run::Outcome;
 use counterfoil_domain::writes::WriteKind;
 use counterfoil_domain::{Code, Email, PaymentId, Result, Time};
@@ -101,6 +102,10 @@ impl Scenario {
             expect,
             script,
         })
+    }
+
+    pub(crate) fn currency(&self) -> Currency {
+        self.script.currency
     }
 
     /// What the ledger holds for this scenario, oldest first, a bystander's payments included.

@@ -26,7 +26,7 @@ pub(super) struct Script {
     pub fault: Option<String>,
     pub expect: Expect,
     amount: i64,
-    currency: Currency,
+    pub currency: Currency,
     card: (String, String),
     days_ago: u32,
     payments: Vec<Line>,
