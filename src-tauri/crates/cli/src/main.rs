@@ -6,7 +6,6 @@ mod invocation;
 mod many;
 mod output;
 mod render;
-mod render_review;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

@@ -11,7 +11,7 @@ use serde_json::json;
 use crate::input::one_of;
 use crate::invocation::Invocation;
 use crate::output::Output;
-use crate::{render, render_review as text};
+use crate::render::{self, review as text};
 
 #[derive(Subcommand)]
 pub enum Review {

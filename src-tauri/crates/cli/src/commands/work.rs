@@ -34,7 +34,12 @@ pub async fn run(invocation: &Invocation, practice: bool) -> Result<Output> {
         }
     }
     let open = session.cases(&query(CaseFilter::Open)).await?;
-    Ok(Output::new(&open, format!("\n─── Still open\n\n{}", render::rows(&open))))
+    let (mut text, home) =
+        (format!("\n─── Still open\n\n{}", render::rows(&open)), session.desk().home());
+    if invocation.homes.current().as_deref() != Some(home) {
+        text += &format!("\n\nCommands for these cases need --home {}", home.display());
+    }
+    Ok(Output::new(&open, text))
 }
 
 async fn work(session: &Session, row: &CaseRow) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Text for a terminal.
 
 mod case;
+pub mod review;
 mod write;
 
 use std::collections::BTreeMap;

@@ -101,6 +101,11 @@ impl Session {
                 return self.save_unsaved(unsaved, &filing, file).await;
             }
             noted = filing.last_saved()?;
+            if noted.is_empty() {
+                return Err(Code::NoDraft.because(
+                    "No file of replies has been made at this desk. Name the cases to save.",
+                ));
+            }
         }
         let replies = self.still_true(noted).await?;
         if replies.is_empty() {

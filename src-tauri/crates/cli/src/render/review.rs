@@ -10,12 +10,12 @@ use counterfoil_review::{
     dollars,
 };
 
-use crate::render::{self, quoted, table, time, words};
+use super::{quoted, table, time, words};
 
 const LONGEST_BAR: u64 = 24;
 
 fn counted(count: u64, noun: &str) -> String {
-    render::count(count as usize, noun, &format!("{noun}s"))
+    super::count(count as usize, noun, &format!("{noun}s"))
 }
 
 /// Nobody's words may begin a line of their own.
