@@ -8,7 +8,7 @@ use counterfoil_store::{Founding, Sqlite};
 use secrecy::SecretString;
 use tempfile::TempDir;
 
-use super::{Membership, TeamAddress, occupied};
+use super::{TeamAddress, occupied};
 use crate::files::{self, io_error};
 use crate::home::{self, TEAM_FILE};
 use crate::{Desk, Session};

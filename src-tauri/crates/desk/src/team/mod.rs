@@ -9,7 +9,7 @@ use std::path::Path;
 
 use counterfoil_domain::journal::Stream;
 use counterfoil_domain::workspace::{Account, Actor, Duty, WorkspaceKind};
-use counterfoil_domain::{CaseId, Code, Error, Name, Result};
+use counterfoil_domain::{CaseId, Error, Name, Result};
 use counterfoil_store::{Login, Postgres, Server, Sqlite, Store};
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
