@@ -3,9 +3,9 @@ import { mockIPC } from "@tauri-apps/api/mocks";
 import { act, renderHook, waitFor } from "@testing-library/react";
 import { expect, test } from "vitest";
 import { queries } from "../src/api/desk";
+import { useSettled } from "../src/kit/useSettled";
 import { useCheck } from "../src/reply/useCheck";
 import { useDraft } from "../src/reply/useDraft";
-import { useSettled } from "../src/writes/useSettled";
 
 function editor() {
   return renderHook((stored) => useDraft("case_1", stored, () => true), {

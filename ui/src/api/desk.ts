@@ -26,9 +26,13 @@ export const queries = new QueryClient({
   defaultOptions: { queries: { staleTime: Infinity, retry: false, networkMode: "always" } },
 });
 
+export function deskQuery<N extends Name>(name: N, input: Input<N>) {
+  return { queryKey: ["desk", name, input], queryFn: () => call(name, input) };
+}
+
 /** A command's answer, kept current as the workspace changes. */
 export function useDesk<N extends Name>(name: N, input: Input<N>) {
-  return useQuery({ queryKey: ["desk", name, input], queryFn: () => call(name, input) });
+  return useQuery(deskQuery(name, input));
 }
 
 /** For commands that reach a provider or the keyring, and so are not repeated on every change. */
@@ -44,7 +48,7 @@ let reading: Promise<void> = Promise.resolve();
 let queued = false;
 
 /** Reads everything on screen again. A burst of changes costs one more round, and loses none. */
-export function readAgain(): Promise<void> {
+function readAgain(): Promise<void> {
   if (!queued) {
     queued = true;
     reading = reading.then(async () => {

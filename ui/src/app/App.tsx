@@ -1,14 +1,13 @@
 import { useEffect } from "react";
 import { useDesk } from "../api/desk";
 import type { Status } from "../api/generated";
+import { followShortcuts } from "../commands/registry";
 import { Dialogs } from "../kit/dialogs";
+import { onDemand } from "../kit/onDemand";
 import { Loaded } from "../kit/States";
 import { Toasts } from "../kit/toasts";
-import { BundleScreen } from "../review/BundleScreen";
 import { openBundle } from "../review/bundle";
-import { GoLive } from "../welcome/GoLive";
 import { SignIn } from "../welcome/SignIn";
-import { TeamUp } from "../welcome/TeamUp";
 import { Welcome } from "../welcome/Welcome";
 import { reportActivity } from "./activity";
 import { SignedInContext, screen } from "./context";
@@ -16,8 +15,13 @@ import { Frame } from "./Frame";
 import { ModeBand, OfflineBand } from "./ModeBand";
 import "./app.css";
 
+const BundleScreen = onDemand(async () => (await import("../review/BundleScreen")).BundleScreen);
+const GoLive = onDemand(async () => (await import("../welcome/GoLive")).GoLive);
+const TeamUp = onDemand(async () => (await import("../welcome/TeamUp")).TeamUp);
+
 export function App() {
   useEffect(reportActivity, []);
+  useEffect(followShortcuts, []);
   const [bundle, status] = [openBundle.useValue(), useDesk("status", {})];
   return (
     <div className="app">

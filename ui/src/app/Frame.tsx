@@ -17,24 +17,26 @@ import { Button } from "react-aria-components";
 import logo from "../../../icons/icon.svg";
 import { useDesk } from "../api/desk";
 import type { Status } from "../api/generated";
-import { Approvals } from "../approvals/Approvals";
-import { Backlog } from "../backlog/Backlog";
 import { HelpSheet } from "../commands/HelpSheet";
 import { Palette } from "../commands/Palette";
-import { available, onShortcut, useCommands } from "../commands/registry";
+import { available, useCommands } from "../commands/registry";
 import { keysFor } from "../commands/shortcuts";
 import { Imports } from "../import/Imports";
 import { Inbox } from "../inbox/Inbox";
 import { NewCase } from "../inbox/NewCase";
 import { dialog } from "../kit/dialogs";
-import { Reports } from "../reports/Reports";
-import { Review } from "../review/Review";
-import { Settings } from "../settings/Settings";
-import { Sweep } from "../sweep/Sweep";
-import { Writes } from "../writes/Writes";
-import { screen, useWorkspace } from "./context";
+import { onDemand } from "../kit/onDemand";
+import { type Screen, screen, useWorkspace } from "./context";
 import { PersonMenu } from "./PersonMenu";
 import { forgetAnswers } from "./workspaces";
+
+const Approvals = onDemand(async () => (await import("../approvals/Approvals")).Approvals);
+const Writes = onDemand(async () => (await import("../writes/Writes")).Writes);
+const Sweep = onDemand(async () => (await import("../sweep/Sweep")).Sweep);
+const Backlog = onDemand(async () => (await import("../backlog/Backlog")).Backlog);
+const Review = onDemand(async () => (await import("../review/Review")).Review);
+const Reports = onDemand(async () => (await import("../reports/Reports")).Reports);
+const Settings = onDemand(async () => (await import("../settings/Settings")).Settings);
 
 const places = [
   { id: "inbox", title: "Inbox", icon: InboxIcon },
@@ -56,24 +58,18 @@ export function Frame({ status }: { status: Status }) {
   const { me } = useWorkspace();
   const current = screen.useValue();
   const counts = useDesk("counts", {}).data;
-  const numbers = {
+  const numbers: Partial<Record<Screen, number>> = {
     inbox: counts?.needs_me,
     approvals: counts?.approvals,
     writes: counts?.unresolved,
-    backlog: 0,
-    review: 0,
-    reports: 0,
-    sweep: 0,
-    settings: 0,
   };
-  useEffect(() => {
-    window.addEventListener("keydown", onShortcut, true);
-    return () => {
-      window.removeEventListener("keydown", onShortcut, true);
+  useEffect(
+    () => () => {
       dialog.close();
       forgetAnswers();
-    };
-  }, []);
+    },
+    [],
+  );
   useCommands([
     me.works && {
       title: "New case",

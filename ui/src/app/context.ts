@@ -2,7 +2,7 @@ import { createContext, use } from "react";
 import type { CaseId, Me, WorkspaceStatus } from "../api/generated";
 import { store } from "../kit/store";
 
-type SignedIn = WorkspaceStatus & { me: Me };
+export type SignedIn = WorkspaceStatus & { me: Me };
 
 export const SignedInContext = createContext<SignedIn | null>(null);
 

@@ -3,16 +3,16 @@ import { useRef } from "react";
 import { act, useDesk } from "../api/desk";
 import type { WaitingWrite, WriteView } from "../api/generated";
 import { useWorkspace } from "../app/context";
-import { CaseLink } from "../backlog/CaseLink";
-import { type Layout, PickTable } from "../backlog/PickTable";
+import { CaseLink } from "../case/CaseLink";
 import { money } from "../format/money";
-import { count, shortId, writeStates } from "../format/words";
+import { count, shortId, writeKinds, writeStates } from "../format/words";
 import { Badge } from "../kit/Badge";
 import { Button } from "../kit/Button";
 import { dialog, Sheet } from "../kit/dialogs";
 import { Notice } from "../kit/Notice";
+import { type Layout, PickTable } from "../kit/PickTable";
 import { Empty, Loaded } from "../kit/States";
-import { useSettled } from "../writes/useSettled";
+import { useSettled } from "../kit/useSettled";
 import { totalsOf } from "./totals";
 
 export function lookOf({ needs, needs_payer, state }: WriteView) {
@@ -77,7 +77,7 @@ const layout: Layout<WaitingWrite> = {
         <>
           <strong>{money(write.amount, write)}</strong>
           <p className="small">
-            {write.kind === "refund" ? "Refund" : "Hold release"}
+            {writeKinds[write.kind]}
             {write.decimals_in_doubt && `, ${write.amount} minor units`}
           </p>
         </>

@@ -2,7 +2,6 @@ import { Table } from "lucide-react";
 import { useDesk } from "../api/desk";
 import type { WriteView } from "../api/generated";
 import { UnlessJob } from "../backlog/Job";
-import { Views } from "../backlog/Views";
 import { approvalView, approvalViews, showApprovalTable } from "../backlog/view";
 import { CustomerMessage, StepLine } from "../case/StepLine";
 import { useCommands } from "../commands/registry";
@@ -10,7 +9,9 @@ import { Evidence } from "../evidence/Evidence";
 import { Button } from "../kit/Button";
 import { List } from "../kit/List";
 import { Notice } from "../kit/Notice";
+import { Scroll } from "../kit/Scroll";
 import { Loaded } from "../kit/States";
+import { Views } from "../kit/Views";
 import { useSelection } from "../writes/useSelection";
 import { WriteCard } from "../writes/WriteCard";
 import { WriteHeader } from "../writes/WriteHeader";
@@ -24,7 +25,7 @@ export function Approvals() {
     <section className="pane" aria-label="Approvals">
       <div className="bar">
         <h1>Approvals</h1>
-        <Views options={approvalViews} value="table" onChange={approvalView.set} />
+        <Views inline options={approvalViews} value="table" onChange={approvalView.set} />
       </div>
       <UnlessJob>
         <ApprovalTable />
@@ -68,8 +69,7 @@ function Request({ write }: { write: WriteView }) {
         <>
           <article className="pane" aria-label="Request">
             <WriteHeader write={write} />
-            {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-            <div className="scroll detail stack" tabIndex={0}>
+            <Scroll className="detail stack">
               {view.writes_suspended && <Notice tone="warn">{view.writes_suspended}</Notice>}
               <WriteCard
                 write={view.writes.find(({ id }) => id === write.id) ?? write}
@@ -84,7 +84,7 @@ function Request({ write }: { write: WriteView }) {
                   step.quote && <StepLine key={step.seq} view={view} step={step} />
                 ),
               )}
-            </div>
+            </Scroll>
           </article>
           <Evidence view={view} />
         </>

@@ -1,6 +1,6 @@
 import type { WriteView } from "../api/generated";
 import { money } from "../format/money";
-import { count } from "../format/words";
+import { count, writeKinds } from "../format/words";
 
 type Summed = Pick<WriteView, "kind" | "amount" | "currency" | "decimals">;
 
@@ -15,7 +15,7 @@ export function totalsOf(writes: Summed[], locale?: string): string[] {
   return [...totals]
     .sort(([one], [other]) => one.localeCompare(other))
     .map(([, total]) => {
-      const noun = total.kind === "refund" ? "refund" : "hold release";
+      const noun = writeKinds[total.kind].toLowerCase();
       const link = total.number === 1 ? "of" : "totalling";
       return `${count(total.number, noun)} ${link} ${money(total.amount, total, locale)}`;
     });

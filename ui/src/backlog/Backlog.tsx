@@ -1,9 +1,10 @@
+import { Views } from "../kit/Views";
 import { Batches } from "./Batches";
 import { UnlessJob } from "./Job";
 import { OpenCases } from "./OpenCases";
 import { ReadyReplies } from "./ReadyReplies";
-import { Views } from "./Views";
 import { backlogView, backlogViews } from "./view";
+import "./backlog.css";
 
 export function Backlog() {
   const view = backlogView.useValue();
@@ -11,7 +12,7 @@ export function Backlog() {
     <section className="pane" aria-label="Backlog">
       <div className="bar">
         <h1>Backlog</h1>
-        <Views options={backlogViews} value={view} onChange={backlogView.set} />
+        <Views inline options={backlogViews} value={view} onChange={backlogView.set} />
       </div>
       {view === "batches" ? (
         <Batches />

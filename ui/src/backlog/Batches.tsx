@@ -3,16 +3,17 @@ import { useState } from "react";
 import { act, useDesk } from "../api/desk";
 import type { BatchState, BatchView, Fate } from "../api/generated";
 import { useWorkspace } from "../app/context";
+import { CaseLink } from "../case/CaseLink";
 import { count, type Look } from "../format/words";
 import { Age } from "../kit/Age";
 import { Badge } from "../kit/Badge";
 import { Button } from "../kit/Button";
 import { dialog, FormDialog } from "../kit/dialogs";
 import { Notice } from "../kit/Notice";
+import { Scroll } from "../kit/Scroll";
 import { Empty, Loaded } from "../kit/States";
+import { Tally } from "../kit/Tally";
 import { toast } from "../kit/toasts";
-import { CaseLink } from "./CaseLink";
-import { Tally } from "./Tally";
 
 const SHOWN_AT_FIRST = 20;
 
@@ -46,8 +47,7 @@ export function Batches() {
             <p>When Claude is the driver, open cases can be sent for drafting at half price.</p>
           </Empty>
         ) : (
-          // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-          <div className="scroll detail stack" tabIndex={0}>
+          <Scroll className="detail stack">
             {batches.slice(0, most).map((batch) => (
               <Batch key={batch.id} batch={batch} />
             ))}
@@ -56,7 +56,7 @@ export function Batches() {
                 Show older batches
               </Button>
             )}
-          </div>
+          </Scroll>
         )
       }
     </Loaded>

@@ -1,50 +1,62 @@
 import type { ReactNode } from "react";
 import { act, useDesk } from "../api/desk";
-import type { JobEnd, JobView } from "../api/generated";
+import type { JobEnd, JobProgress, JobView } from "../api/generated";
 import { screen } from "../app/context";
+import { CaseLink } from "../case/CaseLink";
 import { caseStates, count, writeStates } from "../format/words";
 import { Button } from "../kit/Button";
 import { Notice } from "../kit/Notice";
 import { Progress } from "../kit/Progress";
 import { Loaded } from "../kit/States";
-import { CaseLink } from "./CaseLink";
-import { Tally } from "./Tally";
+import { Tally } from "../kit/Tally";
 import { showApprovalTable, showBacklog } from "./view";
 
 /** A job takes the table's place, which spares reading hundreds of rows after each of its steps. */
 export function UnlessJob({ children }: { children: ReactNode }) {
   return (
     <Loaded query={useDesk("job", {})}>
-      {(job) =>
-        job ? (
-          <div className="scroll detail">
-            <section className="card card-part stack job" aria-label="Progress">
-              {job.end ? <Ended job={job} end={job.end} /> : <Running job={job} />}
-            </section>
-          </div>
-        ) : (
-          children
-        )
-      }
+      {(job) => {
+        if (!job) return children;
+        if (job.end) return <Ended job={job} end={job.end} />;
+        return (
+          <Running progress={job.progress} cancel={() => act("cancel_job", {})}>
+            Closing the window loses nothing that is on record.
+          </Running>
+        );
+      }}
     </Loaded>
   );
 }
 
-function Running({ job: { progress } }: { job: JobView }) {
-  const { stage, done, total, refused, halted } = progress;
+function JobCard({ children }: { children: ReactNode }) {
   return (
-    <>
+    <div className="scroll detail">
+      <section className="card card-part stack job" aria-label="Progress">
+        {children}
+      </section>
+    </div>
+  );
+}
+
+export function Running(props: {
+  progress: JobProgress;
+  cancel: () => unknown;
+  children?: string;
+}) {
+  const { stage, done, total, refused, halted } = props.progress;
+  return (
+    <JobCard>
       <Progress label={stage || "Starting"} done={done} total={total} />
       <div className="row">
         <p className="small grow">
           {refused.length > 0 && `${refused.length} refused so far. `}
-          You can work elsewhere meanwhile. Closing the window loses nothing that is on record.
+          You can work elsewhere meanwhile. {props.children}
         </p>
-        <Button pending={!!halted} run={() => act("cancel_job", {})}>
+        <Button pending={!!halted} run={props.cancel}>
           {halted ? "Stopping…" : "Cancel"}
         </Button>
       </div>
-    </>
+    </JobCard>
   );
 }
 
@@ -53,7 +65,7 @@ function Ended({ job: { progress }, end }: { job: JobView; end: JobEnd }) {
   const next = nextStep(end);
   const dismiss = () => act("dismiss_job", {});
   return (
-    <>
+    <JobCard>
       <h2>{halted || end.kind === "failed" ? "Stopped" : "Finished"}</h2>
       <Result end={end} />
       {halted && (
@@ -80,7 +92,7 @@ function Ended({ job: { progress }, end }: { job: JobView; end: JobEnd }) {
           </Button>
         )}
       </div>
-    </>
+    </JobCard>
   );
 }
 

@@ -2,14 +2,14 @@ import { CheckCheck, FastForward, Layers } from "lucide-react";
 import { act, useDesk } from "../api/desk";
 import type { CaseId, CaseRow } from "../api/generated";
 import { useWorkspace } from "../app/context";
+import { CaseLink } from "../case/CaseLink";
 import { count } from "../format/words";
 import { CaseBadge } from "../inbox/CaseLine";
 import { Age } from "../kit/Age";
 import { Button } from "../kit/Button";
 import { dialog, FormDialog } from "../kit/dialogs";
+import { type Layout, PickTable } from "../kit/PickTable";
 import { Empty, Loaded } from "../kit/States";
-import { CaseLink } from "./CaseLink";
-import { type Layout, PickTable } from "./PickTable";
 
 const layout: Layout<CaseRow> = {
   label: "Open cases",

@@ -2,15 +2,15 @@ import { Check, CircleHelp, MailCheck, TriangleAlert } from "lucide-react";
 import { act, useDesk } from "../api/desk";
 import type { ReadyReply, ReplyFormat } from "../api/generated";
 import { useWorkspace } from "../app/context";
+import { CaseLink } from "../case/CaseLink";
 import { count, type Look } from "../format/words";
 import { Badge } from "../kit/Badge";
 import { Button } from "../kit/Button";
 import { dialog, FormDialog } from "../kit/dialogs";
 import { Choice } from "../kit/fields";
 import { Notice } from "../kit/Notice";
+import { type Layout, PickTable } from "../kit/PickTable";
 import { Empty, Loaded } from "../kit/States";
-import { CaseLink } from "./CaseLink";
-import { type Layout, PickTable } from "./PickTable";
 
 const formats: Record<ReplyFormat, string> = {
   mbox: "mbox, for a mail program",

@@ -17,8 +17,8 @@ import {
   UserRoundX,
 } from "lucide-react";
 import { act } from "../api/desk";
-import type { CaseView, Me, WorkspaceStatus } from "../api/generated";
-import { showTranscript } from "../app/context";
+import type { CaseView } from "../api/generated";
+import { type SignedIn, showTranscript } from "../app/context";
 import type { Command } from "../commands/registry";
 import { keysFor } from "../commands/shortcuts";
 import { LinkDialog } from "../evidence/LinkDialog";
@@ -30,7 +30,7 @@ export type CaseCommands = ReturnType<typeof caseCommands>;
 /** What may be done to a case as it stands. Rust decides again when it is asked. */
 export function caseCommands(
   view: CaseView,
-  { me, people, driver }: WorkspaceStatus & { me: Me },
+  { me, people, driver }: SignedIn,
   startReply: (() => void) | null,
 ) {
   const { id, state } = view;

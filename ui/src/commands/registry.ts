@@ -43,7 +43,13 @@ export async function perform(command: Command) {
   }
 }
 
-export function onShortcut(event: KeyboardEvent) {
+/** Returns how to stop. */
+export function followShortcuts() {
+  window.addEventListener("keydown", onShortcut, true);
+  return () => window.removeEventListener("keydown", onShortcut, true);
+}
+
+function onShortcut(event: KeyboardEvent) {
   if (event.altKey || event.isComposing || (onMac ? event.ctrlKey : event.metaKey)) return;
   if (document.querySelector(".scrim, .popover")) return;
   const mod = event.ctrlKey || event.metaKey;

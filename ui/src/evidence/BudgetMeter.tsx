@@ -26,7 +26,7 @@ export function BudgetMeter({ view }: { view: CaseView }) {
             </span>
             {view.driver === "claude" ? spend : `${used.tool_calls} of ${allowed.tool_calls} calls`}
           </p>
-          <div className="budget-track" data-tone={percentage >= 80 ? "warn" : "accent"}>
+          <div className="track" data-tone={percentage >= 80 ? "warn" : "accent"}>
             <div style={{ width: `${percentage}%` }} />
           </div>
         </>

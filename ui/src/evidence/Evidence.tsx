@@ -1,6 +1,6 @@
 import { RefreshCw, ScanSearch } from "lucide-react";
 import { act } from "../api/desk";
-import type { CaseView, FindingView } from "../api/generated";
+import type { CaseView } from "../api/generated";
 import { useWorkspace } from "../app/context";
 import { useCommands } from "../commands/registry";
 import { keysFor } from "../commands/shortcuts";
@@ -9,9 +9,10 @@ import { Age } from "../kit/Age";
 import { Button, IconButton } from "../kit/Button";
 import { dialog } from "../kit/dialogs";
 import { Notice } from "../kit/Notice";
+import { Scroll } from "../kit/Scroll";
 import { Empty } from "../kit/States";
 import { BudgetMeter } from "./BudgetMeter";
-import { Comparison } from "./Comparison";
+import { Finding } from "./Finding";
 import { LinkDialog } from "./LinkDialog";
 import { Links } from "./Links";
 import { Timeline } from "./Timeline";
@@ -54,8 +55,7 @@ export function Evidence({ view, actionable = false }: { view: CaseView; actiona
           <p>Investigating reads this customer's payments. It moves no money.</p>
         </Empty>
       ) : (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-        <div className="scroll evidence-body" tabIndex={0}>
+        <Scroll className="evidence-body">
           {lookup.completeness === "failed" && (
             <Notice tone="warn">
               <strong>Stripe could not be read</strong>
@@ -81,26 +81,9 @@ export function Evidence({ view, actionable = false }: { view: CaseView; actiona
               </Button>
             )}
           </div>
-        </div>
+        </Scroll>
       )}
       <BudgetMeter view={view} />
     </aside>
-  );
-}
-
-export function Finding({ view, finding }: { view: CaseView; finding: FindingView }) {
-  const payments = view.payments.filter(({ id }) => finding.payments.includes(id));
-  // The last of a long run is set against the one that stands.
-  const other = payments.findLast(({ id }) => id !== finding.keep);
-  const kept = payments.find(({ id }) => id === finding.keep) ?? payments[0];
-  const pair = payments.filter((payment) => payment === kept || payment === other);
-  return (
-    <section className="stack tight finding">
-      <p className="eyebrow">{finding.strength === "weak" ? "Weak finding" : "Finding"}</p>
-      <h3>{finding.title}</h3>
-      <p className="soft reasons">{finding.reasons.join(" · ")}</p>
-      {pair.length === 2 && <Comparison pair={pair} keep={finding.keep} />}
-      {payments.length > 2 && <p className="small">Two of its {payments.length} payments.</p>}
-    </section>
   );
 }

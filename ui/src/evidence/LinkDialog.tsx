@@ -5,9 +5,10 @@ import type { CaseView, PaymentView } from "../api/generated";
 import { money } from "../format/money";
 import { moment } from "../format/time";
 import { Button } from "../kit/Button";
+import { DayField } from "../kit/DayField";
 import { dialog, Sheet } from "../kit/dialogs";
 import { Form } from "../kit/Form";
-import { DayField, Field } from "../kit/fields";
+import { Field } from "../kit/fields";
 
 export function LinkDialog({ view }: { view: CaseView }) {
   const [tab, setTab] = useState("id");

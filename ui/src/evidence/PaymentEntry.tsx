@@ -9,9 +9,9 @@ import { date, moment } from "../format/time";
 import { paymentStatuses, refundStatuses, shortId } from "../format/words";
 import { Badge } from "../kit/Badge";
 import { Button } from "../kit/Button";
+import { copy } from "../kit/copy";
 import { dialog } from "../kit/dialogs";
 import { Menu } from "../kit/Menu";
-import { toast } from "../kit/toasts";
 import { ProposeDialog } from "./ProposeDialog";
 import { insertIntoReply } from "./pointing";
 
@@ -78,7 +78,7 @@ export function PaymentEntry({ id, payment, pointed, actionable }: Props) {
           {
             title: "Copy its id",
             icon: Copy,
-            run: () => call("copy", { text: payment.id }).then(() => toast.done("Copied.")),
+            run: () => copy(payment.id),
           },
           actionable &&
             payment.refundable > 0 && { title: "Propose a refund…", icon: Undo2, run: propose },

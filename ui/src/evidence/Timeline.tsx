@@ -16,7 +16,7 @@ export function Timeline({ view, actionable }: { view: CaseView; actionable: boo
   return (
     <section className="stack tight">
       <h3 className="eyebrow">Timeline</h3>
-      <ol className="timeline">
+      <ol>
         {shown.map((payment) => (
           <PaymentEntry
             key={payment.id}

@@ -5,15 +5,16 @@ interface Denomination {
 }
 
 // The C locale writes "$ 1250.00", which nobody has chosen.
-const ownLocale = new Intl.NumberFormat().resolvedOptions().locale.replace(/(-u-va)?-posix/i, "");
+const ownLocale = () =>
+  new Intl.NumberFormat().resolvedOptions().locale.replace(/(-u-va)?-posix/i, "");
 
 const formats = new Map<string, Intl.NumberFormat>();
 
-export function money(amount: number, { currency, decimals }: Denomination, locale = ownLocale) {
+export function money(amount: number, { currency, decimals }: Denomination, locale?: string) {
   const key = `${locale} ${currency} ${decimals}`;
   const format =
     formats.get(key) ??
-    new Intl.NumberFormat(locale, {
+    new Intl.NumberFormat(locale ?? ownLocale(), {
       style: "currency",
       currency,
       minimumFractionDigits: decimals,

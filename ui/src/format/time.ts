@@ -1,6 +1,10 @@
+/** Each takes milliseconds to make, so it is made when it is first used. */
 function formatter(options: Intl.DateTimeFormatOptions) {
-  const format = new Intl.DateTimeFormat(undefined, options);
-  return (time: string) => format.format(new Date(time));
+  let format: Intl.DateTimeFormat | undefined;
+  return (time: string) => {
+    format ??= new Intl.DateTimeFormat(undefined, options);
+    return format.format(new Date(time));
+  };
 }
 
 export const day = formatter({ day: "numeric", month: "short" });
@@ -13,6 +17,10 @@ export const moment = formatter({ dateStyle: "medium", timeStyle: "short" });
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
+
+/** An ISO date. Days are UTC's, as on the command line. */
+export const daysAgo = (days: number) =>
+  new Date(Date.now() - days * DAY).toISOString().slice(0, 10);
 
 /** A length of time in its largest whole unit. */
 export function span(ms: number) {

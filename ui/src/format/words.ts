@@ -24,6 +24,7 @@ import type {
   RefundStatus,
   Role,
   WriteState,
+  WriteView,
 } from "../api/generated";
 
 export type Tone = "plain" | "accent" | "good" | "warn" | "bad";
@@ -82,6 +83,11 @@ export const refundStatuses: Record<RefundStatus, string> = {
   failed: "failed",
   canceled: "cancelled",
   unknown: "state unknown",
+};
+
+export const writeKinds: Record<WriteView["kind"], string> = {
+  refund: "Refund",
+  void: "Hold release",
 };
 
 export const drivers: Record<Driver, string> = { claude: "Claude", playbook: "The playbook" };

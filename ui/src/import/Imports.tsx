@@ -5,9 +5,11 @@ import { act, useDesk } from "../api/desk";
 import { useWorkspace } from "../app/context";
 import { useCommands } from "../commands/registry";
 import { dialog } from "../kit/dialogs";
+import { onDemand } from "../kit/onDemand";
 import { Empty } from "../kit/States";
-import { ImportSheet } from "./ImportSheet";
 import "./import.css";
+
+const ImportSheet = onDemand(async () => (await import("./ImportSheet")).ImportSheet);
 
 export const chooseFiles = () => act("choose_files", {});
 

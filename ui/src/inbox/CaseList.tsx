@@ -1,7 +1,7 @@
-import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
+import { useInfiniteQuery } from "@tanstack/react-query";
 import { CheckCheck, FastForward, FileUp, Plus, Search, SearchX } from "lucide-react";
 import { useRef, useState } from "react";
-import { Input, SearchField, ToggleButton, ToggleButtonGroup } from "react-aria-components";
+import { Input, SearchField } from "react-aria-components";
 import { call, useDesk } from "../api/desk";
 import type { CaseFilter } from "../api/generated";
 import { selectedCase, useWorkspace } from "../app/context";
@@ -15,10 +15,10 @@ import { Keys } from "../kit/Keys";
 import { List } from "../kit/List";
 import { Empty, Loaded } from "../kit/States";
 import { store } from "../kit/store";
+import { Views } from "../kit/Views";
 import { CaseLine } from "./CaseLine";
 import { NewCase } from "./NewCase";
-
-const PAGE = 100;
+import { casePages } from "./pages";
 
 const filters = {
   open: "Open",
@@ -30,7 +30,6 @@ const filters = {
 } satisfies Partial<Record<CaseFilter, string>>;
 
 type Filter = keyof typeof filters;
-const filterIds = Object.keys(filters) as Filter[];
 const chosenFilter = store<Filter>("open");
 
 export function CaseList() {
@@ -41,24 +40,7 @@ export function CaseList() {
   const field = useRef<HTMLInputElement>(null);
   const counts = useDesk("counts", {}).data;
   const search = typed.trim();
-  const pages = useInfiniteQuery({
-    queryKey: ["desk", "cases", filter, search],
-    queryFn: ({ pageParam: offset }) =>
-      call("cases", {
-        query: {
-          filter: search ? "all" : filter,
-          state: null,
-          search: search || null,
-          email: null,
-          limit: PAGE,
-          offset,
-        },
-      }),
-    initialPageParam: 0,
-    getNextPageParam: (last, _, offset) => (last.length < PAGE ? null : offset + PAGE),
-    select: ({ pages }) => [...new Map(pages.flat().map((row) => [row.id, row])).values()],
-    placeholderData: keepPreviousData,
-  });
+  const pages = useInfiniteQuery(casePages(filter, search));
   const fresh = (pages.data ?? []).filter(
     (row) => row.state === "open" && !row.headline && !row.batch,
   );
@@ -80,7 +62,6 @@ export function CaseList() {
       keys: keysFor("search"),
       run: () => field.current?.select(),
     },
-    ...filterIds.map((id) => ({ title: `Show: ${filters[id]}`, run: () => show(id) })),
   ]);
   return (
     <section className="pane side" aria-label="Inbox">
@@ -93,7 +74,7 @@ export function CaseList() {
           </Button>
         )}
       </div>
-      <div className="inbox-tools">
+      <div className="list-tools">
         <div className="row">
           <SearchField
             className="input row search grow"
@@ -112,18 +93,7 @@ export function CaseList() {
           </SearchField>
           {me.works && <IconButton icon={FileUp} label="Import files" run={chooseFiles} />}
         </div>
-        <ToggleButtonGroup
-          className="filters"
-          aria-label="Filter"
-          selectedKeys={search ? [] : [filter]}
-          onSelectionChange={([id]) => id && show(id as Filter)}
-        >
-          {filterIds.map((id) => (
-            <ToggleButton key={id} id={id} className="filter">
-              {filters[id]} <span className="figure">{counts?.[id]}</span>
-            </ToggleButton>
-          ))}
-        </ToggleButtonGroup>
+        <Views options={filters} counts={counts} value={search ? null : filter} onChange={show} />
       </div>
       <Loaded query={pages}>
         {(rows) =>

@@ -1,10 +1,12 @@
 import { MousePointerClick } from "lucide-react";
 import { selectedCase } from "../app/context";
-import { Case } from "../case/Case";
 import { Keys } from "../kit/Keys";
+import { onDemand } from "../kit/onDemand";
 import { Empty } from "../kit/States";
 import { CaseList } from "./CaseList";
 import "./inbox.css";
+
+const Case = onDemand(async () => (await import("../case/Case")).Case);
 
 export function Inbox() {
   const id = selectedCase.useValue();

@@ -1,26 +1,27 @@
 import { ToggleButton, ToggleButtonGroup } from "react-aria-components";
 
-interface Props<K extends string> {
-  label: string;
+export interface FiltersProps<K extends string> {
   options: Record<K, string>;
-  value: K;
+  value: K | null;
   onChange: (value: K) => void;
-  /** Shown beside the chosen one. */
-  count?: number;
+  counts?: Partial<Record<NoInfer<K>, number>>;
+  /** In one line, each as wide as its words. */
+  inline?: boolean;
 }
 
 /** A few views of one list, of which one is chosen. */
-export function Filters<K extends string>({ label, options, value, onChange, count }: Props<K>) {
+export function Filters<K extends string>(props: FiltersProps<K> & { label: string }) {
+  const { label, options, value, onChange, counts, inline } = props;
   return (
     <ToggleButtonGroup
-      className="filters"
+      className={inline ? "filters inline" : "filters"}
       aria-label={label}
-      selectedKeys={[value]}
+      selectedKeys={value ? [value] : []}
       onSelectionChange={([id]) => id && onChange(id as K)}
     >
-      {Object.entries<string>(options).map(([id, words]) => (
+      {(Object.keys(options) as K[]).map((id) => (
         <ToggleButton key={id} id={id} className="filter">
-          {words} {id === value && count !== undefined && <span className="figure">{count}</span>}
+          {options[id]} {counts?.[id] !== undefined && <span className="figure">{counts[id]}</span>}
         </ToggleButton>
       ))}
     </ToggleButtonGroup>

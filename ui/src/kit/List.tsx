@@ -3,7 +3,6 @@ import { type ReactNode, useEffect, useRef } from "react";
 import { ListBox, ListBoxItem } from "react-aria-components";
 import { useCommands } from "../commands/registry";
 import { keysFor } from "../commands/shortcuts";
-import "./list.css";
 
 interface Props<T> {
   label: string;
@@ -48,7 +47,7 @@ export function List<T extends { id: string; email: string }>(props: Props<T>) {
   return (
     <ListBox
       ref={list}
-      className="list scroll"
+      className="scroll"
       aria-label={props.label}
       items={items}
       selectionMode="single"

@@ -1,5 +1,4 @@
 import { Label, ProgressBar } from "react-aria-components";
-import "./progress.css";
 
 export function Progress({ label, done, total }: { label: string; done: number; total: number }) {
   return (
@@ -14,7 +13,7 @@ export function Progress({ label, done, total }: { label: string; done: number; 
               {done} of {total}
             </span>
           </div>
-          <div className="progress-track">
+          <div className="track" data-tone="accent">
             <div style={{ width: `${percentage}%` }} />
           </div>
         </>

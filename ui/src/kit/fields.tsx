@@ -3,9 +3,6 @@ import type { ReactNode } from "react";
 import {
   Button,
   Checkbox,
-  DateField,
-  DateInput,
-  DateSegment,
   FieldError,
   Input,
   Label,
@@ -86,17 +83,6 @@ export function Choice<K extends string>({ label, unlabelled, ...props }: Choice
         </ListBox>
       </Popover>
     </Select>
-  );
-}
-
-/** Its form value is an ISO date. */
-export function DayField({ label, name }: { label: string; name: string }) {
-  return (
-    <DateField className="field" name={name} isRequired>
-      <Label>{label}</Label>
-      <DateInput className="input">{(segment) => <DateSegment segment={segment} />}</DateInput>
-      <FieldError />
-    </DateField>
   );
 }
 

@@ -1,14 +1,14 @@
 import { ChevronUp, Copy, Download } from "lucide-react";
 import { useRef, useState } from "react";
-import { act, call } from "../api/desk";
+import { act } from "../api/desk";
 import type { AfterRelease, CaseView } from "../api/generated";
 import { useCommands } from "../commands/registry";
 import { keysFor } from "../commands/shortcuts";
 import { Button } from "../kit/Button";
+import { copy } from "../kit/copy";
 import { Choice } from "../kit/fields";
 import { Menu } from "../kit/Menu";
-import { toast } from "../kit/toasts";
-import { useSettled } from "../writes/useSettled";
+import { useSettled } from "../kit/useSettled";
 import { saveEml } from "./Released";
 
 const afterwards: Record<AfterRelease, string> = {
@@ -45,15 +45,11 @@ export function ReleaseBar({ view, order, allowed, saved, before, onDone }: Prop
       setBusy(false);
     }
   }
-  async function copy(text: string) {
-    await call("copy", { text });
-    toast.done("Released and copied. Paste it into your helpdesk.");
-  }
   const andCopy = {
     title: "Release and copy",
     icon: Copy,
     keys: keysFor("release"),
-    run: () => release(copy),
+    run: () => release((text) => copy(text, "Released and copied. Paste it into your helpdesk.")),
   };
   const andSave = {
     title: "Release and save as .eml…",

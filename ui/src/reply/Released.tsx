@@ -3,6 +3,7 @@ import { call } from "../api/desk";
 import type { CaseId, Released as Release } from "../api/generated";
 import { moment } from "../format/time";
 import { Button } from "../kit/Button";
+import { copy } from "../kit/copy";
 import { Notice } from "../kit/Notice";
 import { Prose } from "../kit/Prose";
 import { toast } from "../kit/toasts";
@@ -13,7 +14,6 @@ export async function saveEml(id: CaseId) {
 }
 
 export function Released({ id, released }: { id: CaseId; released: Release }) {
-  const copy = () => call("copy", { text: released.text }).then(() => toast.done("Copied."));
   return (
     <section className="card released" aria-label="Released reply">
       <div className="card-part stack">
@@ -31,7 +31,7 @@ export function Released({ id, released }: { id: CaseId; released: Release }) {
         <span className="small grow clip">
           {released.by}, {moment(released.at)}
         </span>
-        <Button icon={Copy} run={copy}>
+        <Button icon={Copy} run={() => copy(released.text)}>
           Copy
         </Button>
         <Button icon={Download} run={() => saveEml(id)}>

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { call } from "../api/desk";
+import { deskQuery } from "../api/desk";
 import type { CaseId } from "../api/generated";
 
 const CHECK_AFTER_MS = 80;
@@ -13,8 +13,7 @@ export function useCheck(id: CaseId, text: string) {
     return () => clearTimeout(timer);
   }, [text]);
   const { data, error, isPlaceholderData } = useQuery({
-    queryKey: ["desk", "check_reply", id, asked],
-    queryFn: () => call("check_reply", { id, text: asked }),
+    ...deskQuery("check_reply", { id, text: asked }),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });

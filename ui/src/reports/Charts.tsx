@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { Count, Report } from "../api/generated";
 import { span } from "../format/time";
 import { count, type Tone } from "../format/words";
+import { Scroll } from "../kit/Scroll";
 import "./reports.css";
 
 const duration = (seconds: number | null) => (seconds === null ? "–" : span(seconds * 1000));
@@ -17,8 +18,7 @@ export function Charts({ report, children }: { report: Report; children?: ReactN
   const score = report.mean_score === null ? "" : `, mean score ${report.mean_score.toFixed(1)}`;
   const unpriced = report.unpriced_cases > 0 ? `; ${report.unpriced_cases} more had no price` : "";
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    <div className="scroll report" tabIndex={0}>
+    <Scroll className="report">
       {children}
       <dl className="tiles">
         <Tile title="Cases" note={`${report.reviewed} reviewed${score}`}>
@@ -64,7 +64,7 @@ export function Charts({ report, children }: { report: Report; children?: ReactN
         />
         <Bars title="Flags" note="Why cases came up for review" counts={report.flags} tone="warn" />
       </div>
-    </div>
+    </Scroll>
   );
 }
 

@@ -15,9 +15,15 @@ export function Reports() {
   const period = chosen.useValue();
   return (
     <section className="pane" aria-label="Reports">
-      <div className="bar reports-bar">
+      <div className="bar">
         <h1 className="grow">Reports</h1>
-        <Filters label="Cases opened" options={periods} value={period} onChange={chosen.set} />
+        <Filters
+          inline
+          label="Cases opened"
+          options={periods}
+          value={period}
+          onChange={chosen.set}
+        />
         <Button icon={Download} run={() => dialog.open(<ExportDialog />)}>
           Export…
         </Button>

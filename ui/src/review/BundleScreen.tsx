@@ -1,7 +1,6 @@
 import { FileLock, SearchX, X } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import type { BundleView, CaseId } from "../api/generated";
-import { onShortcut } from "../commands/registry";
 import { Button, IconButton } from "../kit/Button";
 import { Dialogs } from "../kit/dialogs";
 import { Field } from "../kit/fields";
@@ -20,10 +19,6 @@ export function BundleScreen({ bundle }: { bundle: BundleView }) {
   const [selected, select] = useState<CaseId | null>(null);
   const [typed, setTyped] = useState("");
   const [most, setMost] = useState(PAGE);
-  useEffect(() => {
-    window.addEventListener("keydown", onShortcut, true);
-    return () => window.removeEventListener("keydown", onShortcut, true);
-  }, []);
   const wanted = typed.trim().toLowerCase();
   const cases = bundle.cases
     .filter(({ id, email }) => `${id} ${email}`.toLowerCase().includes(wanted))
@@ -51,7 +46,7 @@ export function BundleScreen({ bundle }: { bundle: BundleView }) {
             </Button>
             <IconButton icon={X} label="Close the bundle" run={closeBundle} />
           </div>
-          <div className="inbox-tools">
+          <div className="list-tools">
             <Field label="Find by address or id" value={typed} onChange={setTyped} />
           </div>
           {cases.length > 0 ? (

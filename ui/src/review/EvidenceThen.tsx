@@ -1,13 +1,14 @@
 import { ScanSearch } from "lucide-react";
 import type { ReactNode } from "react";
 import type { CaseId, Standing } from "../api/generated";
-import { Finding } from "../evidence/Evidence";
+import { Finding } from "../evidence/Finding";
 import { Timeline } from "../evidence/Timeline";
 import { writeStates } from "../format/words";
 import { Badge } from "../kit/Badge";
 import { Button } from "../kit/Button";
 import { dialog, Sheet } from "../kit/dialogs";
 import { Notice } from "../kit/Notice";
+import { Scroll } from "../kit/Scroll";
 import { Empty, Loaded } from "../kit/States";
 import { titleOf } from "../writes/describe";
 import { type Source, useStanding } from "./source";
@@ -45,8 +46,7 @@ function Then({ case: view, event, seq }: Standing) {
       {lookup.completeness === "not_looked_up" && payments.length === 0 ? (
         <Empty icon={ScanSearch} title="Nothing had been read yet" />
       ) : (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-        <div className="scroll evidence-body" tabIndex={0}>
+        <Scroll className="evidence-body">
           {lookup.completeness === "failed" && <Notice tone="warn">The last lookup failed.</Notice>}
           {lookup.completeness === "partial" && (
             <Notice tone="warn">The lookup was incomplete. {lookup.gaps.join(" ")}</Notice>
@@ -66,7 +66,7 @@ function Then({ case: view, event, seq }: Standing) {
             <Finding key={`${finding.kind} ${finding.payments}`} view={view} finding={finding} />
           ))}
           {payments.length > 0 && <Timeline view={view} actionable={false} />}
-        </div>
+        </Scroll>
       )}
       <div className="row action-bar">
         <Button kind="quiet" run={() => dialog.open(record)}>

@@ -3,9 +3,10 @@ import { call } from "../api/desk";
 import type { CaseId, Exported, ExportFormat } from "../api/generated";
 import { count } from "../format/words";
 import { Button } from "../kit/Button";
+import { DayRange } from "../kit/DayField";
 import { dialog, Sheet } from "../kit/dialogs";
 import { Form } from "../kit/Form";
-import { Choice, DayField, Tick } from "../kit/fields";
+import { Choice, Tick } from "../kit/fields";
 import { Notice } from "../kit/Notice";
 import { datesOf, type Period, periods } from "../reports/periods";
 
@@ -40,17 +41,12 @@ export function ExportDialog({ id }: { id?: CaseId }) {
           {!id && (
             <Choice
               label="Cases opened"
-              options={{ ...periods, between: "Between two dates (UTC)" }}
+              options={{ ...periods, between: "Between two dates" }}
               value={period}
               onChange={setPeriod}
             />
           )}
-          {period === "between" && (
-            <div className="columns">
-              <DayField label="First day" name="since" />
-              <DayField label="Last day" name="until" />
-            </div>
-          )}
+          {period === "between" && <DayRange />}
           <Choice label="As" name="format" options={formats} initial="bundle" />
           <Tick checked={pseudonymise} onChange={setPseudonymise}>
             Leave out addresses, cards and anyone's words

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { CheckCheck, Download, FolderOpen, ScrollText } from "lucide-react";
 import { useState } from "react";
-import { call } from "../api/desk";
+import { deskQuery } from "../api/desk";
 import type { QueueFilter } from "../api/generated";
 import { reviewedCase } from "../app/context";
 import { useCommands } from "../commands/registry";
@@ -32,8 +32,7 @@ export function Review() {
   const [filter, setFilter] = useState<QueueFilter>("waiting");
   const [limit, setLimit] = useState(PAGE);
   const queue = useQuery({
-    queryKey: ["desk", "review_queue", filter, limit],
-    queryFn: () => call("review_queue", { filter, limit }),
+    ...deskQuery("review_queue", { filter, limit }),
     placeholderData: keepPreviousData,
   });
   const selected = reviewedCase.useValue();
@@ -47,13 +46,13 @@ export function Review() {
             <IconButton key={title} icon={icon} label={title} run={run} />
           ))}
         </div>
-        <div className="inbox-tools">
+        <div className="list-tools">
           <Filters
             label="Filter"
             options={filters}
             value={filter}
             onChange={setFilter}
-            count={queue.isPlaceholderData ? undefined : queue.data?.total}
+            counts={queue.isPlaceholderData ? {} : { [filter]: queue.data?.total }}
           />
         </div>
         <Loaded query={queue}>

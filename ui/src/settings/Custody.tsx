@@ -2,10 +2,12 @@ import { act, call } from "../api/desk";
 import type { CaseRow } from "../api/generated";
 import { useWorkspace } from "../app/context";
 import { moment } from "../format/time";
+import { count } from "../format/words";
 import { Button } from "../kit/Button";
 import { dialog, FormDialog } from "../kit/dialogs";
 import { Field } from "../kit/fields";
 import { toast } from "../kit/toasts";
+import { Row } from "./Row";
 
 export function Custody() {
   const { me } = useWorkspace();
@@ -15,27 +17,25 @@ export function Custody() {
   };
   return (
     <ul className="rows">
-      <li className="row">
-        <div className="grow">
-          <strong>Backup</strong>
-          <p className="soft">
+      <Row
+        title="Backup"
+        about={
+          <>
             One unencrypted file with every case and person, and no key. To go back to it, close
             this window and run <code>counterfoil restore FILE</code>.
-          </p>
-        </div>
+          </>
+        }
+      >
         {me.administers && <Button run={backUp}>Back up now</Button>}
-      </li>
-      <li className="row">
-        <div className="grow">
-          <strong>Erasure</strong>
-          <p className="soft">
-            Removes a customer's addresses, cards and words for good. The record of money stays.
-          </p>
-        </div>
+      </Row>
+      <Row
+        title="Erasure"
+        about="Removes a customer's addresses, cards and words for good. The record of money stays."
+      >
         {me.administers && (
           <Button run={() => dialog.open(<WhoseDialog />)}>Erase a customer</Button>
         )}
-      </li>
+      </Row>
     </ul>
   );
 }
@@ -56,7 +56,7 @@ function WhoseDialog() {
 }
 
 function EraseDialog({ rows }: { rows: CaseRow[] }) {
-  const cases = rows.length === 1 ? "1 case" : `${rows.length} cases`;
+  const cases = count(rows.length, "case");
   return (
     <FormDialog
       title={`Erase ${cases}?`}

@@ -5,10 +5,12 @@ import { useWorkspace } from "../app/context";
 import { calendarDate } from "../format/time";
 import { roles } from "../format/words";
 import { Button } from "../kit/Button";
+import { DayRange } from "../kit/DayField";
 import { dialog, FormDialog } from "../kit/dialogs";
-import { Choice, DayField, Field } from "../kit/fields";
+import { Choice, Field } from "../kit/fields";
 import { Menu } from "../kit/Menu";
 import { toast } from "../kit/toasts";
+import { NewPassphrase, newPassphrase } from "./passphrase";
 
 export function People() {
   const { me, people } = useWorkspace();
@@ -95,26 +97,6 @@ function AddDialog() {
   );
 }
 
-export function NewPassphrase() {
-  return (
-    <div className="columns">
-      <Field
-        label="Passphrase"
-        name="passphrase"
-        type="password"
-        hint="8 characters or more."
-        isRequired
-      />
-      <Field label="The same again" name="again" type="password" isRequired />
-    </div>
-  );
-}
-
-export function newPassphrase(field: (name: string) => string) {
-  if (field("passphrase") !== field("again")) throw new Error("The two passphrases differ.");
-  return field("passphrase");
-}
-
 function PassphraseDialog({ name }: { name: string }) {
   return (
     <FormDialog
@@ -133,13 +115,10 @@ function Deputy({ name }: { name: string }) {
       title={`${name} as deputy supervisor`}
       action="Name as deputy"
       submit={(field) =>
-        act("name_deputy", { name, term: { from: field("from"), until: field("until") } })
+        act("name_deputy", { name, term: { from: field("since"), until: field("until") } })
       }
     >
-      <div className="columns">
-        <DayField label="First day (UTC)" name="from" />
-        <DayField label="Last day (UTC)" name="until" />
-      </div>
+      <DayRange />
     </FormDialog>
   );
 }

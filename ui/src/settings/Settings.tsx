@@ -1,9 +1,11 @@
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { useWorkspace } from "../app/context";
 import { Notice } from "../kit/Notice";
+import { Checks } from "./Checks";
 import { Custody } from "./Custody";
-import { Checks, Keys, Rehearsal } from "./connections";
+import { Keys } from "./Keys";
 import { People } from "./People";
+import { Rehearsal } from "./Rehearsal";
 import { Budgets, Model, Policy, Wording } from "./rules";
 import { Team } from "./Team";
 import "./settings.css";

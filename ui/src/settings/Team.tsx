@@ -2,11 +2,13 @@ import { act, useDesk } from "../api/desk";
 import type { TeamView } from "../api/generated";
 import { useWorkspace } from "../app/context";
 import { Button } from "../kit/Button";
+import { copy } from "../kit/copy";
 import { dialog, FormDialog } from "../kit/dialogs";
 import { Field } from "../kit/fields";
 import { Loaded } from "../kit/States";
 import { toast } from "../kit/toasts";
 import { DatabaseFields, readDatabase } from "../welcome/database";
+import { Row } from "./Row";
 
 export function Team() {
   return (
@@ -54,31 +56,28 @@ function Facts({ url, tls, account, logins }: TeamView) {
   const { me } = useWorkspace();
   return (
     <ul className="rows">
-      <li className="row">
-        <div className="grow">
-          <strong>Database</strong>
-          <p className="soft">
+      <Row
+        title="Database"
+        about={
+          <>
             <code>{url}</code>
-          </p>
-          <p className="soft">
+            <br />
             {tls ? "Over verified TLS" : "On this computer"}, as <code>{logins[me.name]}</code>.
-          </p>
-        </div>
-        <Button run={() => act("copy", { text: url }).then(() => toast.done("Copied."))}>
-          Copy the address
-        </Button>
-      </li>
-      <li className="row">
-        <div className="grow">
-          <strong>Stripe account</strong>
-          <p className="soft">
-            {account
-              ? `The team works on ${account}. Any other key is refused.`
-              : "None yet. The first key that is used decides."}
-          </p>
-        </div>
+          </>
+        }
+      >
+        <Button run={() => copy(url)}>Copy the address</Button>
+      </Row>
+      <Row
+        title="Stripe account"
+        about={
+          account
+            ? `The team works on ${account}. Any other key is refused.`
+            : "None yet. The first key that is used decides."
+        }
+      >
         {me.administers && <Button run={() => dialog.open(<BindDialog />)}>Change…</Button>}
-      </li>
+      </Row>
     </ul>
   );
 }

@@ -1,17 +1,17 @@
 import { CheckCheck } from "lucide-react";
 import { useState } from "react";
-import { ToggleButton, ToggleButtonGroup } from "react-aria-components";
 import { act } from "../api/desk";
 import type { Sweep, SweepTotal, Swept } from "../api/generated";
 import { useWorkspace } from "../app/context";
-import { CaseLink } from "../backlog/CaseLink";
-import { type Layout, PickTable } from "../backlog/PickTable";
 import { showApprovalTable } from "../backlog/view";
+import { CaseLink } from "../case/CaseLink";
 import { money } from "../format/money";
 import { calendarDate, moment } from "../format/time";
 import { count, shortId } from "../format/words";
 import { Button } from "../kit/Button";
+import { Filters } from "../kit/Filters";
 import { Notice } from "../kit/Notice";
+import { type Layout, PickTable } from "../kit/PickTable";
 import { Empty } from "../kit/States";
 
 /** More rows than this would make every tick slow. */
@@ -98,19 +98,14 @@ export function Findings({ sweep }: { sweep: Sweep }) {
           <p className="soft figure grow">
             {count(sweep.payments, "payment")}, from {calendarDate(since)} to {last}
           </p>
-          <ToggleButtonGroup
-            className="views"
-            aria-label="Strength of the evidence"
-            selectedKeys={[weak ? "weak" : "strong"]}
-            onSelectionChange={([id]) => id && setWeak(id === "weak")}
-          >
-            <ToggleButton id="strong" className="filter">
-              Strong evidence <span className="figure">{sweep.findings.length}</span>
-            </ToggleButton>
-            <ToggleButton id="weak" className="filter">
-              Weak evidence <span className="figure">{sweep.possible.length}</span>
-            </ToggleButton>
-          </ToggleButtonGroup>
+          <Filters
+            inline
+            label="Strength of the evidence"
+            options={{ strong: "Strong evidence", weak: "Weak evidence" }}
+            counts={{ strong: sweep.findings.length, weak: sweep.possible.length }}
+            value={weak ? "weak" : "strong"}
+            onChange={(strength) => setWeak(strength === "weak")}
+          />
         </div>
         {!weak && sweep.totals.length > 0 && (
           <ul className="row wrap sweep-totals" aria-label="Totals">

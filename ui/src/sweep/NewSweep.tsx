@@ -1,10 +1,11 @@
 import { useState } from "react";
 import { act } from "../api/desk";
 import { useWorkspace } from "../app/context";
+import { daysAgo } from "../format/time";
+import { DayRange } from "../kit/DayField";
 import { FormDialog } from "../kit/dialogs";
-import { Choice, DayField } from "../kit/fields";
+import { Choice } from "../kit/fields";
 
-const DAY_MS = 86_400_000;
 const BEFORE_STRIPE = "2010-01-01";
 
 const recent = { d7: "The last 7 days", d30: "The last 30 days", d120: "The last 120 days" };
@@ -16,19 +17,13 @@ export function NewSweep() {
   function start(field: (name: string) => string) {
     if (period === "dates")
       return act("start_sweep", { since: field("since"), until: field("until") });
-    const daysAgo = () => new Date(Date.now() - Number(period.slice(1)) * DAY_MS).toISOString();
-    const since = period === "all" ? BEFORE_STRIPE : daysAgo().slice(0, 10);
+    const since = period === "all" ? BEFORE_STRIPE : daysAgo(Number(period.slice(1)));
     return act("start_sweep", { since, until: null });
   }
   return (
     <FormDialog title="Sweep a period" action="Start the sweep" submit={start}>
       <Choice<string> label="Period" options={options} value={period} onChange={setPeriod} />
-      {period === "dates" && (
-        <div className="columns">
-          <DayField label="First day (UTC)" name="since" />
-          <DayField label="Last day (UTC)" name="until" />
-        </div>
-      )}
+      {period === "dates" && <DayRange />}
     </FormDialog>
   );
 }

@@ -1,13 +1,12 @@
 import { FileUp, Radar } from "lucide-react";
 import { act, useDesk } from "../api/desk";
-import type { JobProgress, SweepView } from "../api/generated";
+import type { SweepView } from "../api/generated";
 import { useWorkspace } from "../app/context";
-import { UnlessJob } from "../backlog/Job";
+import { Running, UnlessJob } from "../backlog/Job";
 import { chooseFiles } from "../import/Imports";
 import { Button } from "../kit/Button";
 import { dialog } from "../kit/dialogs";
 import { Notice } from "../kit/Notice";
-import { Progress } from "../kit/Progress";
 import { Empty, Loaded } from "../kit/States";
 import { Findings } from "./Findings";
 import { NewSweep } from "./NewSweep";
@@ -41,7 +40,7 @@ export function Sweep() {
 
 function Stage({ view: { progress, sweep, error } }: { view: SweepView }) {
   const { me } = useWorkspace();
-  if (progress) return <Running progress={progress} />;
+  if (progress) return <Running progress={progress} cancel={() => act("cancel_sweep", {})} />;
   const stopped = error && (
     <div className="sweep-summary">
       <Notice tone={error.code === "not_run" ? "plain" : "bad"}>
@@ -72,21 +71,5 @@ function Stage({ view: { progress, sweep, error } }: { view: SweepView }) {
         </Empty>
       )}
     </>
-  );
-}
-
-function Running({ progress: { stage, done, total, halted } }: { progress: JobProgress }) {
-  return (
-    <div className="scroll detail">
-      <section className="card card-part stack job" aria-label="Progress">
-        <Progress label={stage || "Starting"} done={done} total={total} />
-        <div className="row">
-          <p className="small grow">You can work elsewhere meanwhile.</p>
-          <Button pending={!!halted} run={() => act("cancel_sweep", {})}>
-            Cancel
-          </Button>
-        </div>
-      </section>
-    </div>
   );
 }

@@ -4,16 +4,26 @@ import { screen, selectedCase } from "../app/context";
 import { Button } from "../kit/Button";
 import { Form } from "../kit/Form";
 import { Field } from "../kit/fields";
-import { Checks, Keys } from "../settings/connections";
-import { NewPassphrase, newPassphrase, People } from "../settings/People";
+import { Checks } from "../settings/Checks";
+import { Keys } from "../settings/Keys";
+import { People } from "../settings/People";
+import { NewPassphrase, newPassphrase } from "../settings/passphrase";
 import { Limits, Model, Solo } from "../settings/rules";
 
 const steps = [
-  { title: "Paste your keys", parts: [Keys] },
-  { title: "Choose who drafts", parts: [Model] },
-  { title: "Set the agents' limits", parts: [Limits] },
-  { title: "Who else will approve?", parts: [People, Solo] },
-  { title: "Test the connections", parts: [Checks] },
+  { title: "Paste your keys", body: <Keys /> },
+  { title: "Choose who drafts", body: <Model /> },
+  { title: "Set the agents' limits", body: <Limits /> },
+  {
+    title: "Who else will approve?",
+    body: (
+      <>
+        <People />
+        <Solo />
+      </>
+    ),
+  },
+  { title: "Test the connections", body: <Checks /> },
 ];
 
 const leave = () => screen.set("inbox");
@@ -58,9 +68,7 @@ export function GoLive({ created }: { created?: boolean }) {
   const last = place === steps.length - 1;
   return (
     <Page number={place + 2} title={step.title}>
-      {step.parts.map((Part) => (
-        <Part key={Part.name} />
-      ))}
+      {step.body}
       <div className="row form-buttons">
         {place > 0 && <Button run={() => setPlace(place - 1)}>Back</Button>}
         <Button kind="strong" run={last ? leave : () => setPlace(place + 1)}>

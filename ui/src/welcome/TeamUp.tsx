@@ -4,7 +4,7 @@ import { screen, selectedCase } from "../app/context";
 import { Button } from "../kit/Button";
 import { Form } from "../kit/Form";
 import { Field } from "../kit/fields";
-import { NewPassphrase, newPassphrase } from "../settings/People";
+import { NewPassphrase, newPassphrase } from "../settings/passphrase";
 import { DatabaseFields, readDatabase } from "./database";
 
 /** Joins a team, or makes one. Its first admin then goes through the steps of going live. */

@@ -7,10 +7,10 @@ import { useCommands } from "../commands/registry";
 import { keysFor } from "../commands/shortcuts";
 import { Button } from "../kit/Button";
 import { dialog } from "../kit/dialogs";
+import { useSettled } from "../kit/useSettled";
 import { announce, EditDialog, RejectDialog, SecondDialog, SoloDialog } from "./decisions";
 import { effectOf } from "./describe";
 import { TakeOverDialog } from "./TakeOverDialog";
-import { useSettled } from "./useSettled";
 
 export function Decision({ write, keyed }: { write: WriteView; keyed: boolean }) {
   const { me, solo } = useWorkspace();

@@ -32,7 +32,7 @@ export function WriteCard({ write, driver, keyed }: Props) {
   );
   if (write.state !== "proposed" && write.state !== "prepared") {
     return (
-      <details className="card write" open={write.state === "unresolved"}>
+      <details className="card" open={write.state === "unresolved"}>
         <summary className="row card-part">
           <ChevronRight />
           {heading}
@@ -45,7 +45,7 @@ export function WriteCard({ write, driver, keyed }: Props) {
     );
   }
   return (
-    <section className="card write undecided" aria-label={title}>
+    <section className="card undecided" aria-label={title}>
       <div className="card-part stack">
         <div className="row">{heading}</div>
         <Terms write={write} />

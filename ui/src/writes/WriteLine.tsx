@@ -1,6 +1,6 @@
 import type { WriteView } from "../api/generated";
 import { money } from "../format/money";
-import { type Look, writeStates } from "../format/words";
+import { type Look, writeKinds, writeStates } from "../format/words";
 import { Age } from "../kit/Age";
 import { Badge } from "../kit/Badge";
 
@@ -14,7 +14,7 @@ export function WriteLine({ write, look }: { write: WriteView; look?: Look }) {
         </span>
       </span>
       <span className="row soft">
-        <span className="grow">{write.kind === "refund" ? "Refund" : "Hold release"}</span>
+        <span className="grow">{writeKinds[write.kind]}</span>
         <span className="figure">{money(write.amount, write)}</span>
       </span>
       <span className="row">

@@ -8,6 +8,7 @@ import { writeStates } from "../format/words";
 import { Badge } from "../kit/Badge";
 import { Button } from "../kit/Button";
 import { List } from "../kit/List";
+import { Scroll } from "../kit/Scroll";
 import { Empty, Loaded } from "../kit/States";
 import { titleOf } from "./describe";
 import { Recovery, reconcile } from "./Recovery";
@@ -60,15 +61,14 @@ function Detail({ write }: { write: WriteView }) {
     <>
       <article className="pane" aria-label="Write">
         <WriteHeader write={write} />
-        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-        <div className="scroll detail stack" tabIndex={0}>
+        <Scroll className="detail stack">
           <div className="row">
             <h3 className="grow">{titleOf(write)}</h3>
             <Badge look={writeStates[write.state]} />
           </div>
           <WriteRecord write={write} />
           <Recovery write={write} />
-        </div>
+        </Scroll>
       </article>
       {file ? <Evidence view={file.view} /> : <div className="evidence" />}
     </>

@@ -1,5 +1,6 @@
 import type { WriteView } from "../api/generated";
 import { money } from "../format/money";
+import { writeKinds } from "../format/words";
 
 /** "Refund $49.00 to Visa ending 4242" */
 export function titleOf(write: WriteView) {
@@ -11,5 +12,5 @@ export function titleOf(write: WriteView) {
 
 /** "refund of $49.00" */
 export function effectOf(write: WriteView) {
-  return `${write.kind === "refund" ? "refund" : "hold release"} of ${money(write.amount, write)}`;
+  return `${writeKinds[write.kind].toLowerCase()} of ${money(write.amount, write)}`;
 }

@@ -1,5 +1,5 @@
 import type { Look } from "../format/words";
-import { Badge } from "../kit/Badge";
+import { Badge } from "./Badge";
 
 /** How many there are of each value. */
 export function Tally<K extends string>(props: { values: K[]; looks: Record<K, Look> }) {

@@ -1,13 +1,11 @@
-import { Check, RefreshCw, TriangleAlert, X } from "lucide-react";
-import { act, call, probeAgain, useProbe } from "../api/desk";
+import { act, probeAgain, useProbe } from "../api/desk";
 import type { KeySource, Provider } from "../api/generated";
 import { useWorkspace } from "../app/context";
-import { Badge } from "../kit/Badge";
 import { Button } from "../kit/Button";
 import { dialog, FormDialog } from "../kit/dialogs";
 import { Field } from "../kit/fields";
 import { Loaded } from "../kit/States";
-import { toast } from "../kit/toasts";
+import { Row } from "./Row";
 import { Setting } from "./Setting";
 
 const providers: Record<Provider, string> = { anthropic: "Anthropic", stripe: "Stripe" };
@@ -32,11 +30,7 @@ export function Keys() {
         {(keys) => (
           <ul className="rows">
             {keys.map(({ provider, source, problem }) => (
-              <li key={provider} className="row">
-                <div className="grow">
-                  <strong>{providers[provider]}</strong>
-                  <p className="soft">{problem ?? sources[source]}</p>
-                </div>
+              <Row key={provider} title={providers[provider]} about={problem ?? sources[source]}>
                 {keeper && source === "keyring" && (
                   <Button run={() => dialog.open(<RemoveDialog provider={provider} />)}>
                     Remove
@@ -47,7 +41,7 @@ export function Keys() {
                     Paste {providers[provider]} key
                   </Button>
                 )}
-              </li>
+              </Row>
             ))}
           </ul>
         )}
@@ -92,70 +86,5 @@ function RemoveDialog({ provider }: { provider: Provider }) {
     >
       <p>This desk cannot reach {providers[provider]} until a key is pasted again.</p>
     </FormDialog>
-  );
-}
-
-const healths = {
-  ok: { words: "Good", tone: "good", icon: Check },
-  warning: { words: "Warning", tone: "warn", icon: TriangleAlert },
-  failed: { words: "Failed", tone: "bad", icon: X },
-} as const;
-
-export function Checks() {
-  return (
-    <>
-      <Loaded query={useProbe("doctor", {})}>
-        {(checks) => (
-          <ul className="rows">
-            {checks.map(({ name, health, detail }) => (
-              <li key={name} className="row">
-                <div className="grow">
-                  <strong>{name}</strong>
-                  <p className="soft">{detail}</p>
-                </div>
-                <Badge look={healths[health]} />
-              </li>
-            ))}
-          </ul>
-        )}
-      </Loaded>
-      <Button kind="link" icon={RefreshCw} run={probeAgain}>
-        Check again
-      </Button>
-    </>
-  );
-}
-
-const faults = {
-  lose_reply: "The next write goes through, but its reply is lost",
-  stored_500_before_commit: "The next write meets a server error, and its outcome stays unknown",
-  refund_pending: "The next refund stays pending",
-  reads_down: "Payments cannot be read, until the ledger is healed",
-};
-
-export function Rehearsal() {
-  return (
-    <>
-      <p className="soft">Make the practice ledger misbehave, to see a bad day before it comes.</p>
-      <ul className="rows">
-        {Object.entries(faults).map(([fault, words]) => (
-          <li key={fault} className="row">
-            <span className="grow">{words}</span>
-            <Button
-              label={`Arrange: ${words}`}
-              run={() => call("inject", { fault }).then(() => toast.done(`${words}.`))}
-            >
-              Arrange
-            </Button>
-          </li>
-        ))}
-      </ul>
-      <Button
-        kind="link"
-        run={() => call("heal", {}).then(() => toast.done("The ledger is well."))}
-      >
-        Heal the ledger
-      </Button>
-    </>
   );
 }

@@ -1,8 +1,8 @@
 import { memo, type ReactNode, useCallback, useRef, useState } from "react";
 import { VisuallyHidden } from "react-aria-components";
-import { Tick } from "../kit/fields";
-import { useNextAndPrevious } from "../kit/List";
-import "./backlog.css";
+import { Tick } from "./fields";
+import { useNextAndPrevious } from "./List";
+import { Scroll } from "./Scroll";
 
 /** Defined once, outside any component, so that a row redraws only when it changes. */
 export interface Layout<T> {
@@ -41,8 +41,7 @@ export function PickTable<T>({ layout, rows, ticked, children }: Props<T>) {
   return (
     <>
       <div className="pick-bar row">{children(picked)}</div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-      <div className="scroll pick-scroll" tabIndex={0}>
+      <Scroll className="pick-scroll">
         <table ref={table} className="pick-table" aria-label={layout.label}>
           <thead>
             <tr>
@@ -68,7 +67,7 @@ export function PickTable<T>({ layout, rows, ticked, children }: Props<T>) {
             ))}
           </tbody>
         </table>
-      </div>
+      </Scroll>
     </>
   );
 }
