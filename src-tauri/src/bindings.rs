@@ -5,8 +5,8 @@ use std::path::Path;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
+use crate::background::Signal;
 use crate::commands;
-use crate::shell::Signal;
 
 const NOTICE: &str = "Generated from src-tauri/src/commands.rs by `UPDATE=1 cargo test bindings`.";
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use counterfoil_desk::{CaseQuery, Check, Counts, KeyStatus, ModelChoice, TeamView, WriteFilter};
 use counterfoil_desk::{ExportOrder, Exported};
-use counterfoil_desk::{FilingView, Job, ShownReply, WaitingWrite};
+use counterfoil_desk::{FilingView, Job, Progress, ShownReply, WaitingWrite};
 use counterfoil_domain::batch::BatchView;
 use counterfoil_domain::bulk::ReadyReply;
 use counterfoil_domain::case::{ReleaseOrder, Target};
@@ -134,6 +134,7 @@ commands! {
         close(id: CaseId) -> () = me.close(&id).await?;
         reopen(id: CaseId) -> () = me.reopen(&id).await?;
         cancel(id: CaseId) -> () = me.cancel(&id).await?;
+        resume(id: CaseId) -> () = me.resume_if_wanted(&id).await?;
         refresh(id: CaseId) -> () = me.refresh(&id).await?;
         find_payments(last4: String, amount: String, currency: String, date: Day)
             -> Vec<PaymentView> = {
@@ -173,7 +174,7 @@ commands! {
         offer() -> Option<u32> = shell.offer(&me);
         offered_files() -> Vec<OfferedFile> = shell.offered_files(&me).await?;
         import_files(choices: ImportChoices) -> Imported = shell.import_files(&me, choices).await?;
-        import_progress() -> Option<counterfoil_desk::Progress> = shell.import_progress(&me);
+        import_progress() -> Option<Progress> = shell.import_progress(&me);
         sweep() -> SweepView = shell.sweep(&me);
         start_sweep(since: Day, until: Option<Day>) -> () =
             shell.start_sweep(me, since.0, until.map(|day| day.0))?;

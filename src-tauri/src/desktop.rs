@@ -1,13 +1,14 @@
-//! The clipboard, the save dialog and the browser. The page may reach them only through these.
+//! The clipboard, the file dialogs and the browser. The page may reach them only through these.
 
 use std::fmt::Display;
 use std::path::PathBuf;
 
 use counterfoil_desk::Session;
 use counterfoil_domain::{CaseId, Code, Error, PaymentId, Result};
+use tauri::async_runtime::spawn_blocking;
 use tauri::{Url, Wry};
 use tauri_plugin_clipboard_manager::ClipboardExt;
-use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, FilePath};
+use tauri_plugin_dialog::{DialogExt, FileDialogBuilder};
 
 use crate::shell::Shell;
 
@@ -15,13 +16,20 @@ fn failed(what: &str, fault: impl Display) -> Error {
     Code::Io.because(format!("Counterfoil could not {what}: {fault}."))
 }
 
-type Chosen = Box<dyn FnOnce(Option<FilePath>) + Send>;
+/// `None` if the person cancelled.
+pub async fn path_to_open(dialog: FileDialogBuilder<Wry>) -> Option<PathBuf> {
+    spawn_blocking(|| dialog.blocking_pick_file()).await.ok()??.into_path().ok()
+}
 
-/// Waits for the dialog that `show` opens. `None` if the person cancelled.
-pub async fn chosen_path(show: impl FnOnce(Chosen)) -> Option<PathBuf> {
-    let (chosen, choice) = tokio::sync::oneshot::channel();
-    show(Box::new(|path| drop(chosen.send(path))));
-    choice.await.ok()??.into_path().ok()
+/// `None` if the person cancelled.
+pub async fn path_to_save(dialog: FileDialogBuilder<Wry>) -> Option<PathBuf> {
+    spawn_blocking(|| dialog.blocking_save_file()).await.ok()??.into_path().ok()
+}
+
+/// Empty if the person cancelled.
+pub async fn paths_to_open(dialog: FileDialogBuilder<Wry>) -> Vec<PathBuf> {
+    let chosen = spawn_blocking(|| dialog.blocking_pick_files()).await.ok().flatten();
+    chosen.into_iter().flatten().filter_map(|path| path.into_path().ok()).collect()
 }
 
 impl Shell {
@@ -38,7 +46,7 @@ impl Shell {
         let message = self.session()?.released_eml(id).await?;
         let dialog = self.file_dialog().add_filter("Email", &["eml"]);
         let dialog = dialog.set_file_name(format!("{id}.eml"));
-        let Some(path) = chosen_path(|done| dialog.save_file(done)).await else { return Ok(None) };
+        let Some(path) = path_to_save(dialog).await else { return Ok(None) };
         std::fs::write(&path, message).map_err(|fault| failed("save the reply", fault))?;
         Ok(Some(path.display().to_string()))
     }
@@ -47,7 +55,7 @@ impl Shell {
     pub async fn back_up(&self, admin: &Session) -> Result<Option<String>> {
         let name = format!("counterfoil-{}.db", admin.desk().now().await?.date());
         let dialog = self.file_dialog().set_file_name(name);
-        let Some(path) = chosen_path(|done| dialog.save_file(done)).await else { return Ok(None) };
+        let Some(path) = path_to_save(dialog).await else { return Ok(None) };
         admin.back_up(&path).await?;
         Ok(Some(path.display().to_string()))
     }

@@ -2,16 +2,17 @@
 
 use std::path::PathBuf;
 
-use counterfoil_desk::{CaseImport, Job, Session};
+use counterfoil_desk::{CaseImport, Job, Progress, Session};
 use counterfoil_domain::workspace::{Duty, WorkspaceKind};
 use counterfoil_domain::{Code, Result};
 use counterfoil_intake::{FileContents, ImportChoices, contents, files_in};
 use counterfoil_practice::ledger::LedgerImport;
 use serde::Serialize;
-use tauri_plugin_dialog::DialogExt;
 use ts_rs::TS;
 
-use crate::shell::{Shell, Signal};
+use crate::background::{Signal, blocking};
+use crate::desktop::paths_to_open;
+use crate::shell::Shell;
 
 #[derive(Default)]
 struct Tray {
@@ -58,12 +59,9 @@ impl Shell {
 
     pub async fn choose_files(&self, me: &Session) -> Result<()> {
         me.require(Duty::Work).await?;
-        let (chosen, choice) = tokio::sync::oneshot::channel();
-        let dialog = self.app.dialog().file().set_title("Import");
+        let dialog = self.file_dialog().set_title("Import");
         let dialog = dialog.add_filter("Mail and CSV", &["eml", "mbox", "csv", "tsv", "txt"]);
-        dialog.add_filter("All files", &["*"]).pick_files(|paths| drop(chosen.send(paths)));
-        let paths = choice.await.ok().flatten().unwrap_or_default();
-        self.offer_files(paths.into_iter().filter_map(|path| path.into_path().ok()).collect());
+        self.offer_files(paths_to_open(dialog.add_filter("All files", &["*"])).await);
         Ok(())
     }
 
@@ -84,7 +82,7 @@ impl Shell {
         });
     }
 
-    pub fn import_progress(&self, me: &Session) -> Option<counterfoil_desk::Progress> {
+    pub fn import_progress(&self, me: &Session) -> Option<Progress> {
         self.kept(|tray: &mut Tray| {
             tray.job.as_ref().filter(|_| tray.is_for(me)).map(Job::progress)
         })
@@ -131,11 +129,4 @@ impl Shell {
         })
         .await
     }
-}
-
-async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T> + Send + 'static,
-) -> Result<T> {
-    let outcome = tauri::async_runtime::spawn_blocking(work).await;
-    outcome.map_err(|_| Code::Io.because("The files could not be read."))?
 }

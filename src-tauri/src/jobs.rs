@@ -10,8 +10,9 @@ use counterfoil_domain::{CaseId, Code, Error, Result, WriteId};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::desktop::chosen_path;
-use crate::shell::{Shell, Signal};
+use crate::background::Signal;
+use crate::desktop::path_to_save;
+use crate::shell::Shell;
 
 #[derive(Clone, Serialize, TS)]
 pub struct JobView {
@@ -106,7 +107,7 @@ impl Shell {
         let now = me.desk().now().await?.timestamp().strftime("%F-%H%M").to_string();
         let suggested = format!("replies-{now}.{ending}");
         let dialog = self.file_dialog().add_filter(name, &[ending]).set_file_name(suggested);
-        let Some(path) = chosen_path(|done| dialog.save_file(done)).await else { return Ok(()) };
+        let Some(path) = path_to_save(dialog).await else { return Ok(()) };
         let file = ReplyFile::at(path)?;
         self.begin(me, |me, job| async move {
             let saved = match replies.is_empty() {

@@ -2,6 +2,7 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+mod background;
 #[cfg(test)]
 mod bindings;
 mod commands;
@@ -68,11 +69,12 @@ fn start(app: &App, practice: bool, bundle: Option<PathBuf>) -> Result<(), Box<d
         Bundle::give(app.handle(), file);
     }
     let shell = Shell::new(app.handle().clone(), Homes::locate(None)?);
-    tauri::async_runtime::block_on(shell.start(practice));
-    app.manage(shell);
+    app.manage(shell.clone());
     for window in &app.config().app.windows {
         WebviewWindowBuilder::from_config(app, window)?.on_navigation(is_own_page).build()?;
     }
+    // While the web view's own process starts. Its first command waits until this has returned.
+    tauri::async_runtime::block_on(shell.start(practice));
     Ok(())
 }
 

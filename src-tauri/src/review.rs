@@ -1,7 +1,7 @@
 //! The open bundle, and the dialogs through which a person names a file. The page names none.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use counterfoil_desk::{ExportOrder, Exported};
 use counterfoil_domain::{Code, Result};
@@ -9,7 +9,8 @@ use counterfoil_review::Format;
 use counterfoil_review::bundle::{BundleView, Opened};
 use tauri::{AppHandle, Emitter, Manager};
 
-use crate::desktop::chosen_path;
+use crate::background::{blocking, lock};
+use crate::desktop::{path_to_open, path_to_save};
 use crate::shell::Shell;
 
 /// It belongs to no workspace, and needs nobody signed in.
@@ -20,10 +21,6 @@ pub struct Bundle {
     given: Arc<Mutex<Option<PathBuf>>>,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Bundle {
     pub fn give(app: &AppHandle, file: PathBuf) {
         *lock(&app.state::<Self>().given) = Some(file);
@@ -31,14 +28,12 @@ impl Bundle {
         let _ = app.emit("bundle-given", ());
     }
 
-    /// Reading a large one takes seconds, which no other command should wait for.
     async fn with<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Option<Opened>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let opened = self.opened.clone();
-        let done = tauri::async_runtime::spawn_blocking(move || work(&mut lock(&opened))).await;
-        done.map_err(|_| Code::Damaged.because("The bundle could not be read."))?
+        blocking(move || work(&mut lock(&opened))).await
     }
 
     async fn open(&self, file: Option<PathBuf>) -> Result<Option<BundleView>> {
@@ -80,7 +75,7 @@ impl Shell {
     pub async fn choose_bundle(&self) -> Result<Option<BundleView>> {
         let dialog = self.file_dialog().set_title("Open a bundle");
         let dialog = dialog.add_filter("Bundles", &["jsonl"]).add_filter("All files", &["*"]);
-        self.bundle().open(chosen_path(|done| dialog.pick_file(done)).await).await
+        self.bundle().open(path_to_open(dialog).await).await
     }
 
     /// `None` if the person cancelled.
@@ -94,7 +89,7 @@ impl Shell {
         let name = if let [only] = &order.cases[..] { only.as_str() } else { "cases" };
         let dialog =
             self.file_dialog().set_title("Export").set_file_name(format!("{name}.{extension}"));
-        let Some(path) = chosen_path(|done| dialog.save_file(done)).await else { return Ok(None) };
+        let Some(path) = path_to_save(dialog).await else { return Ok(None) };
         // Asked for again, since the window may have locked meanwhile.
         self.session()?.export(order, &path).await.map(Some)
     }

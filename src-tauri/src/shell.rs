@@ -1,34 +1,18 @@
 //! Which workspace is open and who is signed in. The page holds neither, and cannot forge them.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 use counterfoil_desk::{Desk, Homes, Session, exists, init_logging};
-use counterfoil_domain::view::WriteView;
 use counterfoil_domain::workspace::WorkspaceKind;
-use counterfoil_domain::{CaseId, Code, Error, Name, Result};
+use counterfoil_domain::{Code, Name, Result};
 use counterfoil_practice as practice;
 use secrecy::SecretString;
-use serde::Serialize;
-use tauri::{AppHandle, Emitter, Manager};
+use tauri::AppHandle;
 use tokio::task::JoinSet;
-use ts_rs::TS;
 
-use crate::notify::Announcer;
+use crate::background::{Signal, lock};
 use crate::status::WorkspaceStatus;
-
-/// A run commits in bursts, and the page need not read after each commit.
-const BETWEEN_SIGNALS: Duration = Duration::from_millis(40);
-
-#[derive(Clone, Serialize, TS)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Signal {
-    Changed,
-    /// Work in the background ended in an error.
-    Failed {
-        error: Error,
-    },
-}
 
 #[derive(Clone)]
 pub struct Shell {
@@ -72,7 +56,7 @@ impl Shell {
             None => Ok(()),
         };
         if let Err(error) = opened {
-            *self.state() = Err(error);
+            *lock(&self.open) = Err(error);
         }
     }
 
@@ -95,7 +79,7 @@ impl Shell {
         init_logging(desk.home());
         let (mut tasks, reconciler, collector) = (JoinSet::new(), desk.clone(), desk.clone());
         // Held so that the tasks find this workspace and not the last.
-        let mut state = self.state();
+        let mut state = lock(&self.open);
         if !desk.awaits_sign_in() {
             tasks.spawn(async move { reconciler.keep_reconciling().await });
             tasks.spawn(async move { collector.keep_collecting().await });
@@ -112,37 +96,6 @@ impl Shell {
             let _ = self.sign_in(practice::AGENT, None).await;
         }
         Ok(())
-    }
-
-    /// Passes each change on to the page, and wakes when the idle lock is due.
-    async fn follow(self, desk: Desk) {
-        let (mut changes, mut announcer) = (desk.changes(), Announcer::default());
-        let mut was_offline = false;
-        loop {
-            self.signal(Signal::Changed);
-            let offline = desk.is_offline();
-            if std::mem::replace(&mut was_offline, offline)
-                && !offline
-                && let Ok(Some(seat)) = self.seat()
-            {
-                self.spawn(async move { seat.session.resume_interrupted().await });
-            }
-            if desk.kind() == WorkspaceKind::Live
-                && !offline
-                && let Ok(settings) = desk.settings().await
-                && let Some(minutes) = settings["window.lock_minutes"].as_u64()
-            {
-                let _ = self.with(|open| open.lock_after = Duration::from_secs(60 * minutes));
-            }
-            if !offline && let Ok(Some(seat)) = self.seat() {
-                let _ = announcer.look(&self.app, &seat.session).await;
-            }
-            tokio::time::sleep(BETWEEN_SIGNALS).await;
-            let due = self.with(Open::until_lock).ok().flatten().unwrap_or(Duration::MAX);
-            if let Ok(Err(_closed)) = tokio::time::timeout(due, changes.changed()).await {
-                return;
-            }
-        }
     }
 
     pub async fn sign_in(&self, name: &str, passphrase: Option<SecretString>) -> Result<()> {
@@ -166,6 +119,18 @@ impl Shell {
 
     pub fn lock(&self) -> Result<()> {
         self.with(|open| open.seat.iter_mut().for_each(|seat| seat.locked = true))
+    }
+
+    pub fn lock_after(&self, idle: Duration) {
+        let _ = self.with(|open| open.lock_after = idle);
+    }
+
+    /// The soonest that the lock could fall due, also for someone who signs in meanwhile.
+    pub fn until_lock(&self) -> Option<Duration> {
+        let (seat, lock_after) = self.with(|open| (open.seat.clone(), open.lock_after)).ok()?;
+        let active = seat.filter(|seat| !seat.locked).map(|seat| seat.active);
+        let idle = active.and_then(|active| active.elapsed().ok()).unwrap_or_default();
+        (!lock_after.is_zero()).then(|| lock_after.saturating_sub(idle))
     }
 
     /// Only a person's own input counts as activity, and it never undoes a lock.
@@ -195,52 +160,9 @@ impl Shell {
         seat.map(|seat| seat.session).ok_or_else(|| Code::SignInRequired.because("Sign in first."))
     }
 
-    /// Runs a case in the background, where several may run at once.
-    pub fn run(&self, id: CaseId) -> Result<()> {
-        let session = self.session()?;
-        self.spawn(async move {
-            match session.run(&id).await {
-                Err(error) if error.code != Code::CaseBusy => Err(error),
-                _ => Ok(()),
-            }
-        });
-        Ok(())
-    }
-
-    /// Lets a case go on after a decision about one of its writes.
-    pub fn resume(&self, session: Session, write: WriteView) -> WriteView {
-        let id = write.case.clone();
-        self.spawn(async move { session.resume_if_wanted(&id).await });
-        write
-    }
-
-    pub fn spawn(&self, work: impl Future<Output = Result<()>> + Send + 'static) {
-        let shell = self.clone();
-        tauri::async_runtime::spawn(async move {
-            // The window says for itself that it is offline, and takes the work up again.
-            if let Some(error) = work.await.err().filter(|error| error.code != Code::Offline) {
-                shell.signal(Signal::Failed { error });
-            }
-        });
-    }
-
-    pub fn signal(&self, signal: Signal) {
-        if let Err(fault) = self.app.emit("signal", signal) {
-            tracing::warn!(%fault, "the window missed a signal");
-        }
-    }
-
-    /// The window's one value of type `S`, for work that outlasts a command.
-    pub fn kept<S: Default + Send + 'static, T>(&self, with: impl FnOnce(&mut S) -> T) -> T {
-        // Only the first of these is kept.
-        self.app.manage(Mutex::<S>::default());
-        let slot = self.app.state::<Mutex<S>>().inner();
-        with(&mut slot.lock().unwrap_or_else(PoisonError::into_inner))
-    }
-
     /// Every look at the state first applies the idle lock, so no timer has to be on time.
     fn with<T>(&self, read: impl FnOnce(&mut Open) -> T) -> Result<T> {
-        let mut state = self.state();
+        let mut state = lock(&self.open);
         let open = state.as_mut().map_err(|error| error.clone())?;
         if let Some(seat) = open.seat.as_mut().filter(|seat| !seat.locked) {
             let idle = seat.active.elapsed().unwrap_or_default();
@@ -250,18 +172,5 @@ impl Shell {
             }
         }
         Ok(read(open))
-    }
-
-    fn state(&self) -> MutexGuard<'_, Result<Open>> {
-        self.open.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Open {
-    /// The soonest that the lock could fall due, also for someone who signs in meanwhile.
-    fn until_lock(&mut self) -> Option<Duration> {
-        let seat = self.seat.as_ref().filter(|seat| !seat.locked);
-        let idle = seat.and_then(|seat| seat.active.elapsed().ok()).unwrap_or_default();
-        (!self.lock_after.is_zero()).then(|| self.lock_after.saturating_sub(idle))
     }
 }

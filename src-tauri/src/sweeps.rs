@@ -11,7 +11,8 @@ use jiff::civil::Date;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::shell::{Shell, Signal};
+use crate::background::Signal;
+use crate::shell::Shell;
 
 /// Reading commits nothing, so nothing else tells the page of its progress.
 const BETWEEN_SIGNALS: Duration = Duration::from_millis(200);

@@ -1096,6 +1096,7 @@ export type Commands = {
   close: { input: { id: CaseId }; output: null };
   reopen: { input: { id: CaseId }; output: null };
   cancel: { input: { id: CaseId }; output: null };
+  resume: { input: { id: CaseId }; output: null };
   refresh: { input: { id: CaseId }; output: null };
   find_payments: { input: { last4: string; amount: string; currency: string; date: Day }; output: Array<PaymentView> };
   link: { input: { id: CaseId; typed: string; verified: string | null }; output: null };

@@ -1,10 +1,11 @@
-import { useState } from "react";
-import { useDesk } from "../api/desk";
+import { useEffect, useState } from "react";
+import { call, useDesk } from "../api/desk";
 import type { CaseId, CaseView, Step } from "../api/generated";
 import { SignedInContext, useWorkspace } from "../app/context";
 import { useCommands } from "../commands/registry";
 import { Evidence } from "../evidence/Evidence";
 import { Loaded } from "../kit/States";
+import { toast } from "../kit/toasts";
 import { ReplyEditor } from "../reply/ReplyEditor";
 import { ActionBar } from "./ActionBar";
 import { CaseHeader } from "./CaseHeader";
@@ -35,6 +36,12 @@ function CaseFile({ view, steps }: { view: CaseView; steps: Step[] }) {
   const editing = workspace.me.works && (writing || (view.has_draft && view.state !== "closed"));
   const commands = caseCommands(view, workspace, editing ? null : () => setWriting(true));
   useCommands(Object.values(commands).flat());
+  // Its write may have been decided elsewhere, such as on the command line. Rust knows if it was.
+  const paused =
+    workspace.me.works && view.state === "open" && view.writes.length > 0 && !view.batch;
+  useEffect(() => {
+    if (paused) call("resume", { id: view.id }).catch(toast.failure);
+  }, [paused, view.id]);
   return (
     <>
       <article className="pane" aria-label="Case">
