@@ -35,3 +35,6 @@ export function age(ms: number): { words: string | null; lasts: number } {
   const unit = ms < HOUR ? MINUTE : HOUR;
   return { words: ms < MINUTE ? null : span(ms), lasts: unit - (ms % unit) };
 }
+
+/** A wait, lengthened so that it ends on one of the clock's minutes. */
+export const onTheMinute = (ms: number) => ms + MINUTE - ((Date.now() + ms) % MINUTE);

@@ -1,12 +1,12 @@
 import { useEffect, useReducer } from "react";
-import { age, moment } from "../format/time";
+import { age, moment, onTheMinute } from "../format/time";
 
-/** It redraws only when its words would change. */
+/** It redraws only when its words have changed, and then together with every other. */
 export function Age({ of, ago }: { of: string; ago?: boolean }) {
   const [, redraw] = useReducer((turn: number) => turn + 1, 0);
   const { words, lasts } = age(Math.max(0, Date.now() - Date.parse(of)));
   useEffect(() => {
-    const timer = setTimeout(redraw, lasts);
+    const timer = setTimeout(redraw, onTheMinute(lasts));
     return () => clearTimeout(timer);
   });
   return (
