@@ -36,6 +36,11 @@ impl Time {
         Self::from_seconds(since_epoch.as_secs())
     }
 
+    /// Midnight UTC after `date`: the exclusive end of a period that includes it.
+    pub fn end_of(date: Date) -> Self {
+        Self::start_of(date).plus(DAY)
+    }
+
     pub fn millis(self) -> i64 {
         self.0
     }
@@ -64,6 +69,11 @@ impl Time {
     /// Zero when `earlier` is in fact later.
     pub fn since(self, earlier: Self) -> Duration {
         Duration::from_millis(u64::try_from(self.0 - earlier.0).unwrap_or(0))
+    }
+
+    /// Whichever of the two is earlier.
+    pub(crate) fn apart_from(self, other: Self) -> Duration {
+        Duration::from_millis(self.0.abs_diff(other.0))
     }
 }
 

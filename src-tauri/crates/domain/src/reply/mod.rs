@@ -1,43 +1,21 @@
 //! The reply check: deterministic, offline, and the same whoever typed the reply.
+//!
+//! A reply passes through five stages, each of which knows only those before it:
+//! [`words`], [`sentences`], [`claims`], [`subjects`] and [`judge`].
 
-mod admissions;
-mod amounts;
-mod atoms;
-mod certainty;
 mod claims;
-mod clause;
-mod counts;
-mod dates;
-mod day;
-mod denials;
-mod details;
-mod ellipsis;
-mod figure;
-mod ids;
 mod judge;
-mod meanings;
-mod prospects;
-mod referent;
-mod repeats;
 mod report;
-mod roles;
-mod rulings;
-mod scope;
 mod sentences;
-mod statements;
-mod status;
-mod subject;
-mod tallies;
-mod tokens;
-mod unread;
-mod vocabulary;
+mod subjects;
+mod words;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use self::atoms::Span;
 use self::judge::Judge;
 use self::report::Report;
+use self::words::Span;
 use crate::evidence::{Completeness, Payment};
 use crate::{PaymentId, Time};
 
@@ -122,7 +100,7 @@ pub fn check(text: &str, grounds: &Grounds<'_>) -> Reply {
         report.block(ProblemKind::TooLong, Span { start: MAX_CHARS, end: chars.len() }, why, None);
         return report.finish(text, &chars, &[]);
     }
-    if chars.iter().all(|&c| c.is_whitespace() || atoms::is_invisible(c)) {
+    if chars.iter().all(|&c| c.is_whitespace() || words::is_invisible(c)) {
         let whole = Span { start: 0, end: chars.len() };
         report.block(ProblemKind::Unsettled, whole, "The reply is empty.", None);
     }
@@ -135,13 +113,12 @@ pub fn check(text: &str, grounds: &Grounds<'_>) -> Reply {
             Some(String::new()),
         );
     }
-    let tokens = tokens::tokens(&chars, &atoms::atoms(&chars), grounds, &mut report);
+    let tokens = words::tokens(&chars, grounds, &mut report);
     let sentences = sentences::sentences(&tokens, &chars);
     let mut judge = Judge::new(grounds, &tokens, &sentences, &mut report);
     for sentence in &sentences {
         if sentence.is_foreign(&chars) {
-            let why = "The check reads only English. Confirm what this sentence says.";
-            judge.report.review(ProblemKind::OtherLanguage, sentence.span, why);
+            judge.foreign(sentence);
         } else {
             judge.sentence(sentence);
         }

@@ -1,7 +1,7 @@
 //! Collects problems and verified spans into a [`Reply`].
 
-use super::atoms::Span;
-use super::{Grounds, Problem, ProblemKind, Reply, Verdict, VerifiedFact};
+use crate::reply::words::Span;
+use crate::reply::{Grounds, Problem, ProblemKind, Reply, Verdict, VerifiedFact};
 
 /// A problem quotes no more than this on either side of itself, so that the result stays linear.
 const QUOTED: usize = 500;

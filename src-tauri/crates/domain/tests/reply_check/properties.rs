@@ -9,7 +9,7 @@ use crate::ledgers::{LEDGERS, grounds};
 fn any_text_gets_a_verdict_with_valid_spans() {
     let mut rng = Rng::with_seed(1);
     let replies = include_str!("data/replies.jsonl").split_whitespace();
-    let vocabulary = include_str!("../../src/reply/vocabulary.toml").split([',', '|', '"']);
+    let vocabulary = include_str!("../../src/reply/words/vocabulary.toml").split([',', '|', '"']);
     let words: Vec<&str> = replies.chain(vocabulary).collect();
     let marks: Vec<char> = "\n\n.,:;|-_*'$€@/\\?…•0159\u{200b}\u{301}ﬁ½İ".chars().collect();
     for _ in 0..4000 {

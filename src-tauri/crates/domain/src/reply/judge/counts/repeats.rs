@@ -1,0 +1,129 @@
+//! Whether one payment repeats another: "a duplicate", "separate orders", "two subscriptions".
+
+use std::collections::BTreeSet;
+
+use crate::evidence::{Payment, PaymentStatus};
+use crate::reply::ProblemKind;
+use crate::reply::judge::truth::Truth;
+use crate::reply::judge::{Judge, Statement};
+use crate::reply::subjects::Reach;
+use crate::reply::words::Tag;
+
+impl Judge<'_, '_> {
+    pub(super) fn no_duplicate(&mut self, at: usize, statement: &Statement<'_>) {
+        let (clause, pool) = (&statement.clause, &statement.pool);
+        let pool = if pool.payments.len() < 2 { &self.scope } else { pool };
+        let taken: Vec<usize> = pool
+            .payments
+            .iter()
+            .copied()
+            .filter(|&index| self.ledger.payments[index].status.took_money())
+            .collect();
+        let tag = clause.tokens[at].tag;
+        let truth = match tag {
+            // "No other charges" speaks of all that the reply has not mentioned.
+            Tag::Other | Tag::New if self.ledger.payments.len() > self.scope.payments.len() => {
+                Truth::Maybe
+            }
+            // An attempt counts whether or not it took money.
+            Tag::Second if clause.noun_after(at) == Some(Tag::Entry) && pool.payments.len() > 1 => {
+                Truth::Maybe
+            }
+            _ if taken.len() < 2 => Truth::Yes,
+            Tag::Duplicate if !self.ledger.has_repeat(&taken) => Truth::Yes,
+            Tag::Duplicate if pool.sure && self.unreturned(&taken) > 1 => self.are_separate(&taken),
+            Tag::Second if pool.sure && self.ledger.are_repeats(&taken) => Truth::No,
+            _ => Truth::Maybe,
+        };
+        let shown = pool.payments.clone();
+        self.rule_on_denial(truth, clause.tokens[at].span, &shown);
+    }
+
+    /// "It was a duplicate", "there is a second charge".
+    pub(super) fn duplicate(&mut self, at: usize, statement: &Statement<'_>) {
+        let payments = self.compared(statement);
+        let apart = statement.clause.tokens[at].tag == Tag::Duplicate
+            && self.are_separate(&payments) == Truth::Yes;
+        if (payments.len() < 2 || apart) && !(statement.clause.hedged && apart) {
+            self.rule(
+                Truth::Maybe,
+                ProblemKind::WrongStatus,
+                statement.clause.tokens[at].span,
+                &payments,
+                None,
+            );
+        }
+    }
+
+    /// "We owe you $75", "no refund is due": money is owed while a repeat has not gone back.
+    pub(super) fn owed(&mut self, at: usize, statement: &Statement<'_>) {
+        let is_kept = |index: &usize| {
+            let status = self.ledger.payments[*index].status;
+            status.took_money() && status != PaymentStatus::Refunded
+        };
+        let kept: Vec<usize> = self.scope.payments.iter().copied().filter(is_kept).collect();
+        let agrees = self.ledger.has_repeat(&kept) != statement.clause.stances[at].negated;
+        let (truth, span) = (Truth::of(agrees).max(Truth::Maybe), statement.clause.tokens[at].span);
+        self.rule(truth, ProblemKind::WrongStatus, span, &kept, None);
+    }
+
+    pub(in crate::reply::judge) fn compared(&self, statement: &Statement<'_>) -> Vec<usize> {
+        let named = Some(&statement.subject)
+            .filter(|subject| subject.reach == Reach::Each && subject.payments.len() > 1);
+        named.map_or(&self.scope.payments, |subject| &subject.payments).clone()
+    }
+
+    /// Whether the payments are for different things.
+    pub(super) fn are_separate(&self, indices: &[usize]) -> Truth {
+        if indices.len() < 2 || indices.len() > 24 {
+            return Truth::Maybe;
+        }
+        let differ = |a: &Option<String>, b: &Option<String>| a.is_some() && b.is_some() && a != b;
+        let for_different_things = |a: &Payment, b: &Payment| {
+            differ(&a.order, &b.order)
+                || differ(&a.subscription, &b.subscription)
+                || (a.order.is_none() && differ(&a.invoice, &b.invoice))
+        };
+        let pairs = indices
+            .iter()
+            .enumerate()
+            .flat_map(|(at, a)| indices[..at].iter().map(move |b| [*b, *a]));
+        let truths = pairs.map(|pair| {
+            let [a, b] = pair.map(|index| &self.ledger.payments[index]);
+            let same_order = a.order.is_some() && a.order == b.order;
+            match () {
+                () if for_different_things(a, b)
+                    || (!same_order && !self.ledger.are_repeats(&pair)) =>
+                {
+                    Truth::Yes
+                }
+                () if differ(&a.description, &b.description) && !same_order => Truth::Maybe,
+                () => Truth::No,
+            }
+        });
+        truths.min().unwrap_or(Truth::Maybe)
+    }
+
+    pub(super) fn subscriptions(&mut self, count: usize, at: usize, statement: &Statement<'_>) {
+        if statement.clause.stances[at].negated || count == 1 && !statement.clause.has(&[Tag::Only])
+        {
+            return;
+        }
+        let distinct = |payments: &[usize]| {
+            let ids = payments
+                .iter()
+                .filter_map(|&index| self.ledger.payments[index].subscription.as_deref());
+            ids.collect::<BTreeSet<_>>().len()
+        };
+        let truth = Truth::of(
+            distinct(&self.scope.payments) == count || distinct(&self.ledger.all()) == count,
+        );
+        self.rule(
+            truth.max(Truth::Maybe),
+            ProblemKind::WrongStatus,
+            statement.clause.tokens[at].span,
+            &statement.pool.payments,
+            None,
+        );
+    }
+}
