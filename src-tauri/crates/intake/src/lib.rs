@@ -1,9 +1,8 @@
 //! Mail and CSV files in, plain records out. What becomes of a record is decided elsewhere.
 
-mod amounts;
 mod body;
-mod dates;
 mod file;
+mod lines;
 mod mail;
 mod payments;
 mod table;
@@ -11,12 +10,10 @@ mod tickets;
 
 use std::path::{Path, PathBuf};
 
-pub use amounts::DecimalMark;
 use counterfoil_domain::case::Letter;
 use counterfoil_domain::{Code, Result, Time};
-pub use dates::DateOrder;
 pub use file::files_in;
-pub use payments::{Export, Row};
+pub use payments::{DateOrder, DecimalMark, Export, Row};
 use serde::{Deserialize, Serialize};
 pub use tickets::{Columns, Sheet};
 use ts_rs::TS;
@@ -104,7 +101,7 @@ fn messages(path: &Path, choices: &ImportChoices) -> Result<Vec<Found>> {
                 "{} is a Stripe payments export, not a list of tickets. `ledger import` loads it.",
                 table.name
             ))),
-            table => tickets::read(table, choices),
+            table => tickets::read(path, table, choices),
         },
     }
 }

@@ -1,6 +1,6 @@
 //! A CSV file as spreadsheets save it: any separator, and whatever stands above the header.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{Cursor, Read};
 use std::path::Path;
 
 use counterfoil_domain::text::shorten;
@@ -9,14 +9,13 @@ use csv::{ReaderBuilder, StringRecord};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::file::{self, MIB};
+use crate::file;
+use crate::lines::{BUFFER, LONGEST_ROW, Lines};
 
 /// In MiB. A million payments with every column take about 600.
 const LARGEST: u64 = 2048;
-const LONGEST_ROW: u64 = MIB;
 /// The header is sought within this many bytes and rows.
 const HEAD: (u64, usize) = (64 << 10, 50);
-const BUFFER: usize = 32 << 10;
 
 pub(crate) struct Table {
     pub name: String,
@@ -104,8 +103,8 @@ impl Table {
             .then(|| "The file ends in the middle of this row.".into())
     }
 
-    pub fn refuse(&self, why: impl std::fmt::Display) -> Error {
-        Code::InvalidInput.because(format!("{}, line {}: {why}", self.name, self.line))
+    pub fn refuse(&self, code: Code, why: impl std::fmt::Display) -> Error {
+        code.because(format!("{}, line {}: {why}", self.name, self.line))
     }
 
     fn read(&mut self) -> Result<bool> {
@@ -123,7 +122,10 @@ impl Table {
                     _ => after.saturating_sub(breaks() + u64::from(!open_quote)),
                 };
                 if open_quote {
-                    return Err(self.refuse("a quotation mark opens a cell and is never closed."));
+                    return Err(self.refuse(
+                        Code::InvalidInput,
+                        "a quotation mark opens a cell and is never closed.",
+                    ));
                 }
                 Ok(true)
             }
@@ -162,54 +164,4 @@ fn find_header(head: &[u8], known: impl Fn(&str) -> bool) -> (u8, usize) {
         }
     }
     (best.1, best.2)
-}
-
-/// Ends every line with one line feed, so that lines are counted as an editor counts them.
-struct Lines {
-    source: BufReader<Box<dyn Read + Send>>,
-    last: u8,
-    /// The bytes given out since the present row began.
-    in_row: u64,
-    /// The last line had no ending of its own.
-    unfinished: bool,
-    /// A row that is whole never needs to read this far.
-    ended: bool,
-}
-
-impl Lines {
-    fn new(source: Box<dyn Read + Send>) -> Self {
-        let source = BufReader::with_capacity(BUFFER, source);
-        Self { source, last: b'\n', in_row: 0, unfinished: false, ended: false }
-    }
-}
-
-impl Read for Lines {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        if self.in_row > LONGEST_ROW {
-            return Err(io::ErrorKind::FileTooLarge.into());
-        }
-        if self.last == b'\r' && self.source.fill_buf()?.starts_with(b"\n") {
-            self.source.consume(1);
-        }
-        let read = self.source.read(out)?;
-        let Some(&last) = out[..read].last() else {
-            self.ended = matches!(std::mem::replace(&mut self.last, b'\n'), b'\n' | b'\r');
-            self.unfinished |= !self.ended;
-            return if self.ended { Ok(0) } else { b"\n".as_slice().read(out) };
-        };
-        (self.last, self.in_row) = (last, self.in_row + read as u64);
-        if !out[..read].contains(&b'\r') {
-            return Ok(read);
-        }
-        let (mut kept, mut before) = (0, 0);
-        for place in 0..read {
-            let byte = out[place];
-            if (before, byte) != (b'\r', b'\n') {
-                out[kept] = if byte == b'\r' { b'\n' } else { byte };
-                kept += 1;
-            }
-            before = byte;
-        }
-        Ok(kept)
-    }
 }

@@ -77,8 +77,9 @@ pub(crate) fn sheet(mut table: Table) -> Result<Sheet> {
     })
 }
 
-pub(crate) fn read(mut table: Table, choices: &ImportChoices) -> Result<Vec<Found>> {
-    file::open(Path::new(&table.name), MOST_TEXT)?;
+pub(crate) fn read(path: &Path, mut table: Table, choices: &ImportChoices) -> Result<Vec<Found>> {
+    // Tickets are held in memory, so their limit is lower than a table's.
+    file::open(path, MOST_TEXT)?;
     let (chosen, file) = (&choices.columns, table.name.clone());
     let email = column(&table, chosen.email.as_deref(), EMAIL)?;
     let message = column(&table, chosen.message.as_deref(), MESSAGE)?;
@@ -105,7 +106,7 @@ pub(crate) fn read(mut table: Table, choices: &ImportChoices) -> Result<Vec<Foun
         if choices.encoding.is_none() && [email, message, subject].into_iter().any(garbled) {
             let why = "the text is not UTF-8. Save the file as CSV UTF-8, or name its encoding, \
                        such as --encoding windows-1252.";
-            return Err(Code::UnknownEncoding.because(table.refuse(why).message));
+            return Err(table.refuse(Code::UnknownEncoding, why));
         }
         any_address |= table.cell(email).contains('@');
         let letter = match table.misshapen() {

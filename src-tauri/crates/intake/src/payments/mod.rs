@@ -1,12 +1,16 @@
 //! Stripe's payments export, of any generation. Columns are found by name.
 
+mod amounts;
+mod dates;
 mod layout;
 mod row;
 mod spelling;
 
 use std::path::Path;
 
+pub use amounts::DecimalMark;
 use counterfoil_domain::{Code, Result};
+pub use dates::DateOrder;
 pub use row::Row;
 
 use self::layout::Layout;

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use counterfoil_domain::money::Currency;
 use counterfoil_domain::text::shorten;
-use counterfoil_domain::{Code, Error, Result, Time};
+use counterfoil_domain::{Code, Result, Time};
 
+use super::amounts::{DecimalMark, Figure};
+use super::dates::{DateOrder, DateSurvey, Stamp};
 use super::layout::{Layout, is_known};
 use crate::ImportChoices;
-use crate::amounts::{DecimalMark, Figure};
-use crate::dates::{DateOrder, DateSurvey, Stamp};
 use crate::table::Table;
 
 pub(super) struct Spelling {
@@ -35,24 +35,27 @@ impl Spelling {
     pub fn time(&mut self, table: &Table, cell: &str) -> Result<Option<Time>> {
         let Some(stamp) = Stamp::parse(cell) else { return Ok(None) };
         if stamp.seconds.is_none() && !self.survey()?.dates.any_time_of_day {
-            return Err(table.refuse(format!(
-                "the date {:?} has no time of day, nor has any other, so a duplicate cannot be \
+            return Err(table.refuse(
+                Code::InvalidInput,
+                format!(
+                    "the date {:?} has no time of day, nor has any other, so a duplicate cannot be \
                  told from a second purchase. Use the file as Stripe exported it.",
-                shorten(cell, 40)
-            )));
+                    shorten(cell, 40)
+                ),
+            ));
         }
         let order = match stamp.order.or(self.choices.date_order) {
             Some(order) => order,
             None => self.survey()?.dates.order().map_err(|why| {
                 let remedy = "Give the date order: --date-order dmy, mdy or ymd.";
-                ambiguous(Code::AmbiguousDates, table, format!("the date {cell:?} {why}. {remedy}"))
+                table.refuse(Code::AmbiguousDates, format!("the date {cell:?} {why}. {remedy}"))
             })?,
         };
         let time = stamp.time(order);
         let other = [DateOrder::Dmy, DateOrder::Mdy].into_iter().find_map(|it| stamp.time(it));
         if time.is_none() && other.is_some() {
             let why = format!("the date {cell:?} does not fit the date order that was given.");
-            return Err(ambiguous(Code::AmbiguousDates, table, why));
+            return Err(table.refuse(Code::AmbiguousDates, why));
         }
         Ok(time)
     }
@@ -75,7 +78,7 @@ impl Spelling {
                 "the amount {cell:?} is ambiguous: it could mean thousands or decimals. Give the \
                  decimal mark: --decimal point or comma."
             );
-            ambiguous(Code::AmbiguousAmounts, table, why)
+            table.refuse(Code::AmbiguousAmounts, why)
         })?;
         Ok(figure.minor_units(currency, mark))
     }
@@ -109,8 +112,4 @@ impl Survey {
         }
         Ok(survey)
     }
-}
-
-fn ambiguous(code: Code, table: &Table, why: String) -> Error {
-    Error { code, ..table.refuse(why) }
 }

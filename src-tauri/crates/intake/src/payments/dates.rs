@@ -25,7 +25,7 @@ const ORDERS: [DateOrder; 3] = [DateOrder::Dmy, DateOrder::Mdy, DateOrder::Ymd];
 
 /// A date as written, before the order of its three numbers is known.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stamp {
+pub(super) struct Stamp {
     numbers: [i16; 3],
     /// The order, where the spelling itself gives it.
     pub order: Option<DateOrder>,
@@ -138,7 +138,7 @@ fn offset(zone: &str) -> Option<i64> {
 
 /// What all of a file's dates say about their order.
 #[derive(Default)]
-pub(crate) struct DateSurvey {
+pub(super) struct DateSurvey {
     /// For each order: how many dates it reads, and the earliest and latest of them.
     fits: [(u64, Option<(Time, Time)>); 3],
     /// The dates that some order reads.

@@ -17,7 +17,7 @@ pub enum DecimalMark {
 }
 
 /// A figure in major units, without its currency.
-pub(crate) struct Figure<'a> {
+pub(super) struct Figure<'a> {
     digits: &'a str,
     power: i32,
 }
