@@ -7,7 +7,6 @@ use counterfoil_domain::money::{Currency, Money};
 use counterfoil_domain::review::Summary;
 use counterfoil_domain::run::Outcome;
 use counterfoil_domain::text::name_of;
-use counterfoil_domain::time::DAY;
 use counterfoil_domain::{Code, Result, Time};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
@@ -44,7 +43,7 @@ impl Dates {
         if self.since.zip(self.until).is_some_and(|(since, until)| until < since) {
             return Err(Code::InvalidInput.because("The last date is before the first."));
         }
-        let end = self.until.map(|date| Time::start_of(date).plus(DAY));
+        let end = self.until.map(Time::end_of);
         let start = self.since.map(Time::start_of).unwrap_or_default();
         Ok(start..end.unwrap_or(Time::from_millis(i64::MAX)))
     }

@@ -1,9 +1,8 @@
 //! Everything that can happen to a case. This is a stored format: add to it, and change nothing.
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
-use super::{Envelope, Link, Release, SourceKey, Target};
+use super::{Envelope, Link, Release, SourceKey, Stop, Target};
 use crate::batch::Fate;
 use crate::evidence::{Coverage, Payment, ReadFailure, Source};
 use crate::run::{Answer, Cause, Discard, Driver, DriverFailure, Gate, ToolResult, Turn, Usage};
@@ -186,69 +185,5 @@ impl Event {
     /// A reviewer's events change nothing about the case.
     pub(crate) fn is_review(&self) -> bool {
         matches!(self, Self::Reviewed { .. } | Self::StepCommented { .. })
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-pub struct Stop {
-    pub reason: StopCause,
-    pub detail: String,
-}
-
-/// Why a case was escalated.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum StopCause {
-    Refusal,
-    Truncated,
-    Context,
-    Protocol,
-    Provider,
-    Budget,
-    NoProgress,
-    Incomplete,
-    ReplyBlocked,
-    DriverAsked,
-    Cancelled,
-    RefundFailed,
-}
-
-impl StopCause {
-    pub fn plain_words(self) -> &'static str {
-        match self {
-            Self::Refusal => "Claude declined this case",
-            Self::Truncated => "Claude's answer kept being cut off",
-            Self::Context => "The case is too long for Claude",
-            Self::Protocol => "Claude's response made no sense",
-            Self::Provider => "Claude could not be reached",
-            Self::Budget => "The budget ran out",
-            Self::NoProgress => "The investigation went in circles",
-            Self::Incomplete => "The answer was incomplete",
-            Self::ReplyBlocked => "The draft failed the reply check",
-            Self::DriverAsked => "This case needs a person",
-            Self::Cancelled => "Cancelled",
-            Self::RefundFailed => "A refund failed",
-        }
-    }
-
-    /// What a person can do about it.
-    pub fn advice(self) -> &'static str {
-        match self {
-            Self::Refusal | Self::Context => "Hand it to the playbook, or finish by hand.",
-            Self::Budget => {
-                "A supervisor can extend the budget. Or hand it to the playbook, or finish by hand."
-            }
-            Self::ReplyBlocked => "Mend the draft, retry, or hand it to the playbook.",
-            Self::DriverAsked => "Give an instruction, or finish by hand.",
-            Self::RefundFailed => {
-                "Tell the customer, and refund again or repay them in another way."
-            }
-            Self::Truncated
-            | Self::Protocol
-            | Self::Provider
-            | Self::NoProgress
-            | Self::Incomplete
-            | Self::Cancelled => "Retry, hand it to the playbook, or finish by hand.",
-        }
     }
 }

@@ -5,18 +5,22 @@ mod change;
 mod custody;
 mod event;
 mod handling;
+mod letter;
 mod links;
 mod observe;
 mod origin;
 mod release;
+mod stop;
 
 pub use change::{Change, Context, Terms};
 pub(crate) use change::{Footing, RULES_VERSION};
-pub use event::{Event, Stop, StopCause};
+pub use event::Event;
+pub use letter::{Attachment, Envelope, Letter, Threading};
 pub use links::{Link, Target};
-pub use origin::{Attachment, Envelope, Letter, Origin, SourceKey, Threading};
+pub use origin::{Origin, SourceKey};
 pub use release::{AfterRelease, Draft, Release, ReleaseOrder, Released};
 use serde::{Deserialize, Serialize};
+pub use stop::{Stop, StopCause};
 use ts_rs::TS;
 
 use crate::batch::Stays;

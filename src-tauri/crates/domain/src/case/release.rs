@@ -63,8 +63,20 @@ impl Case {
         self.check_reply_as(text, self.is_stale_since(self.reread_at), now)
     }
 
-    pub fn draft_text(&self) -> Option<&str> {
+    pub(crate) fn draft_text(&self) -> Option<&str> {
         self.draft.as_ref().map(|draft| draft.text.as_str())
+    }
+
+    /// Refuses what has just been released, so that a double click sends one reply.
+    pub fn text_to_release(&self, order: &ReleaseOrder) -> Result<String> {
+        let text = order.text.as_deref().or(self.draft_text()).map(mask_cards);
+        let last = self.released.last().map(|released| &released.release.text);
+        match text.filter(|text| !text.trim().is_empty()) {
+            Some(text) if self.draft.is_some() || last != Some(&text) => Ok(text),
+            _ if last.is_some() => Err(Code::NoDraft
+                .because("The last reply has been released, and there is no new draft.")),
+            _ => Err(Code::NoDraft.because("There is no draft yet. Run the case, or write one.")),
+        }
     }
 
     fn check_reply_as(&self, text: &str, stale: bool, now: Time) -> Reply {
@@ -149,19 +161,5 @@ impl Change<'_> {
         let release = Release { text, to, verdict: reply.verdict, confirmed, stale, then };
         self.emit(Event::ReplyReleased { release });
         Ok(reply)
-    }
-}
-
-impl Case {
-    /// Refuses what has just been released, so that a double click sends one reply.
-    pub fn text_to_release(&self, order: &ReleaseOrder) -> Result<String> {
-        let text = order.text.as_deref().or(self.draft_text()).map(mask_cards);
-        let last = self.released.last().map(|released| &released.release.text);
-        match text.filter(|text| !text.trim().is_empty()) {
-            Some(text) if self.draft.is_some() || last != Some(&text) => Ok(text),
-            _ if last.is_some() => Err(Code::NoDraft
-                .because("The last reply has been released, and there is no new draft.")),
-            _ => Err(Code::NoDraft.because("There is no draft yet. Run the case, or write one.")),
-        }
     }
 }

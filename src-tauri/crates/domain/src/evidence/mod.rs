@@ -32,7 +32,7 @@ pub struct Evidence {
 }
 
 #[derive(Clone, Debug)]
-pub struct Provenance {
+pub(crate) struct Provenance {
     created: Time,
     pub read_at: Time,
     pub source: Source,
@@ -57,7 +57,7 @@ impl Evidence {
         self.position(id).map(|position| &self.payments[position])
     }
 
-    pub fn provenance(&self, id: &PaymentId) -> Option<&Provenance> {
+    pub(crate) fn provenance(&self, id: &PaymentId) -> Option<&Provenance> {
         self.provenance.get(id)
     }
 
@@ -68,6 +68,11 @@ impl Evidence {
     /// The latest lookup that brought an answer.
     pub fn coverage(&self) -> Option<&Coverage> {
         self.coverage.as_ref()
+    }
+
+    /// What that lookup did not cover.
+    pub(crate) fn gaps(&self) -> &[Gap] {
+        self.coverage.as_ref().map_or(&[], |coverage| &coverage.gaps)
     }
 
     pub fn completeness(&self) -> Completeness {

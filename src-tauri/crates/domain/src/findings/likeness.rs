@@ -69,7 +69,7 @@ pub(super) struct Likeness {
 
 impl Likeness {
     pub fn of(a: &Marked<'_>, b: &Marked<'_>) -> Self {
-        let gap = a.created.since(b.created).max(b.created.since(a.created));
+        let gap = a.created.apart_from(b.created);
         let cards = Cards::of(a, b);
         // A hold that lapses after a week and is then charged is no renewal.
         let billed = |each: &Marked<'_>| {

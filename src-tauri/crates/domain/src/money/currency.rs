@@ -1,3 +1,5 @@
+//! A currency, and how the provider counts it.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -40,12 +42,12 @@ impl Currency {
     }
 
     /// Stripe documents two different exponents for Ugandan shillings.
-    pub fn exponent_in_doubt(self) -> bool {
+    pub(crate) fn exponent_in_doubt(self) -> bool {
         self.as_str() == "ugx"
     }
 
     /// Other currencies are written with their code, which nobody can misread.
-    pub fn symbol(self) -> Option<&'static str> {
+    pub(crate) fn symbol(self) -> Option<&'static str> {
         match self.as_str() {
             "usd" => Some("$"),
             "eur" => Some("€"),

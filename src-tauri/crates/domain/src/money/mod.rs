@@ -51,7 +51,7 @@ impl fmt::Display for Money {
 }
 
 /// `units` of ten to the minus `exponent`, with every decimal place.
-pub fn format_decimal(units: i64, exponent: u32) -> String {
+pub(crate) fn format_decimal(units: i64, exponent: u32) -> String {
     let (sign, scale) = (if units < 0 { "-" } else { "" }, 10_u64.pow(exponent));
     let (whole, fraction) = (units.unsigned_abs() / scale, units.unsigned_abs() % scale);
     match exponent as usize {
@@ -61,7 +61,7 @@ pub fn format_decimal(units: i64, exponent: u32) -> String {
 }
 
 /// A typed decimal as whole units of ten to the minus `exponent`. It never rounds or guesses.
-pub fn parse_decimal(typed: &str, exponent: u32) -> Result<i64> {
+pub(crate) fn parse_decimal(typed: &str, exponent: u32) -> Result<i64> {
     let typed = typed.trim();
     let refuse = |why: &str| {
         Code::InvalidAmount.because(format!("{:?} {why}.", crate::text::shorten(typed, 40)))

@@ -2,7 +2,7 @@
 
 use super::facts;
 use super::memory::Memory;
-use super::rules::{Cause, Conclusion, is_unfinished};
+use super::rules::{Cause, Conclusion};
 use crate::evidence::PaymentStatus;
 use crate::findings::{Finding, FindingKind, Strength};
 use crate::run::Claim;
@@ -33,7 +33,8 @@ pub(super) fn draft(
     let (mut lines, mut outlook, mut claims) = (Vec::new(), Vec::new(), Vec::new());
     for payment in payments {
         let write = memory.latest_write(&payment.id);
-        if write.is_some_and(|write| is_unfinished(write) || write.state == WriteState::Abandoned) {
+        if write.is_some_and(|write| write.state.is_open() || write.state == WriteState::Abandoned)
+        {
             lines.push(format!("- {}", facts::still_checking(payment, memory.today)));
             continue;
         }

@@ -94,7 +94,7 @@ fn work(memory: &Memory) -> Step<'_> {
     if memory.payments.is_empty() && !memory.looked_far_back && !effort.nearly_stalled {
         return look_up(memory, true);
     }
-    if let Some(write) = memory.current_writes().find(|write| is_unfinished(write)) {
+    if let Some(write) = memory.current_writes().find(|write| write.state.is_open()) {
         return Step::Conclude(Conclusion::InDoubt(write));
     }
     act(memory).unwrap_or_else(|| Step::Conclude(conclude(memory, lookup)))
@@ -107,11 +107,6 @@ fn look_up(memory: &Memory, far_back: bool) -> Step<'_> {
 
 fn escalate(cause: Cause<'_>) -> Step<'_> {
     Step::Conclude(Conclusion::Escalate(cause))
-}
-
-pub(super) fn is_unfinished(write: &WriteBrief) -> bool {
-    use WriteState::{Prepared, Proposed, Submitted, Unresolved};
-    matches!(write.state, Proposed | Prepared | Submitted | Unresolved)
 }
 
 /// The extras of strong duplicates and the leftover holds, each with its finding.

@@ -18,7 +18,7 @@ use crate::workspace::Duty;
 use crate::writes::{Approval, Write, WriteKind, WriteRow, WriteState};
 use crate::{Code, Error, WriteId};
 
-pub const APPROVAL_LASTS: Duration = DAY;
+pub(crate) const APPROVAL_LASTS: Duration = DAY;
 
 /// The rule that applies to a write. `earlier` is what the customer's other refunds of the last
 /// 24 hours add up to.
@@ -40,7 +40,7 @@ pub enum Place {
 }
 
 impl Rule {
-    pub fn needs_supervisor(self) -> bool {
+    fn needs_supervisor(self) -> bool {
         matches!(self, Self::OverLimit { .. } | Self::NotDuplicate)
     }
 
@@ -114,7 +114,7 @@ impl Case {
     }
 
     /// Why no new write may be proposed, approved or sent for this customer, if none may.
-    pub fn suspension(&self, cx: &Context<'_>) -> Option<Error> {
+    pub(crate) fn suspension(&self, cx: &Context<'_>) -> Option<Error> {
         if cx.workspace.restore.is_some() {
             return Some(Code::WritesSuspended.because(
                 "All writes are suspended: the workspace was restored from a backup. They resume \
@@ -143,7 +143,7 @@ impl Case {
     }
 
     /// Refunds that carry a write id which this workspace does not know.
-    pub fn stray_refunds(&self, cx: &Context<'_>) -> Vec<(&Payment, &Refund)> {
+    pub(crate) fn stray_refunds(&self, cx: &Context<'_>) -> Vec<(&Payment, &Refund)> {
         let known = |id: &WriteId| {
             self.writes.iter().any(|it| it.id() == id) || cx.elsewhere.iter().any(|it| it.id == *id)
         };

@@ -113,7 +113,7 @@ impl Case {
 
     /// What an answer has to own up to.
     fn open_matters(&self) -> Vec<String> {
-        let mut gaps = self.evidence.coverage().into_iter().flat_map(|coverage| &coverage.gaps);
+        let mut gaps = self.evidence.gaps().iter();
         let lookup = match self.evidence.completeness() {
             Completeness::Failed => Some("The last lookup failed"),
             _ => gaps.any(|gap| gap.kind == GapKind::Unread).then_some("Some payments went unread"),

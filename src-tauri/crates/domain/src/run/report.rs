@@ -100,7 +100,7 @@ impl Case {
         }
         let all: Vec<_> = evidence.payments().iter().collect();
         let (payments, left_out) = self.most_relevant(&all, PAYMENTS_PER_COMPACTION);
-        let gaps = evidence.coverage().into_iter().flat_map(|coverage| &coverage.gaps);
+        let gaps = evidence.gaps().iter();
         Some(KnownSoFar {
             payments,
             findings: self.findings_in_brief(),

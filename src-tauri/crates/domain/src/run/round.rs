@@ -275,7 +275,7 @@ impl Change<'_> {
 }
 
 fn period(since: Option<Date>, until: Option<Date>, now: Time) -> Result<Period> {
-    let until = until.map(|date| Time::start_of(date).plus(DAY)).filter(|end| *end <= now);
+    let until = until.map(Time::end_of).filter(|end| *end <= now);
     let usual = until.map_or(Period::recent(now).since, |end| end.minus(LOOKBACK));
     let since = since.map_or(usual, Time::start_of);
     if since >= until.unwrap_or(now.plus(DAY)) {

@@ -176,7 +176,7 @@ impl Sweep {
             return Err(Code::InvalidInput
                 .because(format!("The sweep would end on {until}, before it begins on {since}.")));
         }
-        let until = until.map(|date| Time::start_of(date).plus(DAY));
+        let until = until.map(Time::end_of);
         Ok(Self {
             period: Period { since: Time::start_of(since), until },
             payments: 0,

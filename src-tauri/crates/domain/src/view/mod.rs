@@ -192,7 +192,7 @@ impl Case {
             refund: refund.id.clone(),
             payment: payment.id.clone(),
         });
-        let gaps = evidence.coverage().into_iter().flat_map(|coverage| &coverage.gaps);
+        let gaps = evidence.gaps().iter();
         let driver = self.run.driver(settings);
         CaseView {
             id: self.id.clone(),

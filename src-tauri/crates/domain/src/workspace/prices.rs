@@ -24,7 +24,7 @@ impl Price {
     }
 
     /// Rounded up, so that many small turns are not free.
-    pub fn cost_micro_usd(self, usage: Usage) -> u64 {
+    pub(crate) fn cost_micro_usd(self, usage: Usage) -> u64 {
         let tokens = [
             usage.input_tokens,
             usage.output_tokens,

@@ -110,7 +110,7 @@ impl Settings {
         self.price_of(&self.model)
     }
 
-    pub fn price_of(&self, model: &str) -> Option<Price> {
+    pub(crate) fn price_of(&self, model: &str) -> Option<Price> {
         self.prices.get(model).copied().or_else(|| Price::listed(model))
     }
 

@@ -41,7 +41,7 @@ impl Write {
 impl Proposal {
     /// Whether what would be sent is what people were shown. In a team, another desk wrote both.
     pub(super) fn is_true_to(&self, read: &[Payment]) -> bool {
-        let (Action::Refund { payment: id, .. } | Action::Void { payment: id, .. }) = &self.action;
+        let id = self.action.payment();
         let fits = |payment: &Payment| {
             payment.currency == self.money.currency
                 && match &self.action {

@@ -11,7 +11,7 @@ pub use approval::Amendment;
 pub use sending::{Dispatch, Pursuit};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-pub use wire::{Action, Payer, RefundReason, Request, SendOutcome, Sent, WriteKind, WriteState};
+pub use wire::{Action, Payer, RefundReason, Request, SendOutcome, Sent, WriteKind};
 pub use write::{Approval, Attempt, Write, WriteRow};
 
 use crate::evidence::{Payment, PaymentStatus, Refund, RefundStatus};
@@ -157,6 +157,20 @@ impl Withdrawal {
             Self::Restored => "The workspace was restored from a backup.",
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum WriteState {
+    Proposed,
+    Prepared,
+    Submitted,
+    Confirmed,
+    Unresolved,
+    Failed,
+    Abandoned,
+    Rejected,
+    Withdrawn,
 }
 
 impl WriteState {

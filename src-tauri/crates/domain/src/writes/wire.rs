@@ -14,6 +14,13 @@ pub enum Action {
     Void { payment: PaymentId, intent: String, duplicate: bool },
 }
 
+impl Action {
+    pub(super) fn payment(&self) -> &PaymentId {
+        let (Self::Refund { payment, .. } | Self::Void { payment, .. }) = self;
+        payment
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum WriteKind {
@@ -86,18 +93,4 @@ pub enum SendOutcome {
 pub struct Sent {
     pub outcome: SendOutcome,
     pub request_id: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum WriteState {
-    Proposed,
-    Prepared,
-    Submitted,
-    Confirmed,
-    Unresolved,
-    Failed,
-    Abandoned,
-    Rejected,
-    Withdrawn,
 }

@@ -133,8 +133,7 @@ impl Write {
     }
 
     pub fn payment(&self) -> &PaymentId {
-        let (Action::Refund { payment, .. } | Action::Void { payment, .. }) = &self.proposal.action;
-        payment
+        self.proposal.action.payment()
     }
 
     /// The payment, and the one that is kept.
@@ -143,7 +142,7 @@ impl Write {
     }
 
     /// Whether money may have moved without the provider having said so.
-    pub fn may_have_happened(&self) -> bool {
+    pub(crate) fn may_have_happened(&self) -> bool {
         (self.state.is_in_doubt() || self.state == WriteState::Abandoned)
             && !self.attempts.iter().all(Attempt::certainly_did_nothing)
     }

@@ -51,6 +51,15 @@ impl Host {
     }
 }
 
+fn rate_limited() -> SendOutcome {
+    SendOutcome::Refused {
+        message: "429".into(),
+        transient: true,
+        replayed: false,
+        forbidden: false,
+    }
+}
+
 fn with_a_write_in_flight() -> (Host, WriteId) {
     let mut host = Host::new();
     let write = host.propose();
@@ -70,13 +79,7 @@ fn closing_withdraws_a_write_that_was_proposed_after_an_earlier_close() {
 #[test]
 fn another_desk_fails_a_rate_limited_write_whose_sender_is_gone() {
     let (mut host, write) = with_a_write_in_flight();
-    let limited = SendOutcome::Refused {
-        message: "429".into(),
-        transient: true,
-        replayed: false,
-        forbidden: false,
-    };
-    assert!(matches!(host.sent(&write, 0, limited), Pursuit::Again(_)));
+    assert!(matches!(host.sent(&write, 0, rate_limited()), Pursuit::Again(_)));
     host.desk = "desk_2".into();
     assert_eq!(host.check(&write), Pursuit::Rest);
     assert_eq!(host.write().state, WriteState::Failed);
@@ -215,13 +218,7 @@ fn nothing_leaves_when_its_own_read_disagrees_with_a_newer_one() {
 fn an_attempt_refused_after_its_resend_has_left_does_not_fail_the_write() {
     let (mut host, write) = with_a_write_in_flight();
     assert!(matches!(host.check(&write), Pursuit::Send(resend) if resend.attempt == 1));
-    let limited = SendOutcome::Refused {
-        message: "429".into(),
-        transient: true,
-        replayed: false,
-        forbidden: false,
-    };
-    host.sent(&write, 0, limited);
+    host.sent(&write, 0, rate_limited());
     assert_eq!(host.write().state, WriteState::Unresolved);
     let refund = host.refund("re_1", Some(&write));
     host.sent(&write, 1, SendOutcome::Refunded { refund });

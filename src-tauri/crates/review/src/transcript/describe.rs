@@ -12,7 +12,7 @@ use counterfoil_domain::view::{Tone, Voice};
 use counterfoil_domain::writes::WriteStep;
 use counterfoil_domain::{CallId, WriteId};
 
-use super::{CheckedReply, Field, Moment, Reading};
+use super::{CheckedReply, Field, Moment, Reading, spoken};
 use crate::dollars;
 
 const PAYMENTS_LISTED: usize = 12;
@@ -40,10 +40,6 @@ impl Moment {
         let (label, value) = (label.into(), text.to_owned());
         self.listings.extend((!value.is_empty()).then_some(Field { label, value }));
     }
-}
-
-fn spoken(value: &impl serde::Serialize) -> String {
-    name_of(value).replace('_', " ")
 }
 
 impl Reading<'_> {

@@ -57,12 +57,6 @@ pub struct Field {
     pub value: String,
 }
 
-impl Moment {
-    pub fn is_shown(&self) -> bool {
-        !self.routine || !self.comments.is_empty()
-    }
-}
-
 /// The case so far, and what later steps refer back to.
 struct Reading<'a> {
     case: Case,
@@ -117,6 +111,10 @@ impl Transcript {
     }
 }
 
+fn spoken(value: &impl Serialize) -> String {
+    name_of(value).replace('_', " ")
+}
+
 fn overview(row: &QueueRow, erased: bool) -> Vec<Field> {
     let summary = &row.summary;
     let cost = summary.micro_usd.map_or("unknown: the model has no price".into(), dollars);
@@ -127,7 +125,7 @@ fn overview(row: &QueueRow, erased: bool) -> Vec<Field> {
         format!("{} of {BEST_SCORE}, by {by}{since}", review.score)
     });
     let fields = [
-        ("State", name_of(&summary.state).replace('_', " ")),
+        ("State", spoken(&summary.state)),
         ("Finding", row.headline.clone().unwrap_or_default()),
         ("Refunded", refunded.join(", ")),
         ("Turns", summary.turns.to_string()),
@@ -158,6 +156,10 @@ impl Moment {
         });
         let (fields, listings, comments) = Default::default();
         Self { step, kind, routine, fields, listings, pair: None, reply: None, comments }
+    }
+
+    pub fn is_shown(&self) -> bool {
+        !self.routine || !self.comments.is_empty()
     }
 
     /// Takes out what erasure has left empty.
