@@ -1,8 +1,16 @@
+//! What the suites and the benchmarks share: workspaces, servers and a desktop of their own.
+
+pub mod bus;
 pub mod crowd;
 pub mod export;
+pub mod json;
 pub mod messages_api;
 pub mod office;
+mod passphrase;
+pub mod practice;
+pub mod process;
 pub mod relay;
 pub mod replay;
+pub mod snapshot;
 pub mod team;
 pub mod window;

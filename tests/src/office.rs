@@ -1,41 +1,43 @@
 //! A live workspace in a temporary folder, worked through the real `counterfoil` binary, with a
 //! ledger and a Messages API on loopback in place of the providers.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{Child, Command};
+use std::sync::LazyLock;
+use std::time::Duration;
 
 use counterfoil_domain::evidence::{Card, Payment, PaymentStatus};
 use counterfoil_domain::money::{Currency, Money};
 use counterfoil_domain::time::DAY;
 use counterfoil_domain::{Email, Time};
 use counterfoil_practice::ledger::{self, Ledger, LedgerRefund, Served, Server};
+use rusqlite::Connection;
 use serde_json::Value;
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 
+// So that one import serves most tests.
+pub use crate::json::id;
+use crate::json::items;
 use crate::messages_api::{self, MessagesApi, Response};
+pub use crate::passphrase::passphrase_of;
+use crate::passphrase::quicken;
+use crate::process::counterfoil;
+pub use crate::process::{Ran, binary, crash, feed, signal, wait_until};
+use crate::snapshot::Snapshot;
+pub use crate::snapshot::files_below;
 
 pub const ADMIN: &str = "ada";
 pub const AGENT: &str = "gil";
 pub const SUPERVISOR: &str = "sue";
+/// Only where a test adds them.
+pub const REVIEWER: &str = "rex";
 pub const CUSTOMER: &str = "kim@example.com";
 /// The two payments of [`duplicate`].
 pub const FIRST: &str = "ch_3TestFirst0000000000001";
 pub const SECOND: &str = "ch_3TestSecond000000000002";
-
-pub fn passphrase_of(person: &str) -> String {
-    format!("the passphrase of {person}")
-}
-
-/// A program that `cargo build` has put beside the tests.
-pub fn binary(name: &str) -> PathBuf {
-    let test = std::env::current_exe().unwrap();
-    let path = test.parent().and_then(Path::parent).unwrap().join(name);
-    assert!(path.exists(), "{} is missing: run `cargo build` first", path.display());
-    path
-}
+/// A reply that states no fact, and so passes whatever the evidence.
+pub const THANKS: &str = "Thank you for writing to us.";
 
 /// A card payment of [`CUSTOMER`]'s for order 1001, `seconds` after the start of two days ago.
 pub fn payment(id: &str, status: PaymentStatus, cents: i64, seconds: u64) -> Payment {
@@ -58,71 +60,40 @@ pub fn duplicate(cents: i64) -> Vec<Payment> {
     [(FIRST, 0), (SECOND, 42)].map(|(id, at)| payment(id, PaymentStatus::Settled, cents, at)).into()
 }
 
-/// Waits for something that another process does.
-#[track_caller]
-pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(60);
-    while !condition() {
-        assert!(Instant::now() < deadline, "gave up waiting until {what}");
-        std::thread::sleep(Duration::from_millis(5));
-    }
-}
-
 pub struct Office {
     pub ledger: Ledger,
     pub api: MessagesApi,
     folder: TempDir,
-    _server: (Server, Runtime),
+    server: Server,
+    _runtime: Runtime,
 }
 
-/// How a command ended.
-#[derive(Debug)]
-pub struct Ran {
-    pub status: Option<i32>,
-    pub stdout: String,
-    pub stderr: String,
-}
-
-impl Ran {
-    pub fn of(child: Child) -> Self {
-        let output = child.wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self {
-            status: output.status.code(),
-            stdout: text(output.stdout),
-            stderr: text(output.stderr),
-        }
+/// A new workspace with [`ADMIN`], [`AGENT`] and [`SUPERVISOR`], which no desk has opened.
+static STAFFED: LazyLock<Snapshot> = LazyLock::new(|| {
+    let folder = TempDir::new().unwrap();
+    let admin =
+        |args: &[&str], input: &str| feed(&mut command_in(folder.path(), ADMIN, args), input).ok();
+    admin(&["init", "--admin", ADMIN], "");
+    for (name, role) in [(AGENT, "agent"), (SUPERVISOR, "supervisor")] {
+        admin(&["people", "add", name, "--role", role], &passphrase_of(name));
     }
+    let home = folder.path().join("home");
+    let quicker = quicken("credentials", &[ADMIN, AGENT, SUPERVISOR]);
+    Connection::open(home.join("workspace.db")).unwrap().execute_batch(&quicker).unwrap();
+    std::fs::remove_file(home.join("desk.toml")).unwrap();
+    Snapshot::of(&home)
+});
 
-    /// The JSON of a command that succeeded.
-    #[track_caller]
-    pub fn ok(&self) -> Value {
-        assert_eq!(self.status, Some(0), "{self:#?}");
-        serde_json::from_str(&self.stdout).unwrap()
-    }
-
-    /// Asserts that it was refused with `code`, and returns the message.
-    #[track_caller]
-    pub fn refused(&self, code: &str) -> String {
-        assert_eq!(self.status, Some(1), "{self:#?}");
-        let error = &serde_json::from_str::<Value>(&self.stdout).unwrap()["error"];
-        assert_eq!(error["code"], code, "{error:#}");
-        error["message"].as_str().unwrap().to_owned()
-    }
-}
-
-/// Runs a command to its end, with `input` on its standard input.
-pub fn feed(command: &mut Command, input: &str) -> Ran {
-    let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
-    // A command that reads no input may have ended already.
-    let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
-    Ran::of(child)
-}
-
-/// The `id` of a case, a write or a payment.
-#[track_caller]
-pub fn id(of: &Value) -> String {
-    of["id"].as_str().unwrap_or_else(|| panic!("no id in {of:#}")).to_owned()
+fn command_in(folder: &Path, person: &str, args: &[&str]) -> Command {
+    let mut command = counterfoil(folder);
+    command
+        .args(args)
+        .args(["--json", "--as", person])
+        .env("COUNTERFOIL_HOME", folder.join("home"))
+        .env("COUNTERFOIL_PASSPHRASE", passphrase_of(person))
+        .env("COUNTERFOIL_STRIPE_KEY", ledger::KEY)
+        .env("COUNTERFOIL_ANTHROPIC_KEY", messages_api::KEY);
+    command
 }
 
 impl Office {
@@ -143,14 +114,15 @@ impl Office {
         let ledger = Ledger::open(&folder.path().join("ledger.db")).unwrap();
         ledger.add(payments).unwrap();
         let server = runtime.block_on(ledger.serve(0)).unwrap();
-        let url = server.url().to_string();
-        let office = Self { ledger, api, folder, _server: (server, runtime) };
-        office.by(ADMIN, &["init", "--admin", ADMIN]).ok();
-        office.set("stripe.base_url", &url);
+        let office = Self { ledger, api, folder, server, _runtime: runtime };
+        STAFFED.copy_to(&office.home());
+        office.set("stripe.base_url", office.ledger_url());
         office.set("model.base_url", office.api.url());
-        office.add_person(AGENT, "agent");
-        office.add_person(SUPERVISOR, "supervisor");
         office
+    }
+
+    pub fn ledger_url(&self) -> &str {
+        self.server.url().as_str()
     }
 
     pub fn home(&self) -> PathBuf {
@@ -162,26 +134,25 @@ impl Office {
         self.folder.path().join(name)
     }
 
-    /// A command with `--json`, in an environment that holds nothing but what it is given here.
+    /// [`Self::scratch`], as an argument.
+    pub fn path(&self, name: &str) -> String {
+        self.scratch(name).display().to_string()
+    }
+
+    /// Writes a file, and returns its [`Self::path`].
+    pub fn file(&self, name: &str, contents: impl AsRef<[u8]>) -> String {
+        std::fs::write(self.scratch(name), contents).unwrap();
+        self.path(name)
+    }
+
+    /// The workspace's database, behind the product's back.
+    pub fn database(&self) -> Connection {
+        Connection::open(self.home().join("workspace.db")).unwrap()
+    }
+
+    /// A command with `--json`, both keys and the person's passphrase.
     pub fn command(&self, person: &str, args: &[&str]) -> Command {
-        let mut command = Command::new(binary("counterfoil"));
-        command
-            .args(args)
-            .args(["--json", "--as", person])
-            .env_clear()
-            .env("COUNTERFOIL_HOME", self.home())
-            .env("COUNTERFOIL_PASSPHRASE", passphrase_of(person))
-            .env("COUNTERFOIL_STRIPE_KEY", ledger::KEY)
-            .env("COUNTERFOIL_ANTHROPIC_KEY", messages_api::KEY)
-            // Nothing listens here, so no test can reach the keyring of whoever runs it.
-            .env(
-                "DBUS_SESSION_BUS_ADDRESS",
-                format!("unix:path={}", self.scratch("no-bus").display()),
-            )
-            .stdin(Stdio::null())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        command
+        command_in(self.folder.path(), person, args)
     }
 
     pub fn spawn(&self, person: &str, args: &[&str]) -> Child {
@@ -215,7 +186,12 @@ impl Office {
     /// Opens a case for [`CUSTOMER`], and returns its id.
     #[track_caller]
     pub fn open_case(&self) -> String {
-        id(&self.agent(&["case", "open", "--email", CUSTOMER, "--message", "Was I charged twice?"]))
+        self.open_case_for(CUSTOMER, "Was I charged twice?")
+    }
+
+    #[track_caller]
+    pub fn open_case_for(&self, email: &str, message: &str) -> String {
+        id(&self.agent(&["case", "open", "--email", email, "--message", message]))
     }
 
     #[track_caller]
@@ -232,10 +208,15 @@ impl Office {
         self.by(person, &["write", "approve", write, "--yes"])
     }
 
+    /// Runs `reply VERB CASE` with `text` as its file.
+    pub fn reply(&self, verb: &str, case: &str, text: &str) -> Ran {
+        feed(&mut self.command(AGENT, &["reply", verb, case, "--file", "-"]), text)
+    }
+
     /// A case's journal: each record has `kind`, `actor` and `event`.
     #[track_caller]
     pub fn journal(&self, case: &str) -> Vec<Value> {
-        self.agent(&["case", "log", case]).as_array().unwrap().clone()
+        items(&self.agent(&["case", "log", case])).to_vec()
     }
 
     /// The refunds that Counterfoil has made, by the ledger's own account.
@@ -255,9 +236,4 @@ impl Office {
         };
         files_below(&self.home()).into_iter().filter(holds).collect()
     }
-}
-
-pub fn files_below(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    entries.flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] }).collect()
 }

@@ -4,13 +4,13 @@ use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::serve::ListenerExt;
-use counterfoil_practice::ledger::Server;
 use tokio::runtime::Runtime;
 
 use crate::office::Office;
 
 pub struct ReadRelay {
-    _server: (Server, Runtime),
+    pub url: String,
+    _runtime: Runtime,
 }
 
 impl ReadRelay {
@@ -23,11 +23,11 @@ impl ReadRelay {
         F: Future<Output = Option<Response>> + Send,
     {
         let runtime = Runtime::new().unwrap();
-        let server = runtime.block_on(office.ledger.serve(0)).unwrap();
         let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
-        office.set("stripe.base_url", &format!("http://{}", listener.local_addr().unwrap()));
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        office.set("stripe.base_url", &url);
         let client = reqwest::Client::builder().no_proxy().build().unwrap();
-        let ledger = server.url().clone();
+        let ledger = reqwest::Url::parse(office.ledger_url()).unwrap();
         let routes = axum::Router::new().fallback(move |request: Request| async move {
             let (head, _) = request.into_parts();
             if let Some(answer) = before(head.uri.path().to_owned()).await {
@@ -38,7 +38,7 @@ impl ReadRelay {
         });
         let listener = listener.tap_io(|socket| socket.set_nodelay(true).unwrap());
         runtime.spawn(axum::serve(listener, routes).into_future());
-        Self { _server: (server, runtime) }
+        Self { url, _runtime: runtime }
     }
 }
 

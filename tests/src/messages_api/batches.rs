@@ -4,10 +4,11 @@ use std::collections::{BTreeSet, VecDeque};
 
 use axum::Json;
 use axum::extract::State;
+use axum::http::{Method, Uri};
 use axum::response::IntoResponse;
 use serde_json::{Value, json};
 
-use super::{MessagesApi, Request, Response, Shared, items, stream, text};
+use super::{MessagesApi, Request, Response, Shared, items, parameter, stream, text};
 
 pub(super) const PATH: &str = "/v1/messages/batches";
 /// Fewer than any client asks for, so that every list has pages.
@@ -102,9 +103,6 @@ impl Shared {
         if let Some((_, body)) = &response.verbatim {
             return json!({ "type": "errored", "error": serde_json::from_str::<Value>(body).unwrap() });
         }
-        if response.stop_reason == "pause_turn" {
-            self.lock().paused.push(response.content());
-        }
         let usage = response.usage;
         json!({ "type": "succeeded", "message": {
             "id": "msg_batched",
@@ -133,8 +131,7 @@ impl Batches {
         id
     }
 
-    fn list(&self, query: &str) -> Value {
-        let after = query.split('&').find_map(|pair| pair.strip_prefix("after_id="));
+    fn list(&self, after: Option<&str>) -> Value {
         let end = self.all.iter().position(|it| Some(it.id.as_str()) == after);
         let older = &self.all[..end.unwrap_or(self.all.len())];
         let page: Vec<_> = older.iter().rev().take(PAGE).map(Batch::object).collect();
@@ -189,12 +186,11 @@ fn requests_in(create: &Request) -> Result<Vec<(String, Request)>, String> {
 
 pub(super) async fn serve(
     State(shared): State<Shared>,
-    request: axum::extract::Request,
+    method: Method,
+    uri: Uri,
+    mut request: Request,
 ) -> axum::response::Response {
-    let (head, body) = request.into_parts();
-    let body = axum::body::to_bytes(body, usize::MAX).await.unwrap_or_default();
-    let mut request = Request::new(head.headers, serde_json::from_slice(&body).unwrap_or_default());
-    let (method, rest) = (head.method.as_str(), &head.uri.path()[PATH.len()..]);
+    let (method, rest) = (method.as_str(), &uri.path()[PATH.len()..]);
     shared.lock().batches.calls.push(format!("{method} {rest}").trim().to_owned());
     let open = request.hold_open();
     let answer = |response| stream::send(response, &request, open);
@@ -218,7 +214,7 @@ pub(super) async fn serve(
     }
     let batches = &mut shared.lock().batches;
     let Some(rest) = rest.strip_prefix('/') else {
-        return Json(batches.list(head.uri.query().unwrap_or_default())).into_response();
+        return Json(batches.list(parameter(&uri, "after_id"))).into_response();
     };
     let (id, action) = rest.split_once('/').unwrap_or((rest, ""));
     match (batches.all.iter_mut().find(|it| it.id == id), method, action) {

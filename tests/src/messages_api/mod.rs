@@ -13,6 +13,7 @@
 //! ```
 
 mod batches;
+mod errors;
 mod request;
 mod response;
 mod rules;
@@ -26,7 +27,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::Json;
 use axum::extract::State;
-use axum::http::StatusCode;
+use axum::http::{StatusCode, Uri};
 use axum::response::IntoResponse;
 use axum::serve::ListenerExt;
 use counterfoil_claude::Claude;
@@ -196,7 +197,12 @@ impl Shared {
             catch_unwind(AssertUnwindSafe(|| response.resolve(request)))
                 .map_err(|_| format!("The script panicked at request {}.", request.number))
         });
-        resolved.unwrap_or_else(|why| self.refuse(400, "invalid_request_error", why))
+        let response =
+            resolved.unwrap_or_else(|why| self.refuse(400, "invalid_request_error", why));
+        if response.stop_reason == "pause_turn" {
+            self.lock().paused.push(response.content());
+        }
+        response
     }
 }
 
@@ -215,13 +221,7 @@ async fn serve(listener: std::net::TcpListener, shared: Shared) {
     axum::serve(listener, routes).await.unwrap();
 }
 
-async fn messages(
-    State(shared): State<Shared>,
-    request: axum::extract::Request,
-) -> axum::response::Response {
-    let (head, body) = request.into_parts();
-    let body = axum::body::to_bytes(body, usize::MAX).await.unwrap_or_default();
-    let mut request = Request::new(head.headers, serde_json::from_slice(&body).unwrap_or_default());
+async fn messages(State(shared): State<Shared>, mut request: Request) -> axum::response::Response {
     let open = request.hold_open();
     {
         let mut record = shared.lock();
@@ -235,28 +235,24 @@ async fn messages(
         }
         Ok(()) => shared.next_response(&request),
     };
-    if response.stop_reason == "pause_turn" {
-        shared.lock().paused.push(response.content());
-    }
     tokio::time::sleep(response.delay).await;
     stream::send(response, &request, open)
 }
 
 async fn models(
     State(shared): State<Shared>,
-    request: axum::extract::Request,
+    uri: Uri,
+    mut request: Request,
 ) -> axum::response::Response {
-    let query = request.uri().query().unwrap_or_default().to_owned();
-    let mut request = Request::new(request.headers().clone(), Value::Null);
     if let Err(refusal) = shared.admit(&request) {
         let open = request.hold_open();
         return stream::send(*refusal, &request, open);
     }
-    let parameter = |name: &str| query.split('&').find_map(|pair| pair.strip_prefix(name));
-    let limit = parameter("limit=").map_or(Some(20), |limit| limit.parse().ok());
+    let limit = parameter(&uri, "limit").map_or(Some(20), |limit| limit.parse().ok());
     let Some(limit @ 1..=1000) = limit else { return StatusCode::BAD_REQUEST.into_response() };
     let models = shared.lock().models.clone();
-    let after = parameter("after_id=").and_then(|id| models.iter().position(|it| it["id"] == id));
+    let after =
+        parameter(&uri, "after_id").and_then(|id| models.iter().position(|it| it["id"] == id));
     let rest = &models[after.map_or(0, |position| position + 1)..];
     let page = &rest[..rest.len().min(limit)];
     Json(json!({
@@ -266,6 +262,10 @@ async fn models(
         "last_id": page.last().map(|model| &model["id"]),
     }))
     .into_response()
+}
+
+fn parameter<'a>(uri: &'a Uri, name: &str) -> Option<&'a str> {
+    uri.query()?.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
 }
 
 /// The elements of an array; none for anything else.

@@ -1,7 +1,10 @@
 //! A request as it arrived, and what the host said in it.
 
+use std::convert::Infallible;
 use std::sync::{Arc, Weak};
 
+use axum::body::Bytes;
+use axum::extract::FromRequest;
 use axum::http::HeaderMap;
 use counterfoil_domain::run::ToolResult;
 use counterfoil_domain::run::brief::{Brief, PaymentBrief, ToolReport};
@@ -14,13 +17,27 @@ pub struct Request {
     /// Counted from 1. The response's request id is `req_` and this.
     pub number: usize,
     pub headers: HeaderMap,
+    /// Null if it is not JSON.
     pub body: Value,
+    /// The body as it was sent.
+    pub bytes: Bytes,
     response: Weak<()>,
+}
+
+impl<S: Sync> FromRequest<S> for Request {
+    type Rejection = Infallible;
+
+    async fn from_request(request: axum::extract::Request, _: &S) -> Result<Self, Infallible> {
+        let (head, body) = request.into_parts();
+        let bytes = axum::body::to_bytes(body, usize::MAX).await.unwrap_or_default();
+        let body = serde_json::from_slice(&bytes).unwrap_or_default();
+        Ok(Self { bytes, ..Self::new(head.headers, body) })
+    }
 }
 
 impl Request {
     pub(super) fn new(headers: HeaderMap, body: Value) -> Self {
-        Self { number: 0, headers, body, response: Weak::new() }
+        Self { number: 0, headers, body, bytes: Bytes::new(), response: Weak::new() }
     }
 
     /// The response counts as open for as long as it keeps this.

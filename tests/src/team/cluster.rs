@@ -1,10 +1,15 @@
 //! A PostgreSQL server that belongs to one test: on loopback, in a temporary folder.
 
+use std::fs::File;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 use tempfile::TempDir;
+
+use crate::process::wait_until;
+use crate::snapshot::Snapshot;
 
 /// It owns the database, and may make roles, but is no superuser.
 pub const OWNER: &str = "dba";
@@ -35,7 +40,29 @@ fn run(command: &mut Command) -> Result<String, String> {
     if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
 }
 
+/// A stopped server's files, with [`OWNER`] and an empty [`DATABASE`].
+static INITIALISED: LazyLock<Snapshot> = LazyLock::new(|| {
+    let cluster = Cluster::empty();
+    let made = ["--no-sync", "--locale=C", "--encoding=UTF8", "--auth=trust", "-U", SUPERUSER];
+    run(cluster.command("initdb").args(made)).unwrap();
+    let script = cluster.folder.path().join("script");
+    let owner = format!("CREATE ROLE {OWNER} LOGIN CREATEROLE PASSWORD '{OWNERS_PASSWORD}'");
+    std::fs::write(&script, format!("{owner}\nCREATE DATABASE {DATABASE} OWNER {OWNER}\n"))
+        .unwrap();
+    let alone = ["--single", "-F", "-c", "exit_on_error=on", "postgres"];
+    run(cluster.command("postgres").args(alone).stdin(File::open(script).unwrap())).unwrap();
+    Snapshot::of(&cluster.file(""))
+});
+
 impl Cluster {
+    fn empty() -> Self {
+        let id = |args: &[&str]| run(Command::new("id").args(args)).unwrap().parse().unwrap();
+        let account = (id(&["-u"]) == 0).then(|| (id(&["-u", SUPERUSER]), id(&["-g", SUPERUSER])));
+        let cluster = Self { port: 0, folder: TempDir::new().unwrap(), account };
+        cluster.give(cluster.folder.path());
+        cluster
+    }
+
     /// It asks for passwords, and does not wait for the disk. It checks them itself, since the
     /// client's half of SCRAM is slow in a debug build.
     pub fn start() -> Self {
@@ -44,12 +71,8 @@ impl Cluster {
 
     /// `method` is that of pg_hba.conf, and `settings` go into postgresql.conf.
     pub fn with(method: &str, settings: &str) -> Self {
-        let id = |args: &[&str]| run(Command::new("id").args(args)).unwrap().parse().unwrap();
-        let account = (id(&["-u"]) == 0).then(|| (id(&["-u", SUPERUSER]), id(&["-g", SUPERUSER])));
-        let mut cluster = Self { port: 0, folder: TempDir::new().unwrap(), account };
-        cluster.give(cluster.folder.path());
-        let made = ["--no-sync", "--locale=C", "--encoding=UTF8", "--auth=trust", "-U", SUPERUSER];
-        run(cluster.command("initdb").args(made)).unwrap();
+        let mut cluster = Self::empty();
+        INITIALISED.copy_to(&cluster.file(""));
         let rules = format!(
             "host all {SUPERUSER} 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 {method}\n"
         );
@@ -64,14 +87,11 @@ impl Cluster {
             cluster.try_up().is_ok()
         });
         assert!(started, "PostgreSQL did not start: {}", cluster.log());
-        cluster.sql(&format!("CREATE ROLE {OWNER} LOGIN CREATEROLE PASSWORD '{OWNERS_PASSWORD}'"));
-        cluster.add_database(DATABASE);
         cluster
     }
 
     pub fn add_database(&self, name: &str) {
-        self.psql(SUPERUSER, "", "postgres", &format!("CREATE DATABASE {name} OWNER {OWNER}"))
-            .unwrap();
+        self.sql(&format!("CREATE DATABASE {name} OWNER {OWNER}"));
     }
 
     fn file(&self, name: &str) -> PathBuf {
@@ -99,7 +119,7 @@ impl Cluster {
     }
 
     pub fn up(&self) {
-        crate::office::wait_until("PostgreSQL starts again", || self.try_up().is_ok());
+        wait_until("PostgreSQL starts again", || self.try_up().is_ok());
     }
 
     /// Ends the server as a crash would, with no checkpoint.
@@ -131,11 +151,10 @@ impl Cluster {
         self.url().replace("//", &format!("//{OWNER}:{OWNERS_PASSWORD}@"))
     }
 
-    /// As the superuser, in [`DATABASE`] once there is one.
+    /// As the superuser, in [`DATABASE`].
     #[track_caller]
     pub fn sql(&self, sql: &str) -> String {
-        let database = if sql.starts_with("CREATE ROLE") { "postgres" } else { DATABASE };
-        self.psql(SUPERUSER, "", database, sql).unwrap()
+        self.psql(SUPERUSER, "", DATABASE, sql).unwrap()
     }
 
     /// What psql prints, or its complaint.

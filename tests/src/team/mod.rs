@@ -14,8 +14,7 @@ use serde_json::Value;
 pub use stall::Stall;
 
 use crate::office::{ADMIN, AGENT, CUSTOMER, Office, Ran, SUPERVISOR, feed, id, passphrase_of};
-
-pub const REVIEWER: &str = "rex";
+use crate::passphrase::quicken;
 
 pub struct Team {
     pub cluster: Cluster,
@@ -34,20 +33,25 @@ impl Team {
         let team = Self::unmade(cluster, payments);
         let url = team.cluster.owners_url();
         team.by(ADMIN, &["team", "create", "--url", &url, "--admin", ADMIN]).ok();
+        team.quicken(ADMIN);
         team.by(ADMIN, &["config", "set", "stripe.base_url", &team.stripe_url]).ok();
         team.by(ADMIN, &["config", "set", "model.driver", "playbook"]).ok();
         for (name, role) in [(AGENT, "agent"), (SUPERVISOR, "supervisor")] {
             team.add_person(name, role).ok();
+            team.quicken(name);
             team.join(name);
         }
         team
     }
 
+    fn quicken(&self, person: &str) {
+        self.cluster.sql(&quicken("counterfoil.credentials", &[person]));
+    }
+
     /// The servers, with an empty database.
     pub fn unmade(cluster: Cluster, payments: &[Payment]) -> Self {
         let office = Office::new(payments);
-        let stripe_url = office.agent(&["config", "show"])["stripe.base_url"].clone();
-        Self { cluster, office, stripe_url: stripe_url.as_str().unwrap().into() }
+        Self { cluster, stripe_url: office.ledger_url().into(), office }
     }
 
     pub fn desk(&self, person: &str) -> PathBuf {

@@ -24,8 +24,7 @@ impl Team {
         before: impl Fn(String) -> F + Clone + Send + Sync + 'static,
     ) -> ReadRelay {
         let relay = ReadRelay::new(&self.office, before);
-        let url = self.office.agent(&["config", "show"])["stripe.base_url"].clone();
-        self.by(person, &["config", "set", "stripe.base_url", url.as_str().unwrap()]).ok();
+        self.by(person, &["config", "set", "stripe.base_url", &relay.url]).ok();
         relay
     }
 

@@ -7,14 +7,13 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 pub use desktop::Desktop;
-use desktop::Process;
 use fantoccini::actions::{InputSource, KeyAction, KeyActions};
 use fantoccini::elements::Element;
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
 
-use crate::office::binary;
+use crate::process::{Process, binary};
 
 pub const CONTROL: char = '\u{e009}';
 pub const ENTER: char = '\u{e007}';

@@ -9,7 +9,7 @@ use counterfoil_tests::messages_api::{MessagesApi, Response};
 use counterfoil_tests::office::*;
 use serde_json::json;
 
-use crate::{each, interrupt, open_case, open_cases, partly};
+use crate::{each, open_case, open_cases, partly};
 
 const APPROVE_ALL: [&str; 4] = ["write", "approve", "--all", "--yes"];
 
@@ -56,8 +56,8 @@ fn the_table_shows_every_payment_and_total_and_each_write_keeps_its_policy() {
     assert_eq!(each(&office.by(SUPERVISOR, &APPROVE_ALL).ok(), "state"), ["confirmed"; 2]);
     assert_eq!(sent(), [500, 1250, 2000, 4900, 48_000].into());
 
-    office.add_person("rex", "reviewer");
-    office.by("rex", &APPROVE_ALL).refused("forbidden");
+    office.add_person(REVIEWER, "reviewer");
+    office.by(REVIEWER, &APPROVE_ALL).refused("forbidden");
 }
 
 #[test]
@@ -120,10 +120,9 @@ fn a_killed_run_keeps_every_approval_and_makes_no_write_twice() {
     open_cases(&office, 12);
     proposed(&office);
     for posts in [1, 5] {
-        let mut child = office.spawn(AGENT, &APPROVE_ALL);
+        let child = office.spawn(AGENT, &APPROVE_ALL);
         wait_until("a refund leaves", || office.posts().len() >= posts);
-        child.kill().unwrap();
-        child.wait().unwrap();
+        crash(child);
         assert!(office.refunds().len() < 12, "the kill came too late to show anything");
         assert_eq!(approvals(&office), [1; 12]);
     }
@@ -144,7 +143,7 @@ fn cancelling_holds_back_what_has_not_left_and_requests_are_paced() {
 
     let child = office.spawn(AGENT, &APPROVE_ALL);
     wait_until("a refund leaves", || !office.posts().is_empty());
-    interrupt(&child);
+    signal(&child, "INT");
     let states = each(&partly(&Ran::of(child), "not_run")["done"], "state");
     let held = states.iter().filter(|state| *state == "proposed").count();
     assert!(held > 0 && office.refunds().len() == 14 - held, "{states:?}");

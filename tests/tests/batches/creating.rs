@@ -41,11 +41,10 @@ fn a_lost_answer_is_settled_by_the_results_and_never_by_a_likeness() {
 fn a_kill_during_the_create_is_survived() {
     let (office, cases) = with_claude(2, []);
     office.api.fail_next_create(CreateFault::Silence);
-    let mut child = office.spawn(AGENT, &SEND);
+    let child = office.spawn(AGENT, &SEND);
     wait_until("the create arrives", || !office.api.batches().is_empty());
     assert_eq!(each(&office.agent(&["batch", "list"]), "state"), ["unconfirmed"]);
-    child.kill().unwrap();
-    child.wait().unwrap();
+    crash(child);
     office.api.end_batches();
     assert_eq!(collect(&office)["state"], "ended");
     assert_eq!((office.show(&cases[1])["state"].clone(), creates(&office)), (json!("ready"), 1));
@@ -54,10 +53,9 @@ fn a_kill_during_the_create_is_survived() {
 #[test]
 fn a_kill_before_the_create_returns_the_cases() {
     let (office, _) = with_claude(9, []);
-    let mut child = office.spawn(AGENT, &SEND);
+    let child = office.spawn(AGENT, &SEND);
     wait_until("the first have joined", || office.ledger.requests().len() >= 22);
-    child.kill().unwrap();
-    child.wait().unwrap();
+    crash(child);
     let batches = || each(&office.agent(&["case", "list"]), "batch");
     assert_ne!(batches(), ["null"; 9]);
     assert_eq!(each(&collect(&office)["cases"], "outcome"), ["not_sent"; 9]);
@@ -97,16 +95,16 @@ fn only_a_case_that_waits_for_claude_is_sent_and_the_stream_holds_no_words() {
     office.agent(&["case", "close", &cases[0]]);
     office.agent(&["case", "run", &cases[1], "--driver", "playbook"]);
     let ran = office.by(AGENT, &["batch", "send", &cases[0], &cases[1], &cases[2], "case_none"]);
-    let report: Value = serde_json::from_str(&ran.stdout).unwrap();
+    let report = ran.json();
     assert_eq!((ran.status, each(&report["refused"], "id").len()), (Some(1), 3));
     assert_eq!(each(&report["done"][0]["cases"], "id"), cases[2..]);
-    office.add_person("rex", "reviewer");
-    office.by("rex", &SEND).refused("forbidden");
+    office.add_person(REVIEWER, "reviewer");
+    office.by(REVIEWER, &SEND).refused("forbidden");
     office.by(AGENT, &["batch", "collect", "workspace"]).refused("not_found");
 
     office.api.end_batches();
     collect(&office);
-    let db = rusqlite::Connection::open(office.home().join("workspace.db")).unwrap();
+    let db = office.database();
     let sql = "SELECT group_concat(erasable, '') FROM events WHERE stream LIKE 'batch%'";
     assert_eq!(db.query_one(sql, [], |row| row.get::<_, String>(0)).unwrap(), "{}".repeat(4));
 }

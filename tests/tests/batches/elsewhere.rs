@@ -1,10 +1,15 @@
 //! A batched case, as a team's other desks and an offline replay see it.
 
+use std::time::Duration;
+
+use counterfoil_desk::Desk;
+use counterfoil_domain::money::Currency;
 use counterfoil_tests::messages_api::Response;
 use counterfoil_tests::office::*;
+use counterfoil_tests::process::{Process, in_place_of};
 use counterfoil_tests::team::Team;
 
-use crate::{THANKS, each, with_claude};
+use crate::{each, open_case, refund, with_claude};
 
 #[test]
 fn one_desk_of_a_team_sends_a_batch_and_another_collects_it() {
@@ -26,16 +31,45 @@ fn one_desk_of_a_team_sends_a_batch_and_another_collects_it() {
     let writes = team.by(AGENT, &["write", "approve", "--all", "--yes"]).ok();
     assert_eq!(each(&writes, "state"), ["confirmed"]);
     round();
-    let out = team.office.scratch("replies.csv").display().to_string();
+    let out = team.office.path("replies.csv");
     let replies = team.by(AGENT, &["reply", "release", "--all", "--out", &out]).ok();
     assert_eq!(each(&replies, "case"), [case]);
     api.assert_played_out();
 }
 
+/// Runs again in a process of its own, which has the office's keys and collects as a window does.
+#[test]
+fn another_desks_batch_is_left_to_it_until_it_is_overdue() {
+    if let Some(home) = std::env::var_os("COLLECT_IN") {
+        let collecting = async { Desk::open(home.as_ref()).await.unwrap().keep_collecting().await };
+        return tokio::runtime::Runtime::new().unwrap().block_on(collecting);
+    }
+    let (office, cases) = with_claude(1, []);
+    let send = || id(&office.agent(&["batch", "send", "--all"])[0]);
+    let theirs = send();
+    // From here on this is another desk.
+    std::fs::remove_file(office.home().join("desk.toml")).unwrap();
+    office.set("stripe.base_url", office.ledger_url());
+    office.set("model.base_url", office.api.url());
+    open_case(&office, 1, 4900, Currency::USD);
+    let ours = send();
+    office.api.end_batches();
+
+    let mut window = in_place_of(&office.command(AGENT, &[]), std::env::current_exe().unwrap());
+    window.args(["--exact", "elsewhere::another_desks_batch_is_left_to_it_until_it_is_overdue"]);
+    let _window = Process::start(window.env("COLLECT_IN", office.home()));
+    let ended = |batch: &str| office.agent(&["batch", "show", batch])["state"] == "ended";
+    wait_until("our batch is collected", || ended(&ours));
+    std::thread::sleep(Duration::from_secs(1));
+    assert_eq!(office.show(&cases[0])["batch"], theirs);
+    office.set("batch.max_age_s", "1");
+    wait_until("their batch is given up", || ended(&theirs));
+    assert!(office.show(&cases[0])["batch"].is_null());
+}
+
 #[test]
 fn a_batched_case_replays_to_the_same_decisions() {
-    let refund = Response::with(|request| Response::refund(&request.payments()[1].id, 4900));
-    let (office, cases) = with_claude(1, [Response::overloaded(), Response::lookup(), refund]);
+    let (office, cases) = with_claude(1, [Response::overloaded(), Response::lookup(), refund()]);
     for _ in 0..4 {
         office.agent(&["write", "approve", "--all", "--yes"]);
         office.agent(&["batch", "send", "--all"]);
@@ -43,7 +77,7 @@ fn a_batched_case_replays_to_the_same_decisions() {
         office.agent(&["batch", "collect"]);
     }
     assert_eq!(office.show(&cases[0])["state"], "ready");
-    let bundle = office.scratch("bundle.json").display().to_string();
+    let bundle = office.path("bundle.json");
     office.by(SUPERVISOR, &["review", "export", &cases[0], "--out", &bundle]).ok();
     let replayed = office.by(SUPERVISOR, &["review", "replay", &bundle]).ok();
     assert_eq!(replayed["differences"], serde_json::json!([]));

@@ -9,12 +9,10 @@ mod rules;
 
 use counterfoil_domain::money::Currency;
 use counterfoil_tests::crowd::{address, charged_twice};
+use counterfoil_tests::json;
 use counterfoil_tests::messages_api::{MessagesApi, Response};
-use counterfoil_tests::office::{Office, Ran, id};
+use counterfoil_tests::office::{Office, Ran, THANKS};
 use serde_json::Value;
-
-/// A reply that states no fact, and so passes whatever the payments are.
-const THANKS: &str = "Thank you for writing to us.";
 
 /// Opens a case for each of `count` customers who were charged $49.00 twice.
 fn open_cases(office: &Office, count: usize) -> Vec<String> {
@@ -23,7 +21,7 @@ fn open_cases(office: &Office, count: usize) -> Vec<String> {
 
 fn open_case(office: &Office, customer: usize, cents: i64, currency: Currency) -> String {
     office.ledger.add(&charged_twice(customer, cents, currency)).unwrap();
-    id(&office.agent(&["case", "open", "--email", &address(customer), "--message", "Twice?"]))
+    office.open_case_for(&address(customer), "Twice?")
 }
 
 /// Claude drives, answers from `script`, and then always with [`THANKS`].
@@ -34,20 +32,21 @@ fn with_claude(count: usize, script: impl IntoIterator<Item = Response>) -> (Off
     (office, cases)
 }
 
-/// One field of each item.
+/// One field of each item, as text that can be sorted and compared.
+#[track_caller]
 fn each(items: &Value, field: &str) -> Vec<String> {
-    let items = items.as_array().unwrap_or_else(|| panic!("not an array: {items:#}"));
-    items.iter().map(|item| item[field].as_str().unwrap_or("null").to_owned()).collect()
+    let word = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    json::items(&json::each(items, field)).iter().map(word).collect()
+}
+
+/// A refund of the customer's second payment.
+fn refund() -> Response {
+    Response::with(|request| Response::refund(&request.payments()[1].id, 4900))
 }
 
 /// The JSON of a command that failed with `code`, and has a report all the same.
 #[track_caller]
 fn partly(ran: &Ran, code: &str) -> Value {
     ran.refused(code);
-    serde_json::from_str(&ran.stdout).unwrap()
-}
-
-fn interrupt(child: &std::process::Child) {
-    let kill = format!("kill -INT {}", child.id());
-    assert!(std::process::Command::new("bash").args(["-c", &kill]).status().unwrap().success());
+    ran.json()
 }

@@ -15,12 +15,7 @@ fn ready(count: usize) -> (Office, Vec<String>) {
 }
 
 fn edit(office: &Office, case: &str, text: &str) -> String {
-    let edited = feed(&mut office.command(AGENT, &["reply", "edit", case, "--file", "-"]), text);
-    edited.ok()["verdict"].as_str().unwrap().to_owned()
-}
-
-fn path(office: &Office, name: &str) -> String {
-    office.scratch(name).display().to_string()
+    office.reply("edit", case, text).ok()["verdict"].as_str().unwrap().to_owned()
 }
 
 fn rows(file: &str) -> Vec<csv::StringRecord> {
@@ -39,7 +34,7 @@ fn only_replies_that_pass_a_fresh_read_reach_the_file() {
     );
     office.ledger.refund_in_dashboard(&second(2).into(), 4900).unwrap();
 
-    let (csv, mbox) = (path(&office, "out.CSV"), path(&office, "again.mbox"));
+    let (csv, mbox) = (office.path("out.CSV"), office.path("again.mbox"));
     let ran = office.by(AGENT, &["reply", "release", "--all", "--out", &csv]);
     let report = partly(&ran, "reply_blocked");
     assert_eq!(each(&report["refused"], "id"), cases[2..3]);
@@ -60,11 +55,10 @@ fn only_replies_that_pass_a_fresh_read_reach_the_file() {
 #[test]
 fn nothing_is_released_unless_its_file_can_be_written() {
     let (office, cases) = ready(2);
-    let taken = path(&office, "earlier.mbox");
-    std::fs::write(&taken, "replies that were never sent").unwrap();
+    let taken = office.file("earlier.mbox", "replies that were never sent");
     for (out, code) in [
-        (path(&office, "no/such/folder.csv"), "io"),
-        (path(&office, "replies.txt"), "invalid_input"),
+        (office.path("no/such/folder.csv"), "io"),
+        (office.path("replies.txt"), "invalid_input"),
         (taken.clone(), "already_exists"),
     ] {
         office.by(AGENT, &["reply", "release", "--all", "--out", &out]).refused(code);
@@ -75,7 +69,7 @@ fn nothing_is_released_unless_its_file_can_be_written() {
     assert_eq!(read_to_string(taken).unwrap(), "replies that were never sent");
 
     assert_eq!(office.agent(&["reply", "release", &cases[0]])["verdict"], "pass");
-    let out = path(&office, "rest.csv");
+    let out = office.path("rest.csv");
     let ran = office.by(AGENT, &["reply", "release", &cases[0], &cases[1], "--out", &out]);
     assert_eq!(each(&partly(&ran, "no_draft")["done"], "case"), cases[1..]);
 }
@@ -83,19 +77,17 @@ fn nothing_is_released_unless_its_file_can_be_written() {
 #[test]
 fn a_kill_between_the_releases_and_the_file_loses_no_reply() {
     let (office, mut cases) = ready(9);
-    let out = path(&office, "replies.csv");
+    let out = office.path("replies.csv");
     let release = ["reply", "release", "--all", "--out", &out];
-    let mut child = office.spawn(AGENT, &release);
+    let child = office.spawn(AGENT, &release);
     // Four go at once, so the fifth is noted only after one has been committed.
     let noted = || read_to_string(office.home().join("replies.unsaved")).unwrap_or_default();
     wait_until("some are released", || noted().matches("case_").count() >= 5);
-    child.kill().unwrap();
-    child.wait().unwrap();
+    crash(child);
     assert!(!office.scratch("replies.csv").exists(), "the kill came too late to show anything");
     assert_ne!(office.agent(&["case", "list", "--state", "closed"]), json!([]));
 
-    let earlier = path(&office, "earlier.csv");
-    std::fs::write(&earlier, "replies that nobody has sent yet").unwrap();
+    let earlier = office.file("earlier.csv", "replies that nobody has sent yet");
     office.by(AGENT, &["reply", "release", "--all", "--out", &earlier]).refused("already_exists");
 
     office.agent(&release);

@@ -8,7 +8,7 @@ use counterfoil_tests::messages_api::Response;
 use counterfoil_tests::office::*;
 use serde_json::{Value, json};
 
-use crate::{THANKS, each, partly, with_claude};
+use crate::{each, partly, refund, with_claude};
 
 /// Returns the batch's id.
 fn send(office: &Office) -> String {
@@ -28,10 +28,6 @@ fn round(office: &Office, case: &str) -> Value {
     office.api.end_batches();
     assert_eq!(collect(office), ["taken"]);
     office.show(case)
-}
-
-fn refund() -> Response {
-    Response::with(|request| Response::refund(&request.payments()[1].id, 4900))
 }
 
 #[test]
@@ -215,10 +211,9 @@ fn a_kill_while_collecting_takes_no_result_twice() {
     send(&office);
     office.api.end_batches();
     let before = office.ledger.requests().len();
-    let mut child = office.spawn(AGENT, &["batch", "collect"]);
+    let child = office.spawn(AGENT, &["batch", "collect"]);
     wait_until("some are taken", || office.ledger.requests().len() >= before + 22);
-    child.kill().unwrap();
-    child.wait().unwrap();
+    crash(child);
     assert_eq!(collect(&office), ["taken"; 9]);
     office.agent(&["case", "run", "--all"]);
     assert!(cases.iter().all(|case| office.show(case)["usage"]["turns"] == 1));

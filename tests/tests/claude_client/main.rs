@@ -1,5 +1,4 @@
 //! The Claude client against the loopback Messages API, and that server's own refusals.
-#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod connection;
 mod failures;

@@ -5,7 +5,7 @@ use counterfoil_domain::findings::FindingKind;
 use counterfoil_domain::run::{Answer, Outcome, TOOL_NAMES, Tool, ToolCall};
 use counterfoil_domain::workspace::Wording;
 use counterfoil_domain::writes::{RefundReason, WriteState};
-use serde::de::DeserializeOwned;
+use counterfoil_tests::json::variants;
 use serde_json::{Value, json};
 
 use crate::usual_prompt;
@@ -29,14 +29,6 @@ fn example(schema: &Value, nth: usize) -> Value {
         "null" => Value::Null,
         other => panic!("no example of {other}"),
     }
-}
-
-/// The names of an enum's variants, which serde lists when it refuses another.
-fn variants<T: DeserializeOwned>() -> Vec<String> {
-    let refusal = serde_json::from_value::<T>(json!("?")).err().unwrap().to_string();
-    let names: Vec<String> = refusal.split('`').skip(3).step_by(2).map(Into::into).collect();
-    assert!(names.len() > 1, "{refusal}");
-    names
 }
 
 #[test]

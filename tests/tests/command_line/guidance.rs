@@ -1,17 +1,17 @@
 //! What a person at the terminal is shown, asked and told to do next.
 
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use counterfoil_domain::evidence::{Payment, PaymentStatus};
 use counterfoil_practice::ledger::Fault;
 use counterfoil_tests::office::*;
+use counterfoil_tests::process::in_place_of;
 use serde_json::json;
 
 /// `program`, in the environment that the agent's commands get.
 fn as_agent(office: &Office, program: &std::path::Path) -> Command {
-    let (usual, mut command) = (office.command(AGENT, &[]), Command::new(program));
-    command.env_clear().envs(usual.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    command.env("COUNTERFOIL_USER", AGENT).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut command = in_place_of(&office.command(AGENT, &[]), program);
+    command.env("COUNTERFOIL_USER", AGENT);
     command
 }
 
@@ -23,7 +23,7 @@ fn printed(office: &Office, args: &[&str]) -> String {
 fn work_shows_every_message_whole_and_asks_again_after_an_answer_it_does_not_know() {
     let office = Office::new(&duplicate(4900));
     let long = format!("{} The end.", "I was charged twice. ".repeat(20));
-    let case = id(&office.agent(&["case", "open", "--email", CUSTOMER, "--message", &long]));
+    let case = office.open_case_for(CUSTOMER, &long);
     office.agent(&["case", "say", &case, "--message", "Any news?"]);
     // util-linux's `script` gives the command a terminal.
     let mut terminal = as_agent(&office, "/usr/bin/script".as_ref());

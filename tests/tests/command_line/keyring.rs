@@ -1,71 +1,26 @@
 //! Against a real gnome-keyring, on a session bus of the test's own.
 #![cfg(target_os = "linux")]
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 
+use counterfoil_tests::bus::Bus;
 use counterfoil_tests::messages_api::{MessagesApi, Response};
 use counterfoil_tests::office::*;
 
 const STRIPE_KEY: &str = "sk_test_51OnlyInTheKeyring";
 const ANTHROPIC_KEY: &str = "sk-ant-api03-OnlyInTheKeyring";
 
-struct Keyring {
-    bus: String,
-    daemons: [Child; 2],
-}
+struct Keyring(Bus);
 
 impl Keyring {
-    fn start(office: &Office) -> Self {
-        let home = office.scratch("desktop");
-        std::fs::create_dir(&home).unwrap();
-        let daemon = |program: &str| {
-            let mut command = Command::new(program);
-            command.env_clear().env("PATH", std::env::var_os("PATH").unwrap());
-            command.env("HOME", &home).env("XDG_RUNTIME_DIR", &home).stderr(Stdio::null());
-            command
-        };
-        let address = format!("--address=unix:path={}", home.join("bus").display());
-        let mut dbus = daemon("dbus-daemon")
-            .args(["--session", "--print-address", &address])
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let bus = BufReader::new(dbus.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let mut keyring = daemon("gnome-keyring-daemon")
-            .args(["--foreground", "--unlock", "--components=secrets"])
-            .env("DBUS_SESSION_BUS_ADDRESS", &bus)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .spawn()
-            .unwrap();
-        keyring.stdin.take().unwrap().write_all(b"login").unwrap();
-        let keyring = Self { bus, daemons: [keyring, dbus] };
-        wait_until("the keyring is on the bus", || {
-            keyring
-                .call("org.freedesktop.DBus", "/", &["org.freedesktop.DBus.ListNames"])
-                .contains("org.freedesktop.secrets")
-        });
-        keyring
-    }
-
-    fn call(&self, service: &str, path: &str, call: &[&str]) -> String {
-        let args =
-            [&format!("--bus={}", self.bus), &format!("--dest={service}"), "--print-reply", path];
-        String::from_utf8(Command::new("dbus-send").args(args).args(call).output().unwrap().stdout)
-            .unwrap()
+    fn start() -> Self {
+        let mut bus = Bus::start();
+        bus.start_keyring();
+        Self(bus)
     }
 
     fn run(&self, office: &Office, person: &str, args: &[&str], input: &str) -> Ran {
-        feed(keyless(office, person, args).env("DBUS_SESSION_BUS_ADDRESS", &self.bus), input)
-    }
-}
-
-impl Drop for Keyring {
-    fn drop(&mut self) {
-        for daemon in &mut self.daemons {
-            let _ = daemon.kill().and_then(|()| daemon.wait());
-        }
+        feed(keyless(office, person, args).env("DBUS_SESSION_BUS_ADDRESS", &self.0.address), input)
     }
 }
 
@@ -82,7 +37,7 @@ fn a_stored_key_serves_another_process_and_is_in_no_file_and_no_output() {
         &duplicate(4900),
         MessagesApi::scripted(script).accept_only(ANTHROPIC_KEY),
     );
-    let (keyring, case) = (Keyring::start(&office), office.open_case());
+    let (keyring, case) = (Keyring::start(), office.open_case());
     let run = |person, args: &[&str], input: &str| {
         let ran = keyring.run(&office, person, args, input);
         assert!(!format!("{ran:?}").contains("OnlyInTheKeyring"), "{ran:?}");
@@ -116,11 +71,7 @@ fn a_stored_key_serves_another_process_and_is_in_no_file_and_no_output() {
     let statuses = run(AGENT, &["secret", "status"], "").ok();
     assert_eq!([&statuses[0]["source"], &statuses[1]["source"]], ["keyring", "missing"]);
 
-    let lock = [
-        "org.freedesktop.Secret.Service.Lock",
-        "array:objpath:/org/freedesktop/secrets/collection/login",
-    ];
-    keyring.call("org.freedesktop.secrets", "/org/freedesktop/secrets", &lock);
+    keyring.0.lock_keyring();
     assert!(
         run(ADMIN, &["secret", "set", "stripe"], STRIPE_KEY)
             .refused("keyring_unavailable")
@@ -131,10 +82,10 @@ fn a_stored_key_serves_another_process_and_is_in_no_file_and_no_output() {
 #[test]
 fn a_desk_signs_every_bundle_with_one_key_from_its_keyring() {
     let office = Office::new(&[]);
-    let (keyring, case) = (Keyring::start(&office), office.open_case());
+    let (keyring, case) = (Keyring::start(), office.open_case());
     let signers = std::thread::scope(|scope| {
         let export = |name: &str| {
-            let out = office.scratch(name).display().to_string();
+            let out = office.path(name);
             let exported =
                 keyring.run(&office, AGENT, &["review", "export", &case, "--out", &out], "");
             let signer = exported.ok()["signer"].as_str().unwrap().to_owned();

@@ -4,8 +4,6 @@ use counterfoil_tests::messages_api::Response;
 use counterfoil_tests::office::*;
 use serde_json::json;
 
-use crate::with_text;
-
 const WORK: &str = "kim@work.example";
 
 fn billed_to_work(payment: Payment) -> Payment {
@@ -22,7 +20,7 @@ fn a_payment_found_by_card_digits_is_evidence_only_once_it_is_linked() {
         office.agent(&["case", "find", "--last4", "4242", "--amount", "49", "--date", &date]);
     assert_eq!(id(&found[0]), FIRST);
     let verdict =
-        || with_text(&office, "check", &case, &format!("{FIRST} settled.")).ok()["verdict"].clone();
+        || office.reply("check", &case, &format!("{FIRST} settled.")).ok()["verdict"].clone();
     assert_eq!(verdict(), "block");
     office.by(AGENT, &["case", "link", &case, "ch_nothing"]).refused("not_found");
     office.agent(&["case", "link", &case, FIRST]);
@@ -60,7 +58,7 @@ fn an_unverified_link_beside_the_customers_own_payments_leaves_nobody_to_reply_t
         office.agent(&["case", "link", &case, WORK])["findings"][0]["kind"],
         "settled_twice"
     );
-    with_text(&office, "edit", &case, "Thank you.").ok();
+    office.reply("edit", &case, "Thank you.").ok();
     office.by(AGENT, &["reply", "release", &case]).refused("recipient_unverified");
 }
 

@@ -1,12 +1,11 @@
 use counterfoil_tests::office::*;
-use rusqlite::Connection;
 
 fn list_with(office: &Office, person: &str, passphrase: &str) -> Ran {
     feed(office.command(person, &["case", "list"]).env("COUNTERFOIL_PASSPHRASE", passphrase), "")
 }
 
 fn workspace_events(office: &Office) -> Vec<String> {
-    let db = Connection::open(office.home().join("workspace.db")).unwrap();
+    let db = office.database();
     let mut events = db
         .prepare("SELECT actor || ' ' || kind FROM events WHERE stream = 'workspace' ORDER BY seq")
         .unwrap();
@@ -16,8 +15,14 @@ fn workspace_events(office: &Office) -> Vec<String> {
 #[test]
 fn passphrases_are_kept_only_as_argon2id_hashes() {
     let office = Office::new(&[]);
-    assert!(office.files_holding(&passphrase_of(AGENT)).is_empty());
-    assert!(!office.files_holding("$argon2id$").is_empty());
+    office.add_person(REVIEWER, "reviewer");
+    office.by(REVIEWER, &["case", "list"]).ok();
+    list_with(&office, REVIEWER, "a guess").refused("wrong_passphrase");
+    assert!(office.files_holding(&passphrase_of(REVIEWER)).is_empty());
+    // The three who come with an office have cheaper hashes.
+    let of = "SELECT hash FROM credentials WHERE person = ?";
+    let hash: String = office.database().query_one(of, [REVIEWER], |row| row.get(0)).unwrap();
+    assert!(hash.starts_with("$argon2id$v=19$m=19456,t=2,p=1$"), "{hash}");
     feed(&mut office.command(ADMIN, &["people", "add", "ann", "--role", "agent"]), "short\n")
         .refused("invalid_input");
     feed(office.command(AGENT, &["case", "list"]).env_remove("COUNTERFOIL_PASSPHRASE"), "")
@@ -78,10 +83,10 @@ fn only_an_admin_changes_people_and_every_change_is_journaled() {
 #[test]
 fn a_reviewer_reads_and_changes_nothing() {
     let office = Office::new(&duplicate(4900));
-    office.add_person("rex", "reviewer");
+    office.add_person(REVIEWER, "reviewer");
     let case = office.open_case();
     let before = office.journal(&case);
-    office.by("rex", &["case", "show", &case]).ok();
+    office.by(REVIEWER, &["case", "show", &case]).ok();
     for args in [
         &["case", "open", "--email", CUSTOMER, "--message", "Hi"][..],
         &["case", "run", &case],
@@ -93,7 +98,7 @@ fn a_reviewer_reads_and_changes_nothing() {
         &["write", "reconcile"],
         &["reply", "release", &case],
     ] {
-        office.by("rex", args).refused("forbidden");
+        office.by(REVIEWER, args).refused("forbidden");
     }
     assert_eq!((office.journal(&case), office.ledger.requests()), (before, vec![]));
 }

@@ -1,24 +1,15 @@
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
-use std::process::{Command, Stdio};
 
 use counterfoil_tests::messages_api::{MessagesApi, Response};
 use counterfoil_tests::office::*;
+use counterfoil_tests::practice::Practice;
+use counterfoil_tests::snapshot::tree;
 use serde_json::json;
-
-/// With no name, no passphrase and no key.
-fn practice(home: &Path, args: &[&str]) -> Ran {
-    let mut command = Command::new(binary("counterfoil"));
-    command.args(args).arg("--json").env_clear().env("COUNTERFOIL_HOME", home);
-    feed(command.stdout(Stdio::piped()).stderr(Stdio::piped()), "")
-}
 
 #[test]
 fn the_main_job_runs_with_no_key_and_leaves_private_files_and_logs_without_words() {
-    let folder = tempfile::tempdir().unwrap();
-    let home = folder.path().join("new");
-    let run = |args: &[&str]| practice(&home, args).ok();
-    run(&["init", "--practice"]);
+    let practice = Practice::with_samples();
+    let (home, run) = (practice.home(), |args: &[&str]| practice.run(args));
     assert_eq!(run(&["case", "list", "--state", "open"]).as_array().unwrap().len(), 12);
 
     let case = id(&run(&[
@@ -56,7 +47,7 @@ fn the_main_job_runs_with_no_key_and_leaves_private_files_and_logs_without_words
         [(&json!(write), &json!(4900))]
     );
 
-    for path in files_below(&home).iter().chain([&home]) {
+    for path in tree(&home) {
         assert_eq!(path.metadata().unwrap().permissions().mode() & 0o077, 0, "{path:?}");
     }
     let logs: String = files_below(&home.join("logs"))
@@ -71,10 +62,9 @@ fn the_main_job_runs_with_no_key_and_leaves_private_files_and_logs_without_words
 
 #[test]
 fn with_nobody_at_the_terminal_work_investigates_every_case_and_moves_no_money() {
-    let home = tempfile::tempdir().unwrap();
-    practice(home.path(), &["init", "--practice"]).ok();
-    let before = practice(home.path(), &["ledger", "refunds"]).ok();
-    let cases = practice(home.path(), &["work", "--practice"]).ok();
+    let practice = Practice::with_samples();
+    let before = practice.run(&["ledger", "refunds"]);
+    let cases = practice.run(&["work", "--practice"]);
     let states: Vec<_> =
         cases.as_array().unwrap().iter().map(|it| it["state"].as_str().unwrap()).collect();
     assert_eq!(states.len(), 12);
@@ -83,29 +73,23 @@ fn with_nobody_at_the_terminal_work_investigates_every_case_and_moves_no_money()
             && states.contains(&"ready")
             && !states.contains(&"open")
     );
-    assert_eq!(practice(home.path(), &["ledger", "refunds"]).ok(), before);
+    assert_eq!(practice.run(&["ledger", "refunds"]), before);
 }
 
 #[test]
 fn a_practice_workspace_never_becomes_a_live_one() {
-    let home = tempfile::tempdir().unwrap();
-    practice(home.path(), &["init", "--practice"]).ok();
-    practice(home.path(), &["config", "set", "stripe.base_url", "http://127.0.0.1:9"])
+    let practice = Practice::with_samples();
+    practice
+        .try_to(&["config", "set", "stripe.base_url", "http://127.0.0.1:9"])
         .refused("wrong_state");
-    let mut command = Command::new(binary("counterfoil"));
-    command
-        .args(["--json", "--home"])
-        .arg(home.path())
-        .env_clear()
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    feed(command.args(["init", "--admin", "ada"]), "a long passphrase\n").refused("already_exists");
-    assert_eq!(practice(home.path(), &["secret", "status"]).ok()[1]["source"], "not_used");
+    feed(&mut practice.command(&["init", "--admin", "ada"]), "a long passphrase\n")
+        .refused("already_exists");
+    assert_eq!(practice.run(&["secret", "status"])[1]["source"], "not_used");
 }
 
 #[test]
 fn the_playbook_passes_every_drill_with_replies_that_need_no_review() {
-    let report = practice(tempfile::tempdir().unwrap().path(), &["drill"]).ok();
+    let report = Practice::unmade().run(&["drill"]);
     let scenarios = report["scenarios"].as_array().unwrap();
     assert!(scenarios.len() >= 30);
     let failed: Vec<_> = scenarios.iter().filter(|it| it["passed"] != true).collect();
@@ -134,11 +118,8 @@ fn a_drill_grades_the_configured_model_and_fails_one_that_refunds_too_little() {
 /// The fixture is never remade: every later version has to open it as it is.
 #[test]
 fn a_workspace_of_format_one_opens_whole() {
-    let home = tempfile::tempdir().unwrap();
-    for file in files_below(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/format-1")) {
-        std::fs::copy(&file, home.path().join(file.file_name().unwrap())).unwrap();
-    }
-    let run = |args: &[&str]| practice(home.path(), args).ok();
+    let practice = Practice::of_format_one();
+    let run = |args: &[&str]| practice.run(args);
     assert_eq!(run(&["doctor"])["checks"][0]["health"], "ok");
     assert_eq!(run(&["config", "show"])["policy.agent_limit.jpy"], "10000");
     let case = |words| run(&["case", "show", &id(&run(&["case", "list", "--search", words])[0])]);

@@ -3,8 +3,6 @@ use counterfoil_practice::ledger::Fault;
 use counterfoil_tests::office::*;
 use serde_json::json;
 
-use crate::with_text;
-
 /// A released hold and a settled payment, with the playbook's draft waiting.
 fn ready() -> (Office, String) {
     let payments = [
@@ -21,7 +19,7 @@ fn ready() -> (Office, String) {
 fn a_check_changes_nothing_and_gives_the_span_of_an_unverified_id() {
     let (office, case) = ready();
     let (before, requests) = (office.journal(&case), office.ledger.requests());
-    let checked = with_text(&office, "check", &case, "Voilà: ch_3Invented99 settled.").ok();
+    let checked = office.reply("check", &case, "Voilà: ch_3Invented99 settled.").ok();
     let problem = &checked["problems"][0];
     assert_eq!(
         json!([checked["verdict"], problem["kind"], problem["start"], problem["end"]]),
@@ -55,7 +53,7 @@ fn a_file_is_checked_alike_however_it_was_saved() {
 fn a_blocked_edit_is_kept_and_nobody_can_release_it() {
     let (office, case) = ready();
     assert_eq!(
-        with_text(&office, "edit", &case, &format!("We refunded {FIRST}.")).ok()["verdict"],
+        office.reply("edit", &case, &format!("We refunded {FIRST}.")).ok()["verdict"],
         "block"
     );
     office.by(ADMIN, &["reply", "release", &case, "--confirm"]).refused("reply_blocked");
@@ -69,10 +67,7 @@ fn a_blocked_edit_is_kept_and_nobody_can_release_it() {
 #[test]
 fn release_reads_the_payments_again_and_blocks_what_has_become_false() {
     let (office, case) = ready();
-    assert_eq!(
-        with_text(&office, "edit", &case, "You were only charged once.").ok()["verdict"],
-        "pass"
-    );
+    assert_eq!(office.reply("edit", &case, "You were only charged once.").ok()["verdict"], "pass");
     office.ledger.add(&[payment("ch_3TestLate", PaymentStatus::Settled, 4900, 90)]).unwrap();
     office.by(AGENT, &["reply", "release", &case]).refused("reply_blocked");
 }
@@ -81,7 +76,7 @@ fn release_reads_the_payments_again_and_blocks_what_has_become_false() {
 fn a_sentence_that_cannot_be_settled_is_released_only_when_confirmed_on_the_record() {
     let (office, case) = ready();
     let sentence = "We have added a store credit of $5.00 to your account.";
-    assert_eq!(with_text(&office, "edit", &case, sentence).ok()["verdict"], "review");
+    assert_eq!(office.reply("edit", &case, sentence).ok()["verdict"], "review");
     assert!(
         office
             .by(AGENT, &["reply", "release", &case])
@@ -105,13 +100,13 @@ fn with_stripe_down_older_facts_need_confirming_and_a_completion_cannot_be_claim
         office.by(AGENT, &["reply", "release", &case, "--confirm"]).refused("reply_blocked");
     assert!(refusal.starts_with("The payments could not be read again"), "{refusal}");
 
-    with_text(
-        &office,
-        "edit",
-        &case,
-        &format!("Your payment {FIRST} of $49.00 settled. We will write again."),
-    )
-    .ok();
+    office
+        .reply(
+            "edit",
+            &case,
+            &format!("Your payment {FIRST} of $49.00 settled. We will write again."),
+        )
+        .ok();
     office.by(AGENT, &["reply", "release", &case]).refused("reply_needs_review");
     assert_eq!(office.agent(&["reply", "release", &case, "--confirm"])["verdict"], "review");
     assert_eq!(office.show(&case)["released"][0]["stale"], true);
@@ -123,7 +118,7 @@ fn a_holding_reply_leaves_the_write_waiting_and_the_case_goes_on() {
     let case = office.open_case();
     let write = id(&office.run(&case)["writes"][0]);
     office.by(AGENT, &["reply", "release", &case]).refused("no_draft");
-    with_text(&office, "edit", &case, "We are looking into this and will write again today.").ok();
+    office.reply("edit", &case, "We are looking into this and will write again today.").ok();
     office.agent(&["reply", "release", &case, "--then", "close"]);
     assert_eq!(office.show(&case)["state"], "awaiting_approval");
     office.approve(AGENT, &write).ok();

@@ -1,5 +1,5 @@
 use counterfoil_tests::office::*;
-use rusqlite::Connection;
+use counterfoil_tests::process::in_place_of;
 use serde_json::json;
 
 #[test]
@@ -62,14 +62,7 @@ fn cases_are_found_by_address_id_or_words_and_a_search_is_only_text() {
     let office = Office::new(&duplicate(4900));
     let kim = office.open_case();
     office.run(&kim);
-    let lee = id(&office.agent(&[
-        "case",
-        "open",
-        "--email",
-        "Lee@Shop.example",
-        "--message",
-        "Über \"Größe\" 100% OR x",
-    ]));
+    let lee = office.open_case_for("Lee@Shop.example", "Über \"Größe\" 100% OR x");
     let found = |search| {
         office
             .agent(&["case", "list", "--search", search])
@@ -94,20 +87,10 @@ fn cases_are_found_by_address_id_or_words_and_a_search_is_only_text() {
 #[test]
 fn nobodys_words_reach_the_terminal_as_escape_sequences() {
     let office = Office::new(&[]);
-    let case = id(&office.agent(&[
-        "case",
-        "open",
-        "--email",
-        CUSTOMER,
-        "--message",
-        "a\u{1b}[2J\rb\u{202e}c",
-    ]));
+    let case = office.open_case_for(CUSTOMER, "a\u{1b}[2J\rb\u{202e}c");
     let json = office.command(AGENT, &["case", "log", &case]);
-    let mut plain = std::process::Command::new(json.get_program());
-    plain
-        .args(json.get_args().filter(|arg| *arg != "--json"))
-        .envs(json.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    let shown = String::from_utf8(plain.output().unwrap().stdout).unwrap();
+    let mut plain = in_place_of(&json, json.get_program());
+    let shown = feed(plain.args(json.get_args().filter(|arg| *arg != "--json")), "").stdout;
     assert!(shown.contains("a\u{fffd}[2J\u{fffd}b\u{fffd}c"), "{shown:?}");
 }
 
@@ -115,7 +98,7 @@ fn nobodys_words_reach_the_terminal_as_escape_sequences() {
 fn a_workspace_from_a_newer_version_is_refused_untouched() {
     let office = Office::new(&[]);
     let path = office.home().join("workspace.db");
-    Connection::open(&path).unwrap().pragma_update(None, "user_version", 99).unwrap();
+    office.database().pragma_update(None, "user_version", 99).unwrap();
     let before = std::fs::read(&path).unwrap();
     office.by(AGENT, &["case", "list"]).refused("newer_format");
     assert_eq!(std::fs::read(&path).unwrap(), before);

@@ -7,7 +7,7 @@ fn backed_up() -> (Office, String, String, String) {
     let office = Office::new(&duplicate(4900));
     let case = office.open_case();
     let write = id(&office.run(&case)["writes"][0]);
-    let file = office.scratch("backup.db").display().to_string();
+    let file = office.path("backup.db");
     office.by(ADMIN, &["backup", "--out", &file]).ok();
     (office, case, write, file)
 }
@@ -43,6 +43,21 @@ fn no_write_leaves_a_restored_workspace_until_it_is_reconciled() {
 }
 
 #[test]
+fn a_write_in_doubt_is_not_sent_again_until_the_restore_is_reconciled() {
+    let (office, _, write, _) = backed_up();
+    office.ledger.inject(Fault::DropBeforeCommit, 1).unwrap();
+    assert_eq!(office.approve(AGENT, &write).ok()["state"], "unresolved");
+    office.ledger.inject_until_healed(Fault::ReadsDown).unwrap();
+    assert_eq!(office.by(ADMIN, &["restore", "--in-place"]).ok()["reconciled"], false);
+    office.ledger.heal().unwrap();
+    // Taking it over looks at this one write at once, and leaves the restore as it is.
+    let taken = office.by(SUPERVISOR, &["write", "take-over", &write]).ok();
+    assert_eq!((&taken["state"], office.posts().len()), (&"unresolved".into(), 1));
+    assert_eq!(office.agent(&["write", "reconcile"])[0]["state"], "confirmed");
+    assert_eq!((office.posts().len(), office.refunds().len()), (2, 1));
+}
+
+#[test]
 fn a_workspace_put_back_by_hand_is_treated_alike() {
     let (office, _, write, _) = backed_up();
     assert_eq!(office.by(ADMIN, &["restore", "--in-place"]).ok()["reconciled"], true);
@@ -55,7 +70,7 @@ fn a_workspace_in_use_can_be_backed_up_but_not_replaced() {
     let runtime = tokio::runtime::Runtime::new().unwrap();
     let desk = runtime.block_on(Desk::open(&office.home())).unwrap();
     office.agent(&["case", "note", &case, "--message", "Written to the log, not yet the file."]);
-    let second = office.scratch("second.db").display().to_string();
+    let second = office.path("second.db");
     office.by(AGENT, &["backup", "--out", &second]).refused("forbidden");
     office.by(ADMIN, &["backup", "--out", &first]).refused("already_exists");
     office.by(ADMIN, &["backup", "--out", &second]).ok();

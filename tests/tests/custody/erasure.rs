@@ -6,7 +6,7 @@ use counterfoil_tests::office::*;
 const WORDS: &str = "My zelkova lamp was charged twice.";
 
 fn case_of(office: &Office, email: &str, message: &str) -> String {
-    let case = id(&office.agent(&["case", "open", "--email", email, "--message", message]));
+    let case = office.open_case_for(email, message);
     office.run(&case);
     case
 }
@@ -84,6 +84,6 @@ fn a_desk_that_is_open_meanwhile_forgets_the_words_too() {
         office.by(ADMIN, &["erase", &case, "--yes"]).ok();
         assert_eq!(agent.case(&id).await.unwrap().email.as_str(), "");
         assert_eq!(agent.note(&id, WORDS).await.unwrap_err().code, Code::WrongState);
-        assert_eq!(office.files_holding("zelkova"), [""; 0].map(std::path::PathBuf::from));
+        assert_eq!(office.files_holding("zelkova"), Vec::<std::path::PathBuf>::new());
     });
 }

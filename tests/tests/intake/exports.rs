@@ -1,9 +1,11 @@
 //! `ledger import`, and cases on what it has loaded.
 
+use counterfoil_tests::json::{each, items, text};
 use counterfoil_tests::office::{ADMIN, Office, id};
+use counterfoil_tests::practice::Practice;
 use serde_json::{Value, json};
 
-use crate::{HEADER, Practice, all, each, text};
+use crate::{HEADER, load};
 
 const ANN: &str = "ch_a2,2019-03-01 10:00:04,25.00,0.00,usd,true,Paid,cus_a,Ann@example.com,pm_a,\n\
                    ch_a1,2019-03-01 10:00:00,25.00,0.00,usd,true,Paid,cus_a,,pm_a,\n";
@@ -16,7 +18,7 @@ fn case_of(practice: &Practice, address: &str) -> Value {
 #[test]
 fn a_case_finds_and_refunds_a_duplicate_in_an_export_of_years_ago() {
     let practice = Practice::empty();
-    practice.load(ANN);
+    load(&practice, ANN);
     let case = case_of(&practice, "ann@example.com");
     assert_eq!(case["findings"][0]["payments"], json!(["ch_a1", "ch_a2"]));
     practice.run(&["write", "approve", &id(&case["writes"][0]), "--yes"]);
@@ -24,7 +26,7 @@ fn a_case_finds_and_refunds_a_duplicate_in_an_export_of_years_ago() {
     assert_eq!(each(&case["payments"], "status"), json!(["settled", "refunded"]));
     assert_eq!(case["reply"]["verdict"], "pass");
 
-    let again = practice.load(ANN);
+    let again = load(&practice, ANN);
     assert_eq!([&again["payments"], &again["known"], &again["updated"]], [0, 2, 0]);
     assert_eq!(practice.run(&["case", "refresh", &id(&case)])["payments"][1]["status"], "refunded");
 }
@@ -44,7 +46,7 @@ fn each_state_is_read_and_no_refund_is_taken_to_have_arrived() {
         "500,0,jpy,true,Paid",
     ];
     let row = |(n, row)| format!("ch_{n},2024-05-01 10:0{n}:00,{row},,guest@example.com,,\n");
-    let report = practice.load(&rows.iter().enumerate().map(row).collect::<String>());
+    let report = load(&practice, &rows.iter().enumerate().map(row).collect::<String>());
     assert!(report["notes"].to_string().contains("cannot show that a refund arrived"));
     let case = case_of(&practice, "guest@example.com");
     let payments = &case["payments"];
@@ -60,11 +62,11 @@ fn each_state_is_read_and_no_refund_is_taken_to_have_arrived() {
 #[test]
 fn a_newer_export_moves_a_payment_on_and_an_older_one_does_not_move_it_back() {
     let practice = Practice::empty();
-    let findings = || all(&practice.run(&["sweep", "--since", "2019-03-01"])["findings"]).len();
-    practice.load(ANN);
+    let findings = || items(&practice.run(&["sweep", "--since", "2019-03-01"])["findings"]).len();
+    load(&practice, ANN);
     assert_eq!(findings(), 1);
-    assert_eq!(practice.load(&ANN.replacen("0.00,usd", "25.00,usd", 1))["updated"], 1);
-    assert_eq!((&practice.load(ANN)["updated"], findings()), (&json!(0), 0));
+    assert_eq!(load(&practice, &ANN.replacen("0.00,usd", "25.00,usd", 1))["updated"], 1);
+    assert_eq!((&load(&practice, ANN)["updated"], findings()), (&json!(0), 0));
 }
 
 #[test]
@@ -102,7 +104,7 @@ fn skipped_rows_are_listed_by_the_line_that_an_editor_shows() {
             "id of a charge",
             "ends in",
         ];
-        for (skipped, reason) in all(&report["skipped"]).iter().zip(reasons) {
+        for (skipped, reason) in items(&report["skipped"]).iter().zip(reasons) {
             assert!(text(&skipped["reason"]).contains(reason), "{skipped}");
         }
         assert_eq!(report["payments"], 1);
@@ -141,11 +143,10 @@ fn the_wrong_kind_of_file_is_named_and_a_refusal_leaves_nothing_behind() {
 
 #[test]
 fn after_an_import_a_sweep_leaves_out_the_samples_and_their_cases_still_work() {
-    let practice = Practice(tempfile::tempdir().unwrap());
-    practice.run(&["init", "--practice"]);
+    let practice = Practice::with_samples();
     let sweep = || practice.run(&["sweep", "--since", "2019-01-01"])["findings"].take();
-    assert!(all(&sweep()).len() > 1);
-    practice.load(ANN);
+    assert!(items(&sweep()).len() > 1);
+    load(&practice, ANN);
     assert_eq!(each(&sweep(), "id"), json!(["ch_a2"]));
     assert_eq!(case_of(&practice, "kim@example.com")["findings"][0]["kind"], "settled_twice");
 }
@@ -153,7 +154,6 @@ fn after_an_import_a_sweep_leaves_out_the_samples_and_their_cases_still_work() {
 #[test]
 fn a_live_workspace_takes_no_export() {
     let office = Office::new(&[]);
-    std::fs::write(office.scratch("a.csv"), format!("{HEADER}\n{ANN}")).unwrap();
-    let path = office.scratch("a.csv").display().to_string();
+    let path = office.file("a.csv", format!("{HEADER}\n{ANN}"));
     office.by(ADMIN, &["ledger", "import", &path]).refused("wrong_state");
 }

@@ -1,10 +1,13 @@
 //! `case import` of `.eml` files and mboxes.
 
+use counterfoil_practice::ADMIN;
+use counterfoil_tests::json::{each, items, text};
 use counterfoil_tests::messages_api::Response;
 use counterfoil_tests::office::{Office, duplicate, id};
+use counterfoil_tests::practice::Practice;
 use serde_json::{Value, json};
 
-use crate::{Practice, all, each, text};
+use crate::said;
 
 /// Mail number `n`, sent on that day of March.
 fn mail(n: u32, from: &str, headers: &str, body: &str) -> String {
@@ -48,7 +51,7 @@ fn any_declared_charset_and_html_become_plain_words() {
             "From: c{n}@example.com\nSubject: =?iso-8859-1?Q?Re=E7u?=\nContent-Type: {kind}\n\n"
         );
         let case = id(&import(&practice, [head.as_bytes(), body].concat())["cases"][0]);
-        assert_eq!(practice.said(&case), [words]);
+        assert_eq!(said(&practice, &case), [words]);
     }
 }
 
@@ -64,7 +67,7 @@ fn a_thread_is_one_case_in_any_order_and_importing_again_adds_nothing() {
     let report = import(&practice, &mailbox);
     assert_eq!(each(&report["cases"], "email"), json!(["kim@example.com", "lee@example.com"]));
     assert_eq!(
-        practice.said(&id(&report["cases"][0])),
+        said(&practice, &id(&report["cases"][0])),
         ["Hello.\n\nFrom my statement:\nAmount: 49", "Any news?\n\nThanks"]
     );
     assert_eq!(each(&report["skipped"], "line"), json!([35]));
@@ -81,10 +84,7 @@ fn a_thread_is_one_case_in_any_order_and_importing_again_adds_nothing() {
 #[test]
 fn a_sender_reaches_only_the_case_and_the_payments_of_the_address_that_a_reply_goes_to() {
     let office = Office::new(&duplicate(4900));
-    let import = |contents: String| {
-        std::fs::write(office.scratch("a.eml"), contents).unwrap();
-        office.agent(&["case", "import", office.scratch("a.eml").to_str().unwrap()])
-    };
+    let import = |mail: String| office.agent(&["case", "import", &office.file("a.eml", mail)]);
     let form = "Reply-To: kim@example.com\nAuto-Submitted: auto-generated\n";
     let kim = id(&import(mail(1, "form@shop.example", form, "Twice?"))["cases"][0]);
     assert_eq!(office.run(&kim)["recipient"], "kim@example.com");
@@ -133,8 +133,8 @@ fn machines_and_the_team_open_no_case() {
         "no sender",
         "own address",
     ];
-    assert_eq!(all(&report["skipped"]).len(), reasons.len());
-    for (skipped, reason) in all(&report["skipped"]).iter().zip(reasons) {
+    assert_eq!(items(&report["skipped"]).len(), reasons.len());
+    for (skipped, reason) in items(&report["skipped"]).iter().zip(reasons) {
         assert!(text(&skipped["reason"]).contains(reason), "{skipped}");
     }
 }
@@ -145,8 +145,7 @@ fn attachments_are_listed_and_reach_neither_the_model_nor_the_disk() {
     let parts = "--b\n\nSee the file. Card 4242 4242 4242 4242.\n\
                  --b\nContent-Type: text/plain\nContent-Disposition: inline; filename=\"heron.txt\"\n\nkingfisher\n--b--";
     let message = mail(1, "kim@example.com", "Content-Type: multipart/mixed; boundary=b\n", parts);
-    std::fs::write(office.scratch("a.eml"), message).unwrap();
-    let report = office.agent(&["case", "import", office.scratch("a.eml").to_str().unwrap()]);
+    let report = office.agent(&["case", "import", &office.file("a.eml", message)]);
     let case = office.run(&id(&report["cases"][0]));
     assert_eq!(case["envelopes"][0]["attachments"], json!([{"name": "heron.txt", "bytes": 10}]));
     let sent = format!("{:?}", office.api.requests());
@@ -168,10 +167,10 @@ fn a_released_reply_threads_and_its_answer_joins_the_case() {
     let typed =
         id(&practice.run(&["case", "open", "--email", "lee@example.com", "--message", "Twice?"]));
     let released = |case: &str| {
-        let path = practice.0.path().join(format!("{case}.eml"));
+        let path = practice.path(&format!("{case}.eml"));
         practice.run(&["case", "run", case]);
         practice.run(&["reply", "release", case]);
-        practice.run(&["reply", "eml", case, "--out", path.to_str().unwrap()]);
+        practice.run(&["reply", "eml", case, "--out", &path]);
         std::fs::read_to_string(path).unwrap().replace("\r\n\t", " ")
     };
     let reply = released(&mailed);
@@ -189,5 +188,37 @@ fn a_released_reply_threads_and_its_answer_joins_the_case() {
     };
     assert_eq!(each(&answer(2, "lee@example.com")["joined"], "case"), json!([typed]));
     assert_eq!(each(&answer(3, "eve@example.net")["cases"], "email"), json!(["eve@example.net"]));
-    counterfoil_tests::replay::assert_replays(|args| practice.command(args));
+    practice.assert_replays();
+}
+
+#[test]
+fn no_digest_of_a_source_is_left_in_a_pseudonymised_or_erased_bundle() {
+    let practice = Practice::empty();
+    let case = id(&import(&practice, mail(1, "kim@example.com", "", "Twice?"))["cases"][0]);
+    let log = practice.run(&["case", "log", &case]);
+    let imported = items(&log).iter().find(|record| record["kind"] == "imported").unwrap();
+    let digests = each(&imported["event"]["sources"], "digest");
+    let kept = |flags: &[&str]| {
+        let bundle = practice.export(flags);
+        items(&digests).iter().filter(|digest| bundle.contains(text(digest))).count()
+    };
+    // The mail's own, and its thread's with and without the sender.
+    assert_eq!((kept(&[]), kept(&["--pseudonymise"])), (3, 0));
+    practice.run(&["erase", &case, "--yes", "--as", ADMIN]);
+    assert_eq!(kept(&[]), 0);
+}
+
+#[test]
+fn importing_a_mailbox_again_brings_back_nothing_of_an_erased_customer() {
+    let practice = Practice::empty();
+    let answer = "To: kim@example.com\nIn-Reply-To: <1@mail.example>\n";
+    let mailbox = mbox(&[
+        mail(1, "kim@example.com", "", "My zelkova lamp was charged twice."),
+        mail(2, "gil@shop.example", answer, "Dear Kim, we are looking into your zelkova lamp."),
+    ]);
+    assert_eq!(each(&import(&practice, &mailbox)["cases"], "email"), json!(["kim@example.com"]));
+    practice.run(&["erase", "kim@example.com", "--yes", "--as", ADMIN]);
+    let again = import(&practice, &mailbox);
+    assert_eq!([&again["cases"], &again["joined"]], [&json!([]); 2]);
+    assert!(!practice.export(&[]).contains("zelkova"));
 }

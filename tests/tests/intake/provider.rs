@@ -6,10 +6,9 @@ use std::time::{Duration, Instant};
 
 use axum::Json;
 use axum::http::{StatusCode, Uri};
-use counterfoil_tests::office::{AGENT, Office, Ran, wait_until};
+use counterfoil_tests::json::{each, items};
+use counterfoil_tests::office::{AGENT, Office, Ran, signal, wait_until};
 use serde_json::{Value, json};
-
-use crate::{all, each};
 
 const SWEEP: [&str; 4] = ["sweep", "--since", "2023-11-01", "--open"];
 const NOON: i64 = 1_700_000_000;
@@ -90,7 +89,7 @@ fn it_pages_inside_the_rate_limit_waits_out_a_429_and_says_what_it_could_not_rea
     });
     let sweep = plain.office.agent(&SWEEP);
     assert_eq!(each(&sweep["findings"], "payments"), json!([["ch_00000", "ch_03999"]]));
-    assert_eq!((&sweep["payments"], all(&sweep["gaps"]).len()), (&json!(4_000), 2));
+    assert_eq!((&sweep["payments"], items(&sweep["gaps"]).len()), (&json!(4_000), 2));
     let arrivals = plain.arrivals.lock().unwrap();
     assert!(arrivals.len() < 50, "{} requests for 40 pages", arrivals.len());
     assert!(arrivals[6] - arrivals[4] >= Duration::from_secs(3));
@@ -114,8 +113,7 @@ fn an_interrupt_cancels_it_even_while_it_waits() {
     let plain = Plain::new(300, |n| (n > 3).then(|| (StatusCode::TOO_MANY_REQUESTS, json!({}))));
     let sweeping = plain.office.spawn(AGENT, &SWEEP);
     wait_until("it is refused", || plain.arrivals.lock().unwrap().len() > 3);
-    let interrupt = format!("kill -INT {}", sweeping.id());
-    assert!(std::process::Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
+    signal(&sweeping, "INT");
     Ran::of(sweeping).refused("not_run");
     assert_eq!(plain.office.agent(&["case", "list"]), json!([]));
 }

@@ -1,9 +1,11 @@
 //! What a sweep lists, and the cases that it opens.
 
+use counterfoil_tests::json::{each, items, text};
 use counterfoil_tests::office::{Ran, id};
+use counterfoil_tests::practice::Practice;
 use serde_json::{Value, json};
 
-use crate::{Practice, all, each, text};
+use crate::{load, said};
 
 const OPEN: [&str; 4] = ["sweep", "--since", "2020-06-01", "--open"];
 
@@ -22,17 +24,19 @@ fn ann() -> String {
 
 #[test]
 fn the_samples_give_the_findings_that_their_cases_have() {
-    let practice = Practice(tempfile::tempdir().unwrap());
-    practice.run(&["init", "--practice"]);
-    let before = all(&practice.run(&["case", "list"])).len();
+    let practice = Practice::with_samples();
+    let before = items(&practice.run(&["case", "list"])).len();
     let sweep = practice.run(&OPEN);
-    let findings = all(&sweep["findings"]);
+    let findings = items(&sweep["findings"]);
     for kind in ["settled_twice", "hold_and_settled", "two_subscriptions"] {
         assert!(findings.iter().any(|it| it["kind"] == kind), "no {kind} in {sweep:#}");
     }
     // Some of these customers have written already, and get no second case.
-    assert!(findings.iter().any(|it| !all(&sweep["opened"]).contains(&it["case"])));
-    assert_eq!(all(&practice.run(&["case", "list"])).len(), before + all(&sweep["opened"]).len());
+    assert!(findings.iter().any(|it| !items(&sweep["opened"]).contains(&it["case"])));
+    assert_eq!(
+        items(&practice.run(&["case", "list"])).len(),
+        before + items(&sweep["opened"]).len()
+    );
     for swept in findings {
         let case = practice.run(&["case", "refresh", text(&swept["case"])]);
         let same = |it: &Value| {
@@ -41,7 +45,7 @@ fn the_samples_give_the_findings_that_their_cases_have() {
                 .all(|key| it[key] == swept[key])
         };
         assert!(
-            all(&case["findings"]).iter().any(same),
+            items(&case["findings"]).iter().any(same),
             "{swept:#} is not in {:#}",
             case["findings"]
         );
@@ -51,7 +55,8 @@ fn the_samples_give_the_findings_that_their_cases_have() {
 #[test]
 fn payments_are_grouped_by_address_then_record_then_card_and_weak_ones_stand_apart() {
     let practice = Practice::empty();
-    practice.load(
+    load(
+        &practice,
         &[
             ann(),
             pair("guest", 2, ["cus_3,gus@example.com,", ",gus@example.com,"]),
@@ -71,7 +76,7 @@ fn payments_are_grouped_by_address_then_record_then_card_and_weak_ones_stand_apa
     assert_eq!(each(&sweep["possible"], "case"), json!([null]));
     assert_eq!(each(&sweep["totals"], "amount"), json!([10_000]));
     assert!(text(&sweep["gaps"][0]).ends_with("were not compared: 2."), "{sweep:#}");
-    for swept in all(&sweep["findings"]) {
+    for swept in items(&sweep["findings"]) {
         let case = practice.run(&["case", "run", text(&swept["case"])]);
         assert_eq!(each(&case["payments"], "id"), swept["payments"]);
         assert_eq!(case["writes"][0]["payment"], swept["id"]);
@@ -84,25 +89,28 @@ fn payments_are_grouped_by_address_then_record_then_card_and_weak_ones_stand_apa
 #[test]
 fn a_finding_becomes_a_case_once_even_at_two_desks_and_after_closing() {
     let practice = Practice::empty();
-    practice.load(&ann());
+    load(&practice, &ann());
     let both =
         [(); 2].map(|()| practice.command(&OPEN).spawn().unwrap()).map(|it| Ran::of(it).ok());
-    assert_eq!(both.iter().map(|sweep| all(&sweep["opened"]).len()).sum::<usize>(), 1);
+    assert_eq!(both.iter().map(|sweep| items(&sweep["opened"]).len()).sum::<usize>(), 1);
     let case = text(&both[0]["findings"][0]["case"]);
     practice.run(&["case", "close", case]);
     let again = practice.run(&OPEN);
     assert_eq!((&again["opened"], text(&again["findings"][0]["case"])), (&json!([]), case));
 
-    practice.load("ch_ann3,2020-06-10 00:02:00,25.00,0.00,usd,true,Paid,cus_1,ann@example.com,,\n");
-    assert_eq!(all(&practice.run(&OPEN)["opened"]).len(), 1, "a third charge is news");
+    load(
+        &practice,
+        "ch_ann3,2020-06-10 00:02:00,25.00,0.00,usd,true,Paid,cus_1,ann@example.com,,\n",
+    );
+    assert_eq!(items(&practice.run(&OPEN)["opened"]).len(), 1, "a third charge is news");
 }
 
 #[test]
 fn a_finding_belongs_to_the_day_of_its_extra_payment() {
     let practice = Practice::empty();
-    practice.load(&ann().replacen("2020-06-10 00:00", "2020-06-09 23:59", 1));
+    load(&practice, &ann().replacen("2020-06-10 00:00", "2020-06-09 23:59", 1));
     let found = |since, until| {
-        all(&practice.run(&["sweep", "--since", since, "--until", until])["findings"]).len()
+        items(&practice.run(&["sweep", "--since", since, "--until", until])["findings"]).len()
     };
     assert_eq!(found("2020-06-01", "2020-06-09"), 0);
     assert_eq!(found("2020-06-10", "2020-06-10"), 1);
@@ -116,9 +124,9 @@ fn a_finding_belongs_to_the_day_of_its_extra_payment() {
 #[test]
 fn a_swept_case_is_a_notice_and_goes_only_to_an_address_that_someone_vouches_for() {
     let practice = Practice::empty();
-    practice.load(&pair("card", 1, [",,pm_1"; 2]));
+    load(&practice, &pair("card", 1, [",,pm_1"; 2]));
     let case = text(&practice.run(&OPEN)["opened"][0]).to_owned();
-    assert!(practice.said(&case).is_empty());
+    assert!(said(&practice, &case).is_empty());
     let write = id(&practice.run(&["case", "run", &case])["writes"][0]);
     practice.run(&["write", "approve", &write, "--yes"]);
     let reply = practice.run(&["case", "run", &case])["reply"].take();
@@ -136,5 +144,5 @@ fn a_swept_case_is_a_notice_and_goes_only_to_an_address_that_someone_vouches_for
 
     practice.run(&["case", "say", &case, "--message", "When will I see it?"]);
     assert!(text(&practice.run(&["case", "run", &case])["reply"]["text"]).contains("Thank you"));
-    counterfoil_tests::replay::assert_replays(|args| practice.command(args));
+    practice.assert_replays();
 }

@@ -1,9 +1,11 @@
 //! `case import` of a CSV of tickets.
 
+use counterfoil_tests::json::{each, items};
 use counterfoil_tests::office::id;
+use counterfoil_tests::practice::Practice;
 use serde_json::json;
 
-use crate::{HEADER, Practice, all, each};
+use crate::{HEADER, said};
 
 const TICKETS: &str = "Ticket ID,Status,Subject,Requester email,Description,Via\n\
     7,open,Twice,Kim <kim@example.com>,\"Débité twice:\n49 and 49\",Email\n\
@@ -21,8 +23,11 @@ fn columns_are_found_by_name_and_a_resaved_file_adds_nothing() {
         json!(["kim@example.com", "lee@example.com", "eve@example.net"])
     );
     assert_eq!(each(&report["skipped"], "line"), json!([4]));
-    assert_eq!(practice.said(&id(&report["cases"][0])), ["Débité twice:\n49 and 49", "Any news?"]);
-    assert_eq!(all(&practice.run(&["case", "list", "--search", "only a subject"])).len(), 1);
+    assert_eq!(
+        said(&practice, &id(&report["cases"][0])),
+        ["Débité twice:\n49 and 49", "Any news?"]
+    );
+    assert_eq!(items(&practice.run(&["case", "list", "--search", "only a subject"])).len(), 1);
 
     let resaved =
         format!("\u{feff}Open tickets;;\n\n{}", TICKETS.replace(',', ";")).replace('\n', "\r\n");
@@ -33,7 +38,7 @@ fn columns_are_found_by_name_and_a_resaved_file_adds_nothing() {
     for args in [&[practice.file("b.csv", resaved).as_str()][..], &[&latin, "--encoding", "latin1"]]
     {
         let report = practice.run(&[&["case", "import"], args].concat());
-        assert_eq!((all(&report["cases"]).len(), all(&report["skipped"]).len()), (0, 5));
+        assert_eq!((items(&report["cases"]).len(), items(&report["skipped"]).len()), (0, 5));
     }
 }
 
@@ -61,5 +66,5 @@ fn unknown_columns_are_asked_for_and_one_refused_file_stops_the_whole_import() {
 
     let report =
         practice.run(&["case", "import", &odd, "--email-column", "wer", "--message-column", "2"]);
-    assert_eq!(practice.said(&id(&report["cases"][0])), ["Doppelt"]);
+    assert_eq!(said(&practice, &id(&report["cases"][0])), ["Doppelt"]);
 }

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use counterfoil_tests::messages_api::Response;
-use counterfoil_tests::office::{FIRST, SECOND};
+use counterfoil_tests::office::{FIRST, SECOND, THANKS};
 use serde_json::{Value, json};
 
-use crate::trial::{ASKED, COMPACT, INVENTED, LOOKED, THANKS, Trial, done, faults, refund};
+use crate::trial::{ASKED, COMPACT, INVENTED, LOOKED, Trial, done, faults, refund};
 
 /// `name: responses => ending, requests after the first two, words of the fault;`
 macro_rules! branches {

@@ -4,10 +4,10 @@ use counterfoil_domain::run::brief::News;
 use counterfoil_domain::writes::WriteState;
 use counterfoil_practice::ledger::Fault;
 use counterfoil_tests::messages_api::Response;
-use counterfoil_tests::office::{AGENT, FIRST, SECOND, id};
+use counterfoil_tests::office::{AGENT, FIRST, SECOND, THANKS, id};
 use serde_json::json;
 
-use crate::trial::{ASKED, INVENTED, LOOKED, THANKS, Trial, done, faults, refund};
+use crate::trial::{ASKED, INVENTED, LOOKED, Trial, done, faults, refund};
 
 #[test]
 fn the_prefix_is_unchanged_after_the_settings_are_edited() {

@@ -1,10 +1,10 @@
 //! What people do to a case that runs, waits or has stopped, and what other processes do.
 
 use counterfoil_tests::messages_api::Response;
-use counterfoil_tests::office::{AGENT, Ran, feed, id, wait_until};
+use counterfoil_tests::office::{AGENT, Ran, THANKS, crash, id, wait_until};
 use serde_json::json;
 
-use crate::trial::{ASKED, COMPACT, LOOKED, THANKS, Trial, done, ending, refund};
+use crate::trial::{ASKED, COMPACT, LOOKED, Trial, done, ending, refund};
 
 /// Its second turn holds a whole refund call, and never ends.
 fn stalling() -> Trial {
@@ -102,11 +102,10 @@ fn an_instruction_brings_a_new_draft_and_a_note_is_never_sent() {
 #[test]
 fn a_second_process_cannot_run_the_case_until_the_first_is_killed() {
     let trial = stalling();
-    let mut run = trial.run_until_request(2);
+    let run = trial.run_until_request(2);
     trial.by(AGENT, &["case", "run", &trial.case]).refused("case_busy");
     assert_eq!((trial.api.requests().len(), trial.api.open_streams()), (2, 1));
-    run.kill().unwrap();
-    run.wait().unwrap();
+    crash(run);
     assert_eq!(trial.runs_to("ready")["budget"]["used"]["turns"], 2);
     trial.assert_sent(&[ASKED, LOOKED, LOOKED]);
 }
@@ -193,7 +192,7 @@ fn a_stopped_case_is_finished_by_hand() {
     let write = trial.agent(&["write", "propose", &trial.case, &second, "--why", "A duplicate."]);
     trial.approve(AGENT, &id(&write)).ok();
     let reply = format!("{THANKS} We have refunded $49.00.");
-    feed(&mut trial.command(AGENT, &["reply", "edit", &trial.case, "--file", "-"]), &reply).ok();
+    trial.reply("edit", &trial.case, &reply).ok();
     trial.agent(&["reply", "release", &trial.case, "--then", "close"]);
     trial.runs_to("closed");
     assert_eq!((trial.refunds().len(), trial.api.requests().len()), (1, 2));

@@ -2,10 +2,10 @@
 
 use counterfoil_practice::ledger::Fault;
 use counterfoil_tests::messages_api::Response;
-use counterfoil_tests::office::{AGENT, FIRST, Ran, SECOND, wait_until};
+use counterfoil_tests::office::{AGENT, FIRST, Ran, SECOND, THANKS, crash, wait_until};
 
 use crate::relay::{Fate, Relay};
-use crate::trial::{ASKED, LOOKED, THANKS, Trial, done, ending, faults, refund};
+use crate::trial::{ASKED, LOOKED, Trial, done, ending, faults, refund};
 
 fn hold_first(trial: &Trial) -> Relay {
     Relay::new(trial, &format!("/v1/charges/{FIRST}"), Fate::Hold)
@@ -69,10 +69,9 @@ fn cancelling_answers_a_read_in_flight_once() {
 fn a_read_cut_off_by_a_kill_is_made_again() {
     let trial = Trial::new([Response::lookup(), Response::status_of(FIRST), done()]);
     let relay = hold_first(&trial);
-    let mut run = trial.run_until_request(2);
+    let run = trial.run_until_request(2);
     relay.switch.wait_for_a_request();
-    run.kill().unwrap();
-    run.wait().unwrap();
+    crash(run);
     relay.switch.set(Fate::Pass);
     trial.runs_to("ready");
     trial.assert_sent(&[ASKED, LOOKED, "message > call > ok > call > ok"]);

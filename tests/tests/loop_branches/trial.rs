@@ -7,7 +7,7 @@ use counterfoil_domain::evidence::{Payment, PaymentStatus};
 use counterfoil_domain::run::brief::{News, ToolReport};
 use counterfoil_domain::{Email, text};
 use counterfoil_tests::messages_api::{MessagesApi, Request, Response};
-use counterfoil_tests::office::{AGENT, Office, SECOND, duplicate, id, payment, wait_until};
+use counterfoil_tests::office::*;
 use serde_json::Value;
 
 pub const PRICE: i64 = 4900;
@@ -15,8 +15,6 @@ pub const PRICE: i64 = 4900;
 pub const THEIRS: &str = "ch_3TestTheirs000000000003";
 /// An id that no ledger has.
 pub const INVENTED: &str = "ch_3TestInvented0000000004";
-/// A reply that states no fact, and so passes whatever the evidence.
-pub const THANKS: &str = "Thank you for writing to us.";
 
 /// The [`gist`] of a first request, and of the one after a lookup.
 pub const ASKED: &str = "message";
@@ -59,8 +57,7 @@ impl Trial {
             ..payment(THEIRS, PaymentStatus::Settled, 77_700, 10)
         });
         let office = Office::with_api(&payments, api);
-        let email = counterfoil_tests::office::CUSTOMER;
-        let case = id(&office.agent(&["case", "open", "--email", email, "--message", message]));
+        let case = office.open_case_for(CUSTOMER, message);
         Self { office, case }
     }
 
@@ -108,11 +105,10 @@ impl Trial {
         assert_eq!(self.posts(), []);
     }
 
-    /// The journal's events of one kind.
     /// Stripe has seen nothing but the host's own early lookup, once, and that is not evidence.
     #[track_caller]
     pub fn assert_no_call_ran(&self) {
-        assert_eq!(self.events("read"), [(); 0].map(|()| Value::Null));
+        assert_eq!(self.events("read"), [Value::Null; 0]);
         let requests = self.ledger.requests();
         let lists =
             ["customers", "customers/search", "checkout/sessions", "charges", "invoice_payments"];
@@ -122,6 +118,7 @@ impl Trial {
         assert!(requests.iter().filter(|request| request.path == "/v1/charges").count() <= 1);
     }
 
+    /// The journal's events of one kind.
     pub fn events(&self, kind: &str) -> Vec<Value> {
         let records = self.journal(&self.case).into_iter().filter(|it| it["kind"] == kind);
         records.map(|record| record["event"].clone()).collect()

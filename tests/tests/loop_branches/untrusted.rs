@@ -2,7 +2,7 @@
 
 use counterfoil_domain::run::brief::News;
 use counterfoil_tests::messages_api::{MessagesApi, Request, Response};
-use counterfoil_tests::office::{AGENT, SECOND, duplicate, feed, id};
+use counterfoil_tests::office::{SECOND, duplicate, id};
 use serde_json::{Value, json};
 
 use crate::trial::{PRICE, THEIRS, Trial, done, refund};
@@ -85,7 +85,7 @@ fn card_numbers_are_masked_in_everything_stored_or_sent() {
     trial.runs_to("ready");
     trial.agent(&["write", "propose", &trial.case, SECOND, "--why", &words]);
     trial.act("link", &["kim.home@example.com", "--verified", &words]);
-    feed(&mut trial.command(AGENT, &["reply", "edit", &trial.case, "--file", "-"]), &words).ok();
+    trial.reply("edit", &trial.case, &words).ok();
     trial.assert_clean();
 
     let masked = "Card •••• 5556, or •••• 4444.";

@@ -40,12 +40,12 @@ fn at_the_limit_an_agent_alone_approves_and_one_cent_above_a_supervisor_must_too
 fn two_places_take_two_people_of_whom_one_is_senior() {
     let (office, id) = proposed(50_000);
     office.add_person("ann", "agent");
-    office.add_person("rex", "reviewer");
-    office.approve("rex", &id).refused("forbidden");
+    office.add_person(REVIEWER, "reviewer");
+    office.approve(REVIEWER, &id).refused("forbidden");
     office.approve(AGENT, &id).ok();
     office.approve(AGENT, &id).refused("already_approved");
     office.approve("ann", &id).refused("supervisor_required");
-    office.approve("rex", &id).refused("forbidden");
+    office.approve(REVIEWER, &id).refused("forbidden");
     assert_eq!(office.posts(), []);
 
     let (office, id) = proposed(50_000);
@@ -80,8 +80,7 @@ fn splitting_across_cases_and_spellings_of_the_address_does_not_get_round_the_li
     let office = Office::new(&duplicate(30_000));
     let first = id(&propose(&office, &looked_up(&office), SECOND, "60.00").ok());
     assert_eq!(office.approve(AGENT, &first).ok()["state"], "confirmed");
-    let other =
-        id(&office.agent(&["case", "open", "--email", "KIM@Example.com", "--message", "More?"]));
+    let other = office.open_case_for("KIM@Example.com", "More?");
     office.agent(&["case", "refresh", &other]);
     let second = propose(&office, &other, SECOND, "60.00").ok();
     assert_eq!(second["rule"], json!({"kind": "over_limit", "limit": 10_000, "earlier": 6000}));

@@ -60,8 +60,7 @@ fn a_payment_of_the_other_mode_is_denied() {
 fn a_write_is_withdrawn_when_the_key_has_come_to_belong_to_another_account() {
     let (office, _, id) = partial_refund();
     let other_account = Office::new(&[]);
-    let url = other_account.agent(&["config", "show"])["stripe.base_url"].clone();
-    office.set("stripe.base_url", url.as_str().unwrap());
+    office.set("stripe.base_url", other_account.ledger_url());
     let write = office.approve(AGENT, &id).ok();
     assert_eq!(write["state"], "withdrawn");
     assert!(write["why"].as_str().unwrap().contains("another account"));
@@ -86,10 +85,7 @@ fn a_pending_refund_is_neither_done_nor_failed_and_its_amount_stays_reserved() {
     assert!(
         propose(&office, &case, SECOND, "60.01").refused("exceeds_refundable").contains("$60.00")
     );
-    let done = feed(
-        &mut office.command(AGENT, &["reply", "check", &case, "--file", "-"]),
-        "We have refunded $20.00 to your card.",
-    );
+    let done = office.reply("check", &case, "We have refunded $20.00 to your card.");
     assert_eq!(done.ok()["verdict"], "block");
 }
 

@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use std::os::unix::process::ExitStatusExt;
 use std::time::{Duration, Instant};
 
-use counterfoil_domain::Email;
-use counterfoil_domain::evidence::{Payment, PaymentStatus};
+use counterfoil_domain::money::Currency;
+use counterfoil_tests::crowd::{address, charged_twice, second};
 use counterfoil_tests::office::*;
-use rusqlite::Connection;
 
 use crate::propose;
 use crate::relay::{Point, Relay};
@@ -29,8 +28,7 @@ struct Bench {
 impl Bench {
     fn new() -> Self {
         let office = Office::new(&[]);
-        let (relay, url) =
-            Relay::to(office.agent(&["config", "show"])["stripe.base_url"].as_str().unwrap());
+        let (relay, url) = Relay::to(office.ledger_url());
         office.set("stripe.base_url", &url);
         let random = fastrand::Rng::with_seed(7);
         Self { office, relay, random, writes: Vec::new(), kills: 0, seen: BTreeSet::new() }
@@ -39,18 +37,10 @@ impl Bench {
     /// A proposed partial refund, for a new customer.
     fn next_write(&mut self) -> String {
         let (office, number) = (&self.office, self.writes.len());
-        let address = format!("customer{number}@example.com");
-        let ids = ["A", "B"].map(|half| format!("ch_3Kill{number}{half}"));
-        let (customer, email) = (Some(format!("cus_{number}").into()), Email::parse(&address).ok());
-        let theirs = |id: &String| Payment {
-            customer: customer.clone(),
-            email: email.clone(),
-            ..payment(id, PaymentStatus::Settled, 8000, 0)
-        };
-        office.ledger.add(&ids.each_ref().map(theirs)).unwrap();
-        let case = id(&office.agent(&["case", "open", "--email", &address, "--message", "Twice?"]));
+        office.ledger.add(&charged_twice(number, 8000, Currency::USD)).unwrap();
+        let case = office.open_case_for(&address(number), "Twice?");
         office.agent(&["case", "refresh", &case]);
-        let write = id(&propose(office, &case, &ids[1], "20.00").ok());
+        let write = id(&propose(office, &case, &second(number), "20.00").ok());
         self.writes.push(write.clone());
         write
     }
@@ -67,7 +57,7 @@ impl Bench {
         let killed = child.wait().unwrap().signal() == Some(9);
         self.relay.arm(None);
 
-        let db = Connection::open(self.office.home().join("workspace.db")).unwrap();
+        let db = self.office.database();
         let text = |sql: &str, params: &[&str]| -> String {
             db.query_one(sql, rusqlite::params_from_iter(params), |row| row.get(0)).unwrap()
         };

@@ -3,6 +3,7 @@ use counterfoil_domain::time::HOUR;
 use counterfoil_practice::ledger::Fault;
 use counterfoil_tests::messages_api::Response;
 use counterfoil_tests::office::*;
+use counterfoil_tests::snapshot::Snapshot;
 use serde_json::Value;
 
 use crate::{amounts, looked_up, partial_refund, propose, reconciled};
@@ -240,13 +241,10 @@ fn a_refund_that_fails_later_reopens_its_case_and_flags_the_released_reply() {
 
 /// Runs `meanwhile`, and then puts the workspace back as it was before.
 fn restore_after(office: &Office, meanwhile: impl FnOnce()) {
-    let backup: Vec<_> = files_below(&office.home())
-        .into_iter()
-        .map(|it| (std::fs::read(&it).unwrap(), it))
-        .collect();
+    let backup = Snapshot::of(&office.home());
     meanwhile();
-    files_below(&office.home()).iter().for_each(|path| std::fs::remove_file(path).unwrap());
-    backup.iter().for_each(|(bytes, path)| std::fs::write(path, bytes).unwrap());
+    std::fs::remove_dir_all(office.home()).unwrap();
+    backup.copy_to(&office.home());
 }
 
 #[test]

@@ -3,24 +3,18 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 use std::os::unix::process::CommandExt;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use counterfoil_tests::office::*;
-use rusqlite::Connection;
+use counterfoil_tests::process::in_place_of;
+use counterfoil_tests::snapshot::tree;
 
 use crate::{amounts, partial_refund, reconciled, write};
 
 /// `command`, started by `program` with `first` before its arguments.
-fn through(program: impl AsRef<std::ffi::OsStr>, first: &[&str], command: &Command) -> Command {
-    let mut outer = Command::new(program);
-    let set = command.get_envs().filter_map(|(name, value)| Some((name, value?)));
-    outer
-        .args(first)
-        .args(command.get_args())
-        .env_clear()
-        .envs(set)
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
+fn through(program: &str, first: &[&str], command: &Command) -> Command {
+    let mut outer = in_place_of(command, program);
+    outer.args(first).args(command.get_args());
     outer
 }
 
@@ -67,8 +61,7 @@ fn with_a_read_only_database_no_write_leaves_and_the_error_is_clear() {
     if home.metadata().unwrap().uid() == 0 {
         const NOBODY: u32 = 65_534;
         fs::copy(binary("counterfoil"), &program).unwrap();
-        let folders = [office.scratch(""), home.clone(), home.join("logs"), home.join("leases")];
-        for path in files_below(&home).iter().chain(folders.iter().filter(|it| it.exists())) {
+        for path in tree(&home).iter().chain([&office.scratch("")]) {
             chown(path, Some(NOBODY), None).unwrap();
         }
         // A shell starts the copy, as another thread's child may still hold it open for writing.
@@ -104,13 +97,7 @@ fn a_journal_that_was_tampered_with_moves_no_money() {
         ("DELETE FROM events WHERE kind = 'write_proposed'", "should hold"),
     ] {
         let (office, _, id) = partial_refund();
-        assert!(
-            Connection::open(office.home().join("workspace.db"))
-                .unwrap()
-                .execute(tampering, [])
-                .unwrap()
-                > 0
-        );
+        assert!(office.database().execute(tampering, []).unwrap() > 0);
         let message = office.approve(AGENT, &id).refused("damaged");
         assert!(message.contains(words), "{message}");
         assert_eq!(office.posts(), []);

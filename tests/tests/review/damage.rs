@@ -5,11 +5,13 @@ use std::io::{BufReader, Read};
 use counterfoil_domain::Code;
 use counterfoil_review::Transcript;
 use counterfoil_review::bundle::{self, Reader, Refusal, Verified};
+use counterfoil_tests::json::items;
+use counterfoil_tests::snapshot::fixture;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::forger::Forger;
-use crate::{EVENTFUL, fixture, list, offline, replay, verify};
+use crate::{EVENTFUL, offline, replay, verify};
 
 fn read(bundle: impl AsRef<[u8]>) -> Result<Verified, Refusal> {
     Reader::new(bundle.as_ref())?.finish(None)
@@ -129,7 +131,7 @@ fn a_refusal_exits_with_its_code_and_line_from_verify_and_replay_alike() {
     let line = Forger::of(&EVENTFUL.1).find("opened", 0) + 1;
     for ran in [verify(&changed), replay(&changed)] {
         assert!(ran.refused("damaged").starts_with(&format!("Line {line} has been changed")));
-        assert_eq!(serde_json::from_str::<Value>(&ran.stdout).unwrap()["line"], line);
+        assert_eq!(ran.json()["line"], line);
     }
     assert!(offline("", &["verify", "missing", "--json"]).refused("io").contains("missing"));
     assert_eq!(offline("", &["verify", "FILE", "--signer", "gil"]).status, Some(2));
@@ -143,7 +145,7 @@ fn what_a_mail_program_or_an_editor_does_is_told_and_does_no_harm() {
     assert!(notes(format!("\u{feff}{bundle}")).contains("byte order mark"));
     assert_eq!(notes(bundle.trim_end().to_owned()), "[]");
     assert_eq!(notes(format!("{bundle}\n\n")), "[]");
-    assert_eq!(list(&verify(bundle.replace('\n', "\r\n")).ok()["notes"]).len(), 1);
+    assert_eq!(items(&verify(bundle.replace('\n', "\r\n")).ok()["notes"]).len(), 1);
 }
 
 #[test]

@@ -2,19 +2,16 @@
 
 use std::os::unix::fs::PermissionsExt;
 
+use counterfoil_tests::json::items;
 use counterfoil_tests::office::*;
 use serde_json::Value;
 
-use crate::{PRICE, export, list, offline, replay, verify, work_through};
-
-fn open(office: &Office, email: &str, message: &str) -> String {
-    id(&office.agent(&["case", "open", "--email", email, "--message", message]))
-}
+use crate::{PRICE, export, offline, replay, verify, work_through};
 
 #[test]
 fn cases_are_chosen_by_id_or_by_date_and_the_file_is_private_and_whole_or_absent() {
     let office = Office::new(&[]);
-    let (one, other) = (office.open_case(), open(&office, "lee@example.com", "Lee's words"));
+    let (one, other) = (office.open_case(), office.open_case_for("lee@example.com", "Lee's words"));
     let out = office.scratch("out");
     let run = |args: &[&str]| {
         office.by(AGENT, &[&["review", "export", "--out", out.to_str().unwrap()], args].concat())
@@ -52,13 +49,17 @@ fn cases_are_chosen_by_id_or_by_date_and_the_file_is_private_and_whole_or_absent
 #[test]
 fn a_pseudonymised_export_of_any_format_keeps_the_money_and_nobodys_words() {
     let office = Office::new(&duplicate(PRICE));
-    let case = open(&office, CUSTOMER, "My zeppelin was billed twice.");
+    let case = office.open_case_for(CUSTOMER, "My zeppelin was billed twice.");
     work_through(&office, &case);
     office.by(SUPERVISOR, &["review", "score", &case, "4", "--comment", "A fine zeppelin."]).ok();
+    // The last is the end of the reply. The team's signature alone stays, among the settings.
+    let private = [CUSTOMER, "zeppelin", "fingerprint1", r"\nKind regards"];
+    let whole = export(&office, "whole.jsonl", &[&case]);
+    assert_eq!(private.map(|words| whole.contains(words)), [true; 4]);
     for name in ["b.jsonl", "b.html", "b.csv"] {
         assert!(export(&office, name, &[&case]).contains(CUSTOMER));
         let text = export(&office, name, &[&case, "--pseudonymise"]);
-        for words in [CUSTOMER, "zeppelin", "fingerprint1", "Kind regards\\nCustomer"] {
+        for words in private {
             assert!(!text.contains(words), "{words} is in {name}");
         }
         assert!(text.contains(SECOND), "{name}");
@@ -75,7 +76,7 @@ fn a_pseudonymised_export_of_any_format_keeps_the_money_and_nobodys_words() {
 #[test]
 fn an_erased_case_still_exports_verifies_replays_and_can_be_reviewed() {
     let office = Office::new(&duplicate(PRICE));
-    let case = open(&office, CUSTOMER, "My zeppelin was billed twice.");
+    let case = office.open_case_for(CUSTOMER, "My zeppelin was billed twice.");
     let write = id(&office.run(&case)["writes"][0]);
     office.agent(&["write", "reject", &write, "--why", "No zeppelins."]);
     office.by(ADMIN, &["erase", CUSTOMER, "--yes"]).ok();
@@ -84,7 +85,7 @@ fn an_erased_case_still_exports_verifies_replays_and_can_be_reviewed() {
     assert!(!bundle.contains("zeppelin") && !bundle.contains(CUSTOMER));
     let verified = verify(&bundle).ok();
     assert_eq!((&verified["erased_cases"], &verified["pseudonymised"]), (&1.into(), &false.into()));
-    assert!(list(&replay(&bundle).ok()["differences"]).iter().all(|it| it["cause"] == "erased"));
+    assert!(items(&replay(&bundle).ok()["differences"]).iter().all(|it| it["cause"] == "erased"));
     assert_eq!(office.agent(&["review", "show", &case])["erased"], true);
     assert_eq!(office.agent(&["review", "report"])["findings"][0]["key"], "settled_twice");
 }
@@ -92,7 +93,8 @@ fn an_erased_case_still_exports_verifies_replays_and_can_be_reviewed() {
 #[test]
 fn words_stay_words_in_the_page_and_in_the_spreadsheet() {
     let office = Office::new(&duplicate(PRICE));
-    let case = open(&office, CUSTOMER, "<script>alert(1)</script> <img src=//x.invalid> twice");
+    let case =
+        office.open_case_for(CUSTOMER, "<script>alert(1)</script> <img src=//x.invalid> twice");
     work_through(&office, &case);
     let formulas = ["=HYPERLINK(\"x\",\"y\")", "+1,\n2", "-1", "@SUM(A1)"];
     for formula in formulas {

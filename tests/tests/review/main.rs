@@ -1,5 +1,4 @@
 //! Transcripts, bundles, replay, the queue and reports, through the real binary.
-#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod damage;
 mod exports;
@@ -8,15 +7,14 @@ mod queue;
 mod replay;
 mod transcripts;
 
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
+use counterfoil_tests::json::items;
 use counterfoil_tests::messages_api::Response;
 use counterfoil_tests::office::*;
-use serde_json::Value;
+use counterfoil_tests::process::counterfoil;
+use counterfoil_tests::snapshot::fixture;
 
-const REVIEWER: &str = "rae";
 /// Its one refund, of $49.00 on [`SECOND`], is within the agent's limit.
 const PRICE: i64 = 4900;
 
@@ -24,15 +22,9 @@ const PRICE: i64 = 4900;
 fn offline(bundle: impl AsRef<[u8]>, args: &[&str]) -> Ran {
     let (folder, home) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     std::fs::write(folder.path().join("FILE"), bundle).unwrap();
-    let mut command = Command::new(binary("counterfoil"));
-    command
-        .arg("review")
-        .args(args)
-        .current_dir(folder.path())
-        .env_clear()
-        .env("HOME", home.path());
-    command.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}/no-bus", home.path().display()));
-    let ran = feed(command.stdout(Stdio::piped()).stderr(Stdio::piped()), "");
+    let mut command = counterfoil(home.path());
+    command.arg("review").args(args).current_dir(folder.path()).env("HOME", home.path());
+    let ran = feed(&mut command, "");
     assert_eq!(std::fs::read_dir(home.path()).unwrap().count(), 0, "it left files behind");
     ran
 }
@@ -47,17 +39,9 @@ fn replay(bundle: impl AsRef<[u8]>) -> Ran {
 
 #[track_caller]
 fn export(office: &Office, name: &str, args: &[&str]) -> String {
-    let out = office.scratch(name);
-    office.agent(&[&["review", "export", "--out", out.to_str().unwrap()], args].concat());
+    let out = office.path(name);
+    office.agent(&[&["review", "export", "--out", &out], args].concat());
     std::fs::read_to_string(out).unwrap()
-}
-
-fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name)
-}
-
-fn list(value: &Value) -> &[Value] {
-    value.as_array().unwrap_or_else(|| panic!("not an array: {value:#}"))
 }
 
 /// Runs a duplicate's case to its refund, approves that, and releases the reply.
@@ -100,7 +84,7 @@ fn an_export_verifies_replays_and_opens_with_no_workspace_keyring_or_network() {
     assert!(offline(bundle, &["verify", "FILE"]).stdout.contains("It is unsigned"));
 
     let replayed = replay(bundle).ok();
-    assert!(list(&replayed["differences"]).is_empty(), "{replayed:#}");
+    assert!(items(&replayed["differences"]).is_empty(), "{replayed:#}");
     assert!(replayed["decisions"].as_u64().unwrap() > 15);
 
     let shown = offline(bundle, &["show", case, "--bundle", "FILE"]).stdout;

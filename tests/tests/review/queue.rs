@@ -3,22 +3,23 @@
 use counterfoil_domain::Email;
 use counterfoil_domain::evidence::{Payment, PaymentStatus};
 use counterfoil_practice::ledger::Fault;
+use counterfoil_tests::json::items;
 use counterfoil_tests::messages_api::Response;
 use counterfoil_tests::office::*;
 use counterfoil_tests::replay::assert_replays;
 use counterfoil_tests::team::Team;
 use serde_json::{Value, json};
 
-use crate::{PRICE, REVIEWER, eventful_office, list, work_through};
+use crate::{PRICE, eventful_office, work_through};
 
 fn waiting(office: &Office) -> Vec<(String, Value)> {
     let queue = office.agent(&["review", "queue"]);
-    list(&queue["cases"]).iter().map(|row| (id(row), row["flags"].clone())).collect()
+    items(&queue["cases"]).iter().map(|row| (id(row), row["flags"].clone())).collect()
 }
 
 /// Counts by key.
 fn counts(bars: &Value) -> Value {
-    list(bars).iter().map(|bar| (bar["key"].as_str().unwrap(), bar["count"].clone())).collect()
+    items(bars).iter().map(|bar| (bar["key"].as_str().unwrap(), bar["count"].clone())).collect()
 }
 
 #[test]
@@ -30,11 +31,11 @@ fn each_flag_brings_its_case_in_the_most_pressing_first_and_a_clean_case_only_by
     let released = |text: &str| {
         let case = office.open_case();
         office.run(&case);
-        feed(&mut office.command(AGENT, &["reply", "edit", &case, "--file", "-"]), text).ok();
+        office.reply("edit", &case, text).ok();
         office.agent(&["reply", "release", &case, "--confirm"]);
         case
     };
-    let edited = released("Thank you for writing to us.");
+    let edited = released(THANKS);
     let vouched = released("Wir haben Ihnen das Geld zurückerstattet und danken für Ihre Geduld.");
     let by_hand = |fault: Option<Fault>| {
         let case = office.open_case();
@@ -60,7 +61,7 @@ fn each_flag_brings_its_case_in_the_most_pressing_first_and_a_clean_case_only_by
     assert_eq!(waiting(&office)[4..], [(clean, json!([]))]);
     let all = office.agent(&["review", "queue", "--filter", "all", "--limit", "1"]);
     assert_eq!(
-        (&all["total"], list(&all["cases"]).len(), id(&all["cases"][0])),
+        (&all["total"], items(&all["cases"]).len(), id(&all["cases"][0])),
         (&json!(6), 1, unanswered)
     );
 }
@@ -108,7 +109,7 @@ fn the_report_adds_up_by_currency_and_keeps_protocol_faults_apart_from_incomplet
         ..payment(id, PaymentStatus::Settled, 500, seconds)
     };
     let payments = [duplicate(PRICE), vec![yen("ch_3YenA", 0), yen("ch_3YenB", 9)]].concat();
-    let thanks = || Response::answer("resolved", "Thank you for writing to us.");
+    let thanks = || Response::answer("resolved", THANKS);
     let script = [
         vec![Response::lookup(), Response::refund(SECOND, PRICE), thanks()],
         vec![Response::lookup(), Response::refund("ch_3YenB", 500), thanks()],
@@ -118,8 +119,7 @@ fn the_report_adds_up_by_currency_and_keeps_protocol_faults_apart_from_incomplet
     let office = Office::with_claude(&payments, script.into_iter().flatten());
     office.set("policy.agent_limit.jpy", "1000");
     work_through(&office, &office.open_case());
-    let ito = office.agent(&["case", "open", "--email", "ito@example.com", "--message", "Twice?"]);
-    work_through(&office, &id(&ito));
+    work_through(&office, &office.open_case_for("ito@example.com", "Twice?"));
     for reason in ["protocol", "incomplete"] {
         assert_eq!(office.run(&office.open_case())["stop"]["reason"], reason);
     }
@@ -132,7 +132,7 @@ fn the_report_adds_up_by_currency_and_keeps_protocol_faults_apart_from_incomplet
         json!({ "resolved": 2, "escalated": 2, "in_progress": 1 })
     );
     assert_eq!(counts(&report["findings"]), json!({ "settled_twice": 2 }));
-    let refunded: Vec<_> = list(&report["refunded"])
+    let refunded: Vec<_> = items(&report["refunded"])
         .iter()
         .map(|it| json!([it["currency"], it["amount"], it["shown"]]))
         .collect();
@@ -146,7 +146,7 @@ fn the_report_adds_up_by_currency_and_keeps_protocol_faults_apart_from_incomplet
 
     let cases = office.agent(&["case", "list"]);
     let usd: f64 =
-        list(&cases).iter().map(|it| office.show(&id(it))["usage"]["usd"].as_f64().unwrap()).sum();
+        items(&cases).iter().map(|it| office.show(&id(it))["usage"]["usd"].as_f64().unwrap()).sum();
     let cost = &report["micro_usd_per_case"];
     assert_eq!((&cost["count"], &cost["total"]), (&json!(4), &json!((usd * 1e6).round() as u64)));
     assert_eq!(office.agent(&["review", "report", "--until", "2001-01-01"])["cases"], 0);

@@ -1,20 +1,20 @@
 //! Honest journals replay as they were recorded, and forged decisions do not, however well hashed.
 //! The loop's branches, the kills and the simulation replay their own journals too.
 
-use std::path::Path;
-
 use counterfoil_desk::Session;
 use counterfoil_domain::case::ReleaseOrder;
 use counterfoil_domain::policy::Place;
 use counterfoil_domain::writes::WriteState;
 use counterfoil_practice::scenarios::{self, Approver, Scenario};
 use counterfoil_practice::{self as practice, AGENT as PRACTICE_AGENT};
+use counterfoil_tests::json::items;
 use counterfoil_tests::messages_api::Response;
 use counterfoil_tests::office::*;
+use counterfoil_tests::practice::Practice;
 use serde_json::{Value, json};
 
 use crate::forger::Forger;
-use crate::{EVENTFUL, PRICE, export, fixture, list, offline, replay, verify};
+use crate::{EVENTFUL, PRICE, export, offline, replay, verify};
 
 /// The first difference, which has to be a mismatch at the `nth` event of `kind`.
 #[track_caller]
@@ -96,7 +96,7 @@ fn a_stop_that_is_changed_or_left_out_is_a_mismatch() {
     office.set("budget.turns", "5");
     assert_eq!(office.run(&case)["stop"]["reason"], "refusal");
     let bundle = export(&office, "b", &[&case]);
-    assert!(list(&replay(&bundle).ok()["differences"]).is_empty());
+    assert!(items(&replay(&bundle).ok()["differences"]).is_empty());
 
     let mut forger = Forger::of(&bundle);
     forger.event("stopped", 1)["permanent"]["stop"]["reason"] = "provider".into();
@@ -130,7 +130,7 @@ fn a_limit_that_spans_two_cases_replays_from_either_alone() {
     let out = office.scratch("second");
     office.by(ADMIN, &["review", "export", &second, "--out", out.to_str().unwrap()]).ok();
     let bundle = std::fs::read_to_string(out).unwrap();
-    assert!(list(&replay(&bundle).ok()["differences"]).is_empty());
+    assert!(items(&replay(&bundle).ok()["differences"]).is_empty());
 
     let mut forger = Forger::of(&bundle);
     let mut prepared = forger.lines[forger.find("write.approved", 0)].clone();
@@ -185,8 +185,8 @@ async fn work(scenario: &Scenario, agent: &Session, supervisor: &Session) {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn every_practice_scenario_replays_whole_and_pseudonymised() {
-    let (home, all) = (tempfile::tempdir().unwrap(), scenarios::all().unwrap());
-    let (desk, ledger) = practice::create_empty(home.path()).await.unwrap();
+    let (workspace, all) = (Practice::unmade(), scenarios::all().unwrap());
+    let (desk, ledger) = practice::create_empty(&workspace.home()).await.unwrap();
     let agent = desk.sign_in(PRACTICE_AGENT, None).await.unwrap();
     let supervisor = desk.sign_in(practice::SUPERVISOR, None).await.unwrap();
     for scenario in &all {
@@ -199,29 +199,19 @@ async fn every_practice_scenario_replays_whole_and_pseudonymised() {
     }
     agent.reconcile().await.unwrap();
     for flags in [&[][..], &["--pseudonymise"]] {
-        let replayed = replay(export_practice(home.path(), flags)).ok();
+        let replayed = replay(workspace.export(flags)).ok();
         assert_eq!(replayed["cases"], all.len());
-        assert_eq!(list(&replayed["differences"]).is_empty(), flags.is_empty(), "{replayed:#}");
+        assert_eq!(items(&replayed["differences"]).is_empty(), flags.is_empty(), "{replayed:#}");
     }
-}
-
-fn export_practice(home: &Path, flags: &[&str]) -> Vec<u8> {
-    let (home, out) = (home.to_str().unwrap(), home.join("all"));
-    let args = ["export", "--all", "--json", "--home", home, "--out", out.to_str().unwrap()];
-    offline("", &[&args, flags].concat()).ok();
-    std::fs::read(out).unwrap()
 }
 
 #[test]
 fn the_cases_of_a_format_one_workspace_export_report_and_replay() {
-    let home = tempfile::tempdir().unwrap();
-    for file in files_below(&fixture("format-1")) {
-        std::fs::copy(&file, home.path().join(file.file_name().unwrap())).unwrap();
-    }
-    let bundle = export_practice(home.path(), &[]);
+    let old = Practice::of_format_one();
+    let bundle = old.export(&[]);
     assert_eq!(replay(&bundle).ok()["mismatches"], 0);
     // That version stored no summaries.
-    let report = offline("", &["report", "--json", "--home", home.path().to_str().unwrap()]).ok();
+    let report = old.run(&["review", "report"]);
     assert_eq!(report["refunded"][0]["amount"], 4900);
     assert_eq!(report, offline(&bundle, &["report", "--json", "--bundle", "FILE"]).ok());
 }

@@ -1,9 +1,10 @@
 //! A transcript tells the whole case, and leads from each fact to where it came from.
 
+use counterfoil_tests::json::items;
 use counterfoil_tests::office::*;
 use serde_json::Value;
 
-use crate::{EVENTFUL, PRICE, list, offline};
+use crate::{EVENTFUL, PRICE, offline};
 
 fn show(more: &[&str]) -> Value {
     let (case, bundle) = &*EVENTFUL;
@@ -15,13 +16,13 @@ fn step<'a>(transcript: &'a Value, seq: &Value) -> &'a Value {
 }
 
 fn of_kind<'a>(transcript: &'a Value, kind: &str) -> Vec<&'a Value> {
-    list(&transcript["steps"]).iter().filter(|step| step["kind"] == kind).collect()
+    items(&transcript["steps"]).iter().filter(|step| step["kind"] == kind).collect()
 }
 
 #[test]
 fn every_turn_gate_decision_approval_and_transition_stands_in_order() {
     let transcript = show(&[]);
-    let shown = list(&transcript["steps"]).iter().filter(|step| step["routine"] == false);
+    let shown = items(&transcript["steps"]).iter().filter(|step| step["routine"] == false);
     let told: Vec<_> = shown
         .map(|step| {
             let words = [&step["title"], &step["by"], &step["detail"]];
@@ -63,7 +64,7 @@ fn every_turn_gate_decision_approval_and_transition_stands_in_order() {
 #[test]
 fn each_fact_in_the_answer_leads_to_the_tool_result_that_told_it() {
     let transcript = show(&[]);
-    let parts = list(&of_kind(&transcript, "answered")[0]["reply"]["parts"]);
+    let parts = items(&of_kind(&transcript, "answered")[0]["reply"]["parts"]);
     let text: String = parts.iter().map(|part| part["text"].as_str().unwrap()).collect();
     assert_eq!(text, format!("We have refunded $49.00 on {SECOND}."));
     for fact in ["$49.00", SECOND] {
@@ -83,7 +84,7 @@ fn the_evidence_is_shown_as_it_stood_at_each_step() {
     let after = |kind: &str| {
         show(&["--at", &of_kind(&transcript, kind)[0]["seq"].to_string()])["case"].clone()
     };
-    assert!(list(&after("turn_received")["payments"]).is_empty());
+    assert!(items(&after("turn_received")["payments"]).is_empty());
     let proposed = after("write_proposed");
     assert_eq!(
         (&proposed["payments"][1]["status"], &proposed["writes"][0]["needs"][0]),
@@ -102,10 +103,10 @@ fn a_released_reply_is_set_against_the_draft() {
     let case = office.open_case();
     let draft = office.run(&case)["reply"]["text"].as_str().unwrap().to_owned();
     let edited = draft.replace("Kind regards", "Warm wishes") + "\nGil";
-    feed(&mut office.command(AGENT, &["reply", "edit", &case, "--file", "-"]), &edited).ok();
+    office.reply("edit", &case, &edited).ok();
     office.agent(&["reply", "release", &case, "--confirm"]);
     let transcript = office.agent(&["review", "show", &case]);
-    let edits = list(&of_kind(&transcript, "reply_released")[0]["reply"]["edits"]);
+    let edits = items(&of_kind(&transcript, "reply_released")[0]["reply"]["edits"]);
     let without = |kind: &str| -> String {
         edits
             .iter()
@@ -118,5 +119,5 @@ fn a_released_reply_is_set_against_the_draft() {
         edits.iter().any(|it| it["kind"] == "added" && it["text"] == "Warm wishes,"),
         "{edits:#?}"
     );
-    assert!(!list(&transcript["flags"]).contains(&"heavy_edit".into()));
+    assert!(!items(&transcript["flags"]).contains(&"heavy_edit".into()));
 }

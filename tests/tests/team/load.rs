@@ -16,6 +16,7 @@ use counterfoil_domain::workspace::Role;
 use counterfoil_domain::writes::{RefundReason, WriteState};
 use counterfoil_domain::{CaseId, Code, Email, Result};
 use counterfoil_practice::ledger::{self, Fault};
+use counterfoil_tests::crowd::address;
 use counterfoil_tests::office::*;
 use counterfoil_tests::team::*;
 use serde::{Deserialize, Serialize};
@@ -45,10 +46,6 @@ fn supervises(desk: usize) -> bool {
 
 fn name(desk: usize) -> String {
     format!("{}{desk}", if supervises(desk) { "supervisor" } else { "agent" })
-}
-
-fn address(case: usize) -> String {
-    format!("customer{case}@example.com")
 }
 
 /// Every third is above the agent's limit, even by half.

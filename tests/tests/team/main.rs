@@ -4,5 +4,6 @@ mod load;
 mod outages;
 mod people;
 mod roles;
+mod rows;
 mod sending;
 mod setup;

@@ -1,18 +1,11 @@
 //! Desks that vanish, and a database that goes away.
 
-use std::process::{Child, Command};
-
 use counterfoil_desk::Desk;
 use counterfoil_domain::Code;
 use counterfoil_tests::office::*;
 use counterfoil_tests::team::*;
 use serde_json::json;
 use tokio::runtime::Runtime;
-
-fn signal(child: &Child, name: &str) {
-    let line = format!("kill -{name} {}", child.id());
-    assert!(Command::new("bash").args(["-c", &line]).status().unwrap().success());
-}
 
 fn running(team: &Team) -> serde_json::Value {
     team.by(SUPERVISOR, &["team", "status"]).ok()["running"].clone()
@@ -22,12 +15,11 @@ fn running(team: &Team) -> serde_json::Value {
 fn a_killed_desks_case_is_free_at_once() {
     let team = &Team::new(&duplicate(4900));
     let (case, stall) = (team.open_case(), team.stall(AGENT));
-    let mut gils = team.command(AGENT, &["case", "run", &case]).spawn().unwrap();
+    let gils = team.command(AGENT, &["case", "run", &case]).spawn().unwrap();
     stall.wait();
     assert_eq!(running(team), json!({ case.clone(): AGENT }));
     team.by(SUPERVISOR, &["case", "run", &case]).refused("case_busy");
-    gils.kill().unwrap();
-    gils.wait().unwrap();
+    crash(gils);
     assert_eq!(team.by(SUPERVISOR, &["case", "run", &case]).ok()["state"], "awaiting_approval");
 }
 

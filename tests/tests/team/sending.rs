@@ -11,7 +11,7 @@ use counterfoil_tests::team::*;
 use serde_json::{Value, json};
 use tokio::runtime::Runtime;
 
-use crate::roles::{append, approval, change, step};
+use crate::rows::{append, approval, change, step};
 
 fn reconcile(team: &Team, person: &str) -> Value {
     team.by(person, &["write", "reconcile"]).ok()[0]["state"].clone()
@@ -128,6 +128,21 @@ fn a_read_only_key_passes_its_write_to_the_supervisors() {
     assert_eq!(team.by(AGENT, &["case", "run", &case]).ok()["reply"]["verdict"], "pass");
     assert_eq!(team.office.refunds().len(), 1);
     team.assert_replays();
+}
+
+#[test]
+fn approving_all_takes_in_a_write_that_was_passed_on_from_the_supervisors_own_desk() {
+    let team = &Team::new(&duplicate(4900));
+    let (_, write) = team.proposal();
+    let mut approve = team.command(SUPERVISOR, &["write", "approve", &write, "--yes"]);
+    assert_eq!(
+        feed(approve.env("COUNTERFOIL_STRIPE_KEY", READ_ONLY_KEY), "").ok()["passed_on"],
+        true
+    );
+    let approve_all = |person| team.by(person, &["write", "approve", "--all", "--yes"]).ok();
+    assert_eq!(approve_all(AGENT), json!([]));
+    assert_eq!(approve_all(SUPERVISOR)[0]["state"], "confirmed");
+    assert_eq!(team.office.refunds().len(), 1);
 }
 
 #[test]

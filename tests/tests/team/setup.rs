@@ -29,8 +29,7 @@ fn two_desks_work_one_case_and_no_password_is_kept_or_logged() {
 
     let files = [ADMIN, AGENT].into_iter().flat_map(|person| files_below(&team.desk(person)));
     let kept: String = files.map(|file| std::fs::read_to_string(file).unwrap()).collect();
-    // The test itself made the owner's role, in the clear.
-    let log = team.cluster.log().replacen(OWNERS_PASSWORD, "", 1);
+    let log = team.cluster.log();
     assert!(log.contains("counterfoil.append"));
     for secret in [OWNERS_PASSWORD, "the passphrase of", "sk_test_"] {
         assert!(!kept.contains(secret) && !log.contains(secret), "{secret}");
@@ -104,9 +103,9 @@ fn a_workspace_moves_in_whole_is_sealed_and_comes_back_as_a_backup() {
     assert_eq!(office.refunds().len(), 1);
     office.open_case();
 
-    let file = office.scratch("team.backup");
-    office.by(ADMIN, &["backup", "--out", file.to_str().unwrap()]).ok();
-    let restore = ["restore", file.to_str().unwrap(), "--replace"];
+    let file = office.path("team.backup");
+    office.by(ADMIN, &["backup", "--out", &file]).ok();
+    let restore = ["restore", &file, "--replace"];
     office.by(ADMIN, &restore).refused("wrong_state");
     team.by(ADMIN, &restore).ok();
     let restored = team.by(ADMIN, &["case", "log", &case]).ok();

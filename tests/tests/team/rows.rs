@@ -1,0 +1,72 @@
+//! Events that someone appends with psql, with no desk to check them.
+
+use counterfoil_domain::Time;
+use counterfoil_domain::case::Case;
+use counterfoil_domain::journal::{Entry, Head, Stream};
+use counterfoil_domain::workspace::Actor;
+use counterfoil_tests::team::Team;
+use serde_json::{Value, json};
+
+/// The argument of `append` for one more event in `stream`, whose parts are taken as they are.
+pub fn change(team: &Team, stream: &str, actor: &str, event: &Value) -> Value {
+    let facts = team.cluster.sql(&format!(
+        "SELECT json_build_array(
+            (SELECT json_build_array(seq, hash) FROM counterfoil.events WHERE stream = '{stream}'
+             ORDER BY seq DESC LIMIT 1),
+            (SELECT max(seq) FROM counterfoil.events WHERE stream = 'workspace'),
+            (SELECT json FROM counterfoil.cases WHERE id = '{stream}'),
+            (SELECT coalesce(sum(revision), 0) FROM counterfoil.writes WHERE case_id <> '{stream}'))"
+    ));
+    let facts: Value = serde_json::from_str(&facts).unwrap();
+    let (seq, hash) = serde_json::from_value(facts[0].clone()).unwrap_or_default();
+    let at = Time::from(jiff::Timestamp::now());
+    let entry = Entry { actor: Actor::from_record(actor), at, event };
+    let record =
+        Head { seq, hash }.seal(&Stream::Case(stream.into()), &entry, || "s".into()).unwrap();
+    let blank = json!(json!(Case::new(stream.into()).row()).to_string());
+    let row = if facts[2].is_null() { &blank } else { &facts[2] };
+    let case = json!({
+        "workspace_seq": facts[1], "revisions": facts[3], "row": row,
+        "heard": 0, "opened": 0, "resume": false,
+    });
+    json!({
+        "version": 1,
+        "stream": stream,
+        "case": (stream != "workspace").then_some(case),
+        "records": [{
+            "seq": record.seq, "kind": record.kind, "actor": actor, "at": at.millis(), "format": 1,
+            "permanent": record.permanent.json, "permanent_salt": "s",
+            "erasable": record.erasable.unwrap().json, "erasable_salt": "s",
+            "erasable_digest": record.erasable_digest, "hash": record.hash,
+        }],
+    })
+}
+
+pub fn append(team: &Team, person: &str, change: &Value) -> Result<String, String> {
+    team.psql(person, &format!("SELECT counterfoil.append($json${change}$json$)"))
+}
+
+/// Changes a field of the record, and makes its hashes right again.
+pub fn altered(team: &Team, mut change: Value, field: &str, value: Value) -> Value {
+    change["records"][0][field] = value;
+    let (record, stream) = (&change["records"][0], change["stream"].as_str().unwrap());
+    let hashes = team.cluster.sql(&format!(
+        "SELECT words, counterfoil.digest(
+            (SELECT hash FROM counterfoil.events WHERE stream = '{stream}' AND seq = r.seq - 1),
+            '{stream}', seq::text, kind, actor, at::text, '1', counterfoil.digest('s', permanent), words)
+         FROM jsonb_populate_record(NULL::counterfoil.events, $json${record}$json$) r,
+              counterfoil.digest('s', erasable) words"
+    ));
+    let (words, hash) = hashes.split_once('|').unwrap();
+    change["records"][0]["erasable_digest"] = words.into();
+    change["records"][0]["hash"] = hash.into();
+    change
+}
+
+pub fn step(write: &str, step: Value) -> Value {
+    json!({ "kind": "write", "write": write, "step": step })
+}
+
+pub fn approval(write: &str, desk: &str) -> Value {
+    step(write, json!({ "kind": "approved", "desk": desk, "rule": { "kind": "not_duplicate" } }))
+}
