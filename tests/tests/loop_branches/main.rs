@@ -1,8 +1,8 @@
 //! The loop, over HTTP and through the real binary: what was sent, and how each case ended.
-#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod branches;
 mod budgets;
+mod caching;
 mod gate;
 mod history;
 mod job;
