@@ -2,12 +2,18 @@
 
 use std::error::Error;
 
-use tauri::http::Response;
+use tauri::http::header::CONTENT_TYPE;
+use tauri::http::{HeaderValue, Response};
 use tauri::{WebviewUrl, WebviewWindowBuilder};
 
 fn main() -> Result<(), Box<dyn Error>> {
     tauri::Builder::default()
-        .register_uri_scheme_protocol("empty", |_, _| Response::new(b"Empty".to_vec()))
+        .register_uri_scheme_protocol("empty", |_, _| {
+            let mut page = Response::new(b"<!doctype html>Empty".to_vec());
+            // Without a type, nothing is drawn.
+            page.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("text/html"));
+            page
+        })
         .setup(|app| {
             for mut window in app.config().app.windows.clone() {
                 window.url = WebviewUrl::CustomProtocol("empty://localhost".parse()?);

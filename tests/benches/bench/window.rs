@@ -1,8 +1,8 @@
 //! Launching the window on a practice workspace, beside an empty Tauri window.
 
 use std::fs::File;
+use std::ops::Range;
 use std::os::unix::fs::FileExt;
-use std::path::Path;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -13,78 +13,94 @@ use crate::measure::percentile;
 use crate::report::{self, Figure};
 
 const SCREEN: (u32, u32) = (1440, 900);
-/// The top of the screen, which holds the first lines of the inbox.
-const ROWS_WATCHED: u32 = 240;
-const LAUNCHES: usize = 5;
-const WATCHED_FOR: Duration = Duration::from_secs(4);
-const IDLE_FOR: Duration = Duration::from_secs(20);
+const LAUNCHES: usize = 9;
+const PATIENCE: Duration = Duration::from_secs(60);
+/// Before memory is read.
+const SETTLES_IN: Duration = Duration::from_secs(3);
+/// WebKit goes on tidying up for this long after a load.
+const QUIET_IN: Duration = Duration::from_secs(30);
+/// Long enough for every age in the inbox to be redrawn once.
+const IDLE_FOR: Duration = Duration::from_secs(60);
+
+/// A program, and the part of the screen that holds text once it is ready.
+struct Subject {
+    program: &'static str,
+    x: Range<u32>,
+    y: Range<u32>,
+}
+
+/// The address in the inbox's first row, and the empty window's one word.
+const SUBJECTS: [Subject; 2] = [
+    Subject { program: "counterfoil-desktop", x: 192..292, y: 196..208 },
+    Subject { program: "examples/empty_window", x: 8..48, y: 12..24 },
+];
 
 pub fn run() {
     let desktop = Desktop::with_framebuffer(SCREEN);
     let mut init = desktop.command(binary("counterfoil"));
     assert!(init.args(["init", "--practice"]).output().unwrap().status.success());
-    let programs = [binary("counterfoil-desktop"), binary("examples/empty_window")];
-    // In turns, so that a busy moment slows both. The first round also measures idleness.
+    // These first launches also fill the caches of files and fonts.
+    let [idle, idle_empty] = SUBJECTS.each_ref().map(|it| it.launch(&desktop, idle_cpu).1);
+    // In turns, so that a busy moment slows both.
     let rounds: Vec<_> = (0..LAUNCHES)
-        .map(|round| programs.each_ref().map(|program| launch(&desktop, program, round == 0)))
+        .map(|_| SUBJECTS.each_ref().map(|it| it.launch(&desktop, settled_kib)))
         .collect();
-    let [ours, empty] = [0, 1].map(|side| {
-        let time = percentile(rounds.iter().map(|round| round[side].drawn), 50);
-        let memory = percentile(rounds.iter().map(|round| round[side].kib), 50);
-        (Figure::Time(time), Figure::Kib(memory))
-    });
-    report::against("Launch to a drawn inbox", ours.0, empty.0, 1.3);
-    report::against("Memory of all the window's processes", ours.1, empty.1, 1.3);
-    let (idle, limit) = (Figure::Time(rounds[0][0].idle), Figure::Time(IDLE_FOR / 1000));
-    report::within(&format!("CPU in {IDLE_FOR:?} of an idle window"), idle, limit);
+    let time = |side: usize| Figure::Time(percentile(rounds.iter().map(|it| it[side].0), 50));
+    let memory = |side: usize| Figure::Kib(percentile(rounds.iter().map(|it| it[side].1), 50));
+    report::against("Launch to a drawn inbox", time(0), time(1), 1.3);
+    report::against("Memory of all the window's processes", memory(0), memory(1), 1.3);
+    let measure = format!("CPU in {IDLE_FOR:?} of idleness (an empty window: {idle_empty:?})");
+    report::within(&measure, Figure::Time(idle), Figure::Time(IDLE_FOR / 1000));
 }
 
-struct Launch {
-    /// When the screen last changed.
-    drawn: Duration,
-    kib: u64,
-    idle: Duration,
+fn settled_kib(app: u32) -> u64 {
+    sleep(SETTLES_IN);
+    family(app).into_iter().map(proportional_kib).sum()
 }
 
-fn launch(desktop: &Desktop, program: &Path, then_idle: bool) -> Launch {
-    let screen = File::open(desktop.framebuffer()).unwrap();
-    let look = || {
-        let mut pixels = vec![0; (SCREEN.0 * ROWS_WATCHED * 4) as usize];
-        screen.read_exact_at(&mut pixels, 0).unwrap();
-        pixels
-    };
-    let (mut seen, mut drawn, began) = (look(), None, Instant::now());
-    let app = desktop.start(program);
-    while began.elapsed() < WATCHED_FOR {
-        sleep(Duration::from_millis(10));
-        let pixels = look();
-        if pixels != seen {
-            (seen, drawn) = (pixels, Some(began.elapsed()));
+fn idle_cpu(app: u32) -> Duration {
+    let cpu = || family(app).into_iter().map(cpu_time).sum::<Duration>();
+    sleep(QUIET_IN);
+    let before = cpu();
+    sleep(IDLE_FOR);
+    cpu() - before
+}
+
+impl Subject {
+    /// How long it takes to draw, and what `then` measures of its process.
+    fn launch<T>(&self, desktop: &Desktop, then: fn(u32) -> T) -> (Duration, T) {
+        // The last window has to leave the screen, and its name the session bus.
+        sleep(Duration::from_secs(1));
+        let screen = File::open(desktop.framebuffer()).unwrap();
+        assert!(!self.is_drawn(&screen), "the last window is still there");
+        let began = Instant::now();
+        let app = desktop.start(&binary(self.program));
+        while !self.is_drawn(&screen) {
+            assert!(began.elapsed() < PATIENCE, "{} did not draw its text", self.program);
+            sleep(Duration::from_millis(4));
         }
+        (began.elapsed(), then(app.id()))
     }
-    let processes = family(app.id());
-    let kib = processes.iter().map(|process| proportional_kib(*process)).sum();
-    let cpu = || processes.iter().map(|process| cpu_time(*process)).sum::<Duration>();
-    let mut idle = Duration::ZERO;
-    if then_idle {
-        sleep(IDLE_FOR / 2);
-        let before = cpu();
-        sleep(IDLE_FOR);
-        idle = cpu().saturating_sub(before);
-    }
-    drop(app);
-    sleep(Duration::from_millis(500));
-    Launch { drawn: drawn.expect("a window to be drawn"), kib, idle }
-}
 
-/// That file of each of a process's threads.
-fn of_threads(process: u32, file: &str) -> Vec<String> {
-    let threads = std::fs::read_dir(format!("/proc/{process}/task")).unwrap().flatten();
-    threads.filter_map(|thread| std::fs::read_to_string(thread.path().join(file)).ok()).collect()
+    /// Text is dark on light. The bare screen is all dark, and a page without text all light.
+    fn is_drawn(&self, screen: &File) -> bool {
+        // The pixels, of four bytes each, follow a header.
+        let header = screen.metadata().unwrap().len() - u64::from(SCREEN.0 * SCREEN.1 * 4);
+        let mut greens = Vec::new();
+        for y in self.y.clone() {
+            let mut line = vec![0; self.x.len() * 4];
+            let start = u64::from((y * SCREEN.0 + self.x.start) * 4);
+            screen.read_exact_at(&mut line, header + start).unwrap();
+            greens.extend(line.into_iter().skip(1).step_by(4));
+        }
+        greens.iter().any(|green| *green < 80) && greens.iter().any(|green| *green > 230)
+    }
 }
 
 fn family(process: u32) -> Vec<u32> {
-    let children = of_threads(process, "children").join(" ");
+    let threads = std::fs::read_dir(format!("/proc/{process}/task")).unwrap().flatten();
+    let lists = threads.filter_map(|it| std::fs::read_to_string(it.path().join("children")).ok());
+    let children: String = lists.collect();
     let below = children.split_whitespace().flat_map(|child| family(child.parse().unwrap()));
     below.chain([process]).collect()
 }
@@ -96,7 +112,10 @@ fn proportional_kib(process: u32) -> u64 {
     line.trim_end_matches("kB").trim().parse().unwrap()
 }
 
+/// User and system time, to a hundredth of a second, with that of threads that have ended.
 fn cpu_time(process: u32) -> Duration {
-    let nanos = |line: &String| line.split(' ').next().unwrap().parse::<u64>().unwrap();
-    Duration::from_nanos(of_threads(process, "schedstat").iter().map(nanos).sum())
+    let stat = std::fs::read_to_string(format!("/proc/{process}/stat")).unwrap();
+    let after_name = stat.rsplit_once(") ").unwrap().1.split(' ');
+    let ticks: u64 = after_name.skip(11).take(2).map(|it| it.parse::<u64>().unwrap()).sum();
+    Duration::from_millis(ticks * 10)
 }
