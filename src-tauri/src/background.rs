@@ -1,12 +1,12 @@
 //! Work that outlasts a command, and the signals by which the page hears of it.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use counterfoil_desk::{Desk, Session};
 use counterfoil_domain::view::WriteView;
 use counterfoil_domain::workspace::WorkspaceKind;
 use counterfoil_domain::{CaseId, Code, Error, Result};
+use parking_lot::Mutex;
 use serde::Serialize;
 use tauri::{Emitter, Manager};
 use ts_rs::TS;
@@ -101,7 +101,7 @@ impl Shell {
     pub fn kept<S: Default + Send + 'static, T>(&self, with: impl FnOnce(&mut S) -> T) -> T {
         // Only the first of these is kept.
         self.app.manage(Mutex::<S>::default());
-        with(&mut lock(self.app.state::<Mutex<S>>().inner()))
+        with(&mut self.app.state::<Mutex<S>>().lock())
     }
 }
 
@@ -111,8 +111,4 @@ pub async fn blocking<T: Send + 'static>(
 ) -> Result<T> {
     let outcome = tauri::async_runtime::spawn_blocking(work).await;
     outcome.map_err(|_| Code::Io.because("The file could not be read."))?
-}
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -43,11 +43,11 @@ impl Shell {
 
     /// Returns where it was saved, or `None` if the person cancelled.
     pub async fn save_eml(&self, id: &CaseId) -> Result<Option<String>> {
-        let message = self.session()?.released_eml(id).await?;
+        let me = self.session()?;
         let dialog = self.file_dialog().add_filter("Email", &["eml"]);
         let dialog = dialog.set_file_name(format!("{id}.eml"));
         let Some(path) = path_to_save(dialog).await else { return Ok(None) };
-        std::fs::write(&path, message).map_err(|fault| failed("save the reply", fault))?;
+        me.save_eml(id, &path).await?;
         Ok(Some(path.display().to_string()))
     }
 

@@ -1,15 +1,16 @@
 //! The open bundle, and the dialogs through which a person names a file. The page names none.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use counterfoil_desk::{ExportOrder, Exported};
 use counterfoil_domain::{Code, Result};
 use counterfoil_review::Format;
 use counterfoil_review::bundle::{BundleView, Opened};
+use parking_lot::Mutex;
 use tauri::{AppHandle, Emitter, Manager};
 
-use crate::background::{blocking, lock};
+use crate::background::blocking;
 use crate::desktop::{path_to_open, path_to_save};
 use crate::shell::Shell;
 
@@ -23,7 +24,7 @@ pub struct Bundle {
 
 impl Bundle {
     pub fn give(app: &AppHandle, file: PathBuf) {
-        *lock(&app.state::<Self>().given) = Some(file);
+        *app.state::<Self>().given.lock() = Some(file);
         // A page that is not listening yet asks once it has loaded.
         let _ = app.emit("bundle-given", ());
     }
@@ -33,7 +34,7 @@ impl Bundle {
         work: impl FnOnce(&mut Option<Opened>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let opened = self.opened.clone();
-        blocking(move || work(&mut lock(&opened))).await
+        blocking(move || work(&mut opened.lock())).await
     }
 
     async fn open(&self, file: Option<PathBuf>) -> Result<Option<BundleView>> {
@@ -49,7 +50,7 @@ impl Bundle {
     }
 
     pub async fn open_given(&self) -> Result<Option<BundleView>> {
-        let given = lock(&self.given).take();
+        let given = self.given.lock().take();
         self.open(given).await
     }
 

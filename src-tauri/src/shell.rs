@@ -1,17 +1,18 @@
 //! Which workspace is open and who is signed in. The page holds neither, and cannot forge them.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use counterfoil_desk::{Desk, Homes, Session, exists, init_logging};
 use counterfoil_domain::workspace::WorkspaceKind;
 use counterfoil_domain::{Code, Name, Result};
 use counterfoil_practice as practice;
+use parking_lot::Mutex;
 use secrecy::SecretString;
 use tauri::AppHandle;
 use tokio::task::JoinSet;
 
-use crate::background::{Signal, lock};
+use crate::background::Signal;
 use crate::status::WorkspaceStatus;
 
 #[derive(Clone)]
@@ -56,7 +57,7 @@ impl Shell {
             None => Ok(()),
         };
         if let Err(error) = opened {
-            *lock(&self.open) = Err(error);
+            *self.open.lock() = Err(error);
         }
     }
 
@@ -79,7 +80,7 @@ impl Shell {
         init_logging(desk.home());
         let (mut tasks, reconciler, collector) = (JoinSet::new(), desk.clone(), desk.clone());
         // Held so that the tasks find this workspace and not the last.
-        let mut state = lock(&self.open);
+        let mut state = self.open.lock();
         if !desk.awaits_sign_in() {
             tasks.spawn(async move { reconciler.keep_reconciling().await });
             tasks.spawn(async move { collector.keep_collecting().await });
@@ -162,7 +163,7 @@ impl Shell {
 
     /// Every look at the state first applies the idle lock, so no timer has to be on time.
     fn with<T>(&self, read: impl FnOnce(&mut Open) -> T) -> Result<T> {
-        let mut state = lock(&self.open);
+        let mut state = self.open.lock();
         let open = state.as_mut().map_err(|error| error.clone())?;
         if let Some(seat) = open.seat.as_mut().filter(|seat| !seat.locked) {
             let idle = seat.active.elapsed().unwrap_or_default();
