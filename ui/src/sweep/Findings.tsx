@@ -47,7 +47,7 @@ const layout: Layout<Swept> = {
       cell: ({ title, reasons }) => (
         <>
           <p>{title}</p>
-          <p className="small">{reasons.join("; ")}</p>
+          <p className="small reasons">{reasons.join(" · ")}</p>
         </>
       ),
     },
@@ -168,7 +168,7 @@ function Open({ picked }: { picked: Swept[] }) {
   return (
     <>
       <Button disabled={chosen.length === 0} run={() => open(false)}>
-        Only open cases
+        Open without investigating
       </Button>
       <Button kind="strong" disabled={chosen.length === 0} run={() => open(true)}>
         Open and investigate {chosen.length || ""}
