@@ -7,13 +7,13 @@ use counterfoil_desk::{Job, Session};
 use counterfoil_domain::money::Currency;
 use counterfoil_practice as practice;
 use counterfoil_tests::crowd::{address, charged_twice, second};
-use counterfoil_tests::messages_api::{KEY, MessagesApi, Response};
+use counterfoil_tests::messages_api::{MessagesApi, Response};
 use counterfoil_tests::office::wait_until;
 use counterfoil_tests::window::{Desktop, Window};
 use serde_json::json;
 
 use crate::screens::Inspector;
-use crate::{LARGE, SMALL};
+use crate::{LARGE, SMALL, let_claude_drive};
 
 /// A practice workspace whose only open cases are `count` duplicates, the last of them in euros.
 async fn backlog(desktop: &Desktop, count: usize) -> Session {
@@ -123,10 +123,8 @@ async fn the_window_collects_a_batch_by_itself_and_then_asks_nothing() {
     let api = MessagesApi::driven(|_| Response::answer("resolved", "Thank you for writing to us."));
     let mut desktop = Desktop::new(SMALL);
     desktop.set("GTK_THEME", "Adwaita:dark");
-    desktop.set("COUNTERFOIL_ANTHROPIC_KEY", KEY);
-    let admin = backlog(&desktop, 3).await;
-    admin.set_setting("model.base_url", api.url()).await.unwrap();
-    admin.set_setting("model.driver", "claude").await.unwrap();
+    backlog(&desktop, 3).await;
+    let_claude_drive(&mut desktop, &api).await;
     let window = Window::open(&desktop).await;
     let mut inspector = Inspector::new(&window, "batch");
     window.click("Backlog").await;

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use counterfoil_practice::{self as practice, ADMIN};
-use counterfoil_tests::messages_api::{KEY, MessagesApi, Response};
+use counterfoil_practice as practice;
+use counterfoil_tests::messages_api::{MessagesApi, Response};
 use counterfoil_tests::window::{CONTROL, Desktop, ENTER, ESCAPE, Window};
 use serde_json::json;
 
 use crate::stored::Stored;
-use crate::{KIM, LARGE, PRIYA, investigate, practising, refunds, switch_to};
+use crate::{KIM, LARGE, PRIYA, investigate, let_claude_drive, practising, refunds, switch_to};
 
 async fn submit(window: &Window, label: &str, text: &str) {
     window.fill(label, text).await;
@@ -103,11 +103,9 @@ async fn a_stopped_case_is_retried_then_handed_to_the_playbook() {
     let never = Duration::from_secs(600);
     let api = MessagesApi::scripted([Response::bad_key(), Response::lookup().after(never)]);
     let mut desktop = Desktop::new(LARGE);
-    desktop.set("COUNTERFOIL_ANTHROPIC_KEY", KEY);
-    let desk = practice::create(&desktop.home()).await.unwrap();
-    let stored = Stored(desk.sign_in(ADMIN, None).await.unwrap());
-    stored.0.set_setting("model.base_url", api.url()).await.unwrap();
-    stored.0.set_setting("model.driver", "claude").await.unwrap();
+    practice::create(&desktop.home()).await.unwrap();
+    let_claude_drive(&mut desktop, &api).await;
+    let stored = Stored::practice(&desktop.home()).await;
     let window = Window::open(&desktop).await;
     window.click(KIM).await;
     window.see("Not looked up yet").await;
@@ -123,6 +121,24 @@ async fn a_stopped_case_is_retried_then_handed_to_the_playbook() {
     window.click("Approve refund of $49.00").await;
     stored.reaches(KIM, "/outcome", "resolved").await;
     assert_eq!((refunds(&desktop), api.requests().len()), (vec![4900], 2));
+}
+
+#[tokio::test]
+async fn a_step_keeps_the_name_of_the_driver_that_took_it() {
+    let api = MessagesApi::scripted([Response::bad_key()]);
+    let mut desktop = Desktop::new(LARGE);
+    let desk = practice::create(&desktop.home()).await.unwrap();
+    let agent = desk.sign_in(practice::AGENT, None).await.unwrap();
+    let id = agent.open_case("nobody@example.com", "Was I charged twice?").await.unwrap().id;
+    agent.run(&id).await.unwrap();
+    let_claude_drive(&mut desktop, &api).await;
+    let window = Window::open(&desktop).await;
+    window.click("nobody@example.com").await;
+    more(&window, "Add the customer's follow-up").await;
+    submit(&window, "Text", "any news?").await;
+    window.see("Hand to the playbook").await;
+    let speaker = "return document.querySelector('[data-voice=driver] .step-record').textContent";
+    assert!(window.script(speaker).await.as_str().unwrap().starts_with("The playbook"));
 }
 
 #[tokio::test]

@@ -1,12 +1,14 @@
 //! What agents and supervisors do, judged by the ledger.
 
+use counterfoil_practice as practice;
 use counterfoil_practice::ledger::Fault;
-use counterfoil_practice::{self as practice, ADMIN};
-use counterfoil_tests::messages_api::{KEY, MessagesApi, Response};
+use counterfoil_tests::messages_api::{MessagesApi, Response};
 use counterfoil_tests::window::{CONTROL, Desktop, ENTER, Window};
 use serde_json::json;
 
-use crate::{KIM, LARGE, PRIYA, SMALL, investigate, practising, refunds, switch_to};
+use crate::{
+    KIM, LARGE, PRIYA, SMALL, investigate, let_claude_drive, practising, refunds, switch_to,
+};
 
 async fn from_new_case_to_released_reply(window: &Window) {
     window.click("New case").await;
@@ -37,11 +39,8 @@ async fn the_main_job_with_claude() {
         Response::answer("resolved", "Hello Kim, we have refunded $49.00 to your card."),
     ]);
     let mut desktop = Desktop::new(LARGE);
-    desktop.set("COUNTERFOIL_ANTHROPIC_KEY", KEY);
-    let desk = practice::create(&desktop.home()).await.unwrap();
-    let admin = desk.sign_in(ADMIN, None).await.unwrap();
-    admin.set_setting("model.base_url", api.url()).await.unwrap();
-    admin.set_setting("model.driver", "claude").await.unwrap();
+    practice::create(&desktop.home()).await.unwrap();
+    let_claude_drive(&mut desktop, &api).await;
     from_new_case_to_released_reply(&Window::open(&desktop).await).await;
     api.assert_played_out();
     assert_eq!(refunds(&desktop), [4900]);

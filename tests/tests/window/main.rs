@@ -2,11 +2,13 @@
 
 #![cfg(target_os = "linux")]
 
+// Tests start in the order of their names, and this one waits a minute for the idle lock.
+mod admin;
 mod approvals;
+mod beside;
 mod bulk;
 mod casework;
 mod jobs;
-mod live;
 mod review;
 mod screens;
 mod settings;
@@ -15,7 +17,9 @@ mod sweep;
 mod team;
 
 use counterfoil_practice as practice;
+use counterfoil_tests::messages_api::{KEY, MessagesApi};
 use counterfoil_tests::window::{Desktop, Window};
+use stored::Stored;
 
 const LARGE: (u32, u32) = (1440, 900);
 const SMALL: (u32, u32) = (1024, 700);
@@ -29,6 +33,14 @@ async fn practising(size: (u32, u32)) -> (Desktop, Window) {
     practice::create(&desktop.home()).await.unwrap();
     let window = Window::open(&desktop).await;
     (desktop, window)
+}
+
+/// Before the window opens.
+async fn let_claude_drive(desktop: &mut Desktop, api: &MessagesApi) {
+    desktop.set("COUNTERFOIL_ANTHROPIC_KEY", KEY);
+    let Stored(admin) = Stored::practice(&desktop.home()).await;
+    admin.set_setting("model.base_url", api.url()).await.unwrap();
+    admin.set_setting("model.driver", "claude").await.unwrap();
 }
 
 async fn investigate(window: &Window, customer: &str) {

@@ -1,5 +1,7 @@
 //! Review, reports and bundles in the window.
 
+use std::process::Stdio;
+
 use counterfoil_practice as practice;
 use counterfoil_tests::office::{Ran, binary};
 use counterfoil_tests::window::{CONTROL, Desktop, ENTER, Window};
@@ -10,7 +12,7 @@ use crate::{KIM, LARGE, PRIYA, SMALL, switch_to};
 
 fn command_line(desktop: &Desktop, args: &[&str]) -> Value {
     let mut command = desktop.command(binary("counterfoil"));
-    command.args(args).arg("--json").stdout(std::process::Stdio::piped());
+    command.args(args).arg("--json").stdout(Stdio::piped());
     Ran::of(command.spawn().unwrap()).ok()
 }
 

@@ -425,7 +425,11 @@ comments: Array<Labelled>,
 /**
  * The event behind it.
  */
-seq: number, at: Time, by: Name | null, voice: Voice, tone: Tone, title: string, 
+seq: number, at: Time, by: Name | null, 
+/**
+ * Who drove at the time, once a conversation had begun.
+ */
+driver: Driver | null, voice: Voice, tone: Tone, title: string, 
 /**
  * A few words of the host's that go beside the title.
  */
@@ -729,7 +733,11 @@ export type Step = {
 /**
  * The event behind it.
  */
-seq: number, at: Time, by: Name | null, voice: Voice, tone: Tone, title: string, 
+seq: number, at: Time, by: Name | null, 
+/**
+ * Who drove at the time, once a conversation had begun.
+ */
+driver: Driver | null, voice: Voice, tone: Tone, title: string, 
 /**
  * A few words of the host's that go beside the title.
  */

@@ -73,7 +73,7 @@ function Request({ write }: { write: WriteView }) {
               {view.writes_suspended && <Notice tone="warn">{view.writes_suspended}</Notice>}
               <WriteCard
                 write={view.writes.find(({ id }) => id === write.id) ?? write}
-                driver={view.driver}
+                driver={steps.find((step) => step.write === write.id)?.driver ?? view.driver}
                 keyed
               />
               {steps.map((step) =>

@@ -47,7 +47,7 @@ function CaseFile({ view, steps }: { view: CaseView; steps: Step[] }) {
       <article className="pane" aria-label="Case">
         <CaseHeader view={view} commands={commands} />
         {workspace.team && view.state === "running" && <Holder id={view.id} />}
-        <Outcome view={view} commands={commands} />
+        <Outcome view={view} steps={steps} commands={commands} />
         <Thread view={view} steps={steps} />
         {editing ? (
           <ReplyEditor view={view} asked={writing} onWriting={setWriting} />

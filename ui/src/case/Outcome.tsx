@@ -1,5 +1,5 @@
 import { act } from "../api/desk";
-import type { CaseView, Outcome as Kind } from "../api/generated";
+import type { CaseView, Outcome as Kind, Step } from "../api/generated";
 import { useWorkspace } from "../app/context";
 import { showBacklog } from "../backlog/view";
 import { drivers } from "../format/words";
@@ -15,10 +15,17 @@ const outcomes: Record<Kind, string> = {
   escalate: "Needs a person",
 };
 
+interface Props {
+  view: CaseView;
+  steps: Step[];
+  commands: CaseCommands;
+}
+
 /** What stays in view however far the steps are scrolled. */
-export function Outcome({ view, commands }: { view: CaseView; commands: CaseCommands }) {
+export function Outcome({ view, steps, commands }: Props) {
   const { me } = useWorkspace();
   const { id, stop, outcome } = view;
+  const answer = steps.findLast(({ voice, write }) => voice === "driver" && !write);
   const questions = view.open_questions.filter((question) => !stop?.detail.includes(question));
   if (!stop && !outcome && !view.batch && !view.writes_suspended && questions.length === 0)
     return null;
@@ -67,7 +74,7 @@ export function Outcome({ view, commands }: { view: CaseView; commands: CaseComm
         <div>
           <p className="row">
             <strong>{outcomes[outcome]}</strong>
-            <span className="small">{drivers[view.driver]}'s summary</span>
+            <span className="small">{drivers[answer?.driver ?? view.driver]}'s summary</span>
           </p>
           <p className="prose soft">{view.summary}</p>
         </div>

@@ -38,7 +38,7 @@ export function StepLine({ view, step }: { view: CaseView; step: Step }) {
     customer: null,
     host: null,
     provider: "Stripe",
-    driver: drivers[view.driver],
+    driver: drivers[step.driver ?? view.driver],
     person: step.by,
   }[step.voice];
   const brief = (text: string) =>

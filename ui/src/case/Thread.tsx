@@ -29,7 +29,10 @@ export function Thread({ view, steps }: { view: CaseView; steps: Step[] }) {
   const firstOpen = view.writes.find(({ state }) => state === "proposed");
   function draw(step: Step) {
     const write = view.writes.find(({ id }) => id === step.write);
-    if (write) return <WriteCard write={write} driver={view.driver} keyed={write === firstOpen} />;
+    if (write)
+      return (
+        <WriteCard write={write} driver={step.driver ?? view.driver} keyed={write === firstOpen} />
+      );
     if (last && step === lastRelease) return <Released id={view.id} released={last} />;
     if (step.voice === "customer") return <CustomerMessage step={step} />;
     // The latest summary already stands above the steps.

@@ -19,6 +19,8 @@ pub struct Step {
     pub seq: u64,
     pub at: Time,
     pub by: Option<Name>,
+    /// Who drove at the time, once a conversation had begun.
+    pub driver: Option<Driver>,
     pub voice: Voice,
     pub tone: Tone,
     pub title: String,
@@ -80,7 +82,11 @@ pub fn steps(entries: &[Entry<Event>]) -> Vec<Step> {
     let mut steps: Vec<Step> = Vec::new();
     let mut tools: BTreeMap<&CallId, Option<Tool>> = BTreeMap::new();
     let mut working: BTreeMap<&CallId, usize> = BTreeMap::new();
+    let mut driver = None;
     for (seq, Entry { actor, at, event }) in (1..).zip(entries) {
+        if let Event::ConversationStarted { driver: next, .. } = event {
+            driver = Some(*next);
+        }
         let (mut place, mut write) = (None, None);
         let line = match event {
             Event::TurnReceived { turn, discarded: None, .. } => {
@@ -118,8 +124,19 @@ pub fn steps(entries: &[Entry<Event>]) -> Vec<Step> {
         };
         let Some(Line { voice, tone, title, detail, quote }) = line else { continue };
         let by = actor.name().cloned();
-        let step =
-            Step { seq, at: *at, by, voice, tone, title, detail, quote, write, envelope: None };
+        let step = Step {
+            seq,
+            at: *at,
+            by,
+            driver,
+            voice,
+            tone,
+            title,
+            detail,
+            quote,
+            write,
+            envelope: None,
+        };
         match place.and_then(|place| steps.get_mut(place)) {
             Some(earlier) => *earlier = step,
             None => steps.push(step),

@@ -146,6 +146,7 @@ impl Moment {
             seq,
             at: entry.at,
             by: entry.actor.name().cloned(),
+            driver: None,
             voice: Voice::Host,
             tone: Tone::Plain,
             title: kind.replace(['_', '.'], " "),

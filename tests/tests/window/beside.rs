@@ -1,0 +1,39 @@
+//! The window left open while the command line works in the same workspace.
+
+use std::time::Duration;
+
+use counterfoil_practice::ledger;
+use counterfoil_tests::office::{ADMIN, CUSTOMER, Office, duplicate, id, passphrase_of};
+use counterfoil_tests::window::{Desktop, Window};
+use tokio::runtime::Runtime;
+
+use crate::SMALL;
+
+#[test]
+fn the_case_on_screen_goes_on_after_an_approval_elsewhere_and_then_stripe_is_left_alone() {
+    let office = Office::new(&duplicate(4900));
+    let case = office.open_case();
+    let write = id(&office.run(&case)["writes"][0]);
+    let mut desktop = Desktop::new(SMALL);
+    desktop.set("COUNTERFOIL_HOME", office.home().to_str().unwrap());
+    desktop.set("COUNTERFOIL_STRIPE_KEY", ledger::KEY);
+    Runtime::new().unwrap().block_on(async {
+        let window = Window::open(&desktop).await;
+        window.fill("Passphrase", &passphrase_of(ADMIN)).await;
+        window.click("Sign in").await;
+        window.click(CUSTOMER).await;
+        window.see("Approve refund of $49.00").await;
+        office.approve(ADMIN, &write).ok();
+        window.see("facts checked").await;
+
+        // The refund is watched, and not due for an hour. A change wakes all background work.
+        let asked = office.ledger.requests().len();
+        office.set("reply.signature", "The lamp shop");
+        tokio::time::sleep(Duration::from_secs(3)).await;
+        assert_eq!(office.ledger.requests().len(), asked);
+        window.click("Writes").await;
+        window.click("Reconcile now").await;
+        window.see("No write is left unresolved").await;
+        assert!(office.ledger.requests().len() > asked);
+    });
+}
