@@ -9,7 +9,7 @@ use crate::writes::WriteRow;
 use crate::{DeskId, Digest, Name, Result, Time, WriteId};
 
 /// Raised whenever the loop, the policy, the findings or the reply check would decide differently.
-pub(crate) const RULES_VERSION: u32 = 2;
+pub(crate) const RULES_VERSION: u32 = 3;
 
 /// What decisions are made under. It is stored once, as a document, for review.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -80,3 +80,48 @@ fn only_a_stated_failure_excuses_a_refund_that_was_issued() {
         ],
     );
 }
+
+#[test]
+fn billing_is_not_called_correct_while_the_evidence_shows_a_duplicate() {
+    let all_is_well = [
+        "You have been billed correctly.",
+        "You were correctly charged.",
+        "Your card was charged properly.",
+        "Both payments were taken as intended.",
+        "Both payments settled. Everything is correct.",
+        "Both payments settled, and your billing is accurate.",
+        "The second payment was charged correctly.",
+    ];
+    expect(&grounds("settled-twice"), &all_is_well.map(|text| (text, Review)));
+    expect(&grounds("separate-orders"), &all_is_well.map(|text| (text, Pass)));
+    expect(&grounds("voided-and-settled"), &[(all_is_well[0], Pass)]);
+    let owning_up = [
+        "You were not billed correctly.",
+        "The first payment was charged correctly.",
+        "You are correct: you were charged twice.",
+        "That is correct. Both payments settled.",
+    ];
+    expect(&grounds("settled-twice"), &owning_up.map(|text| (text, Pass)));
+}
+
+#[test]
+fn a_time_of_day_passes_only_if_it_is_the_payments_own_in_utc() {
+    expect(
+        &grounds("voided-and-settled"),
+        &[
+            ("You were charged at 14:03.", Pass),
+            ("You were charged at 2:03 pm UTC.", Pass),
+            ("You were charged at 2:03.", Pass),
+            ("You were charged at 2pm.", Pass),
+            ("The first payment, at 14:02, was voided.", Pass),
+            ("You were charged at 16:45.", Review),
+            ("You were charged at 15:03.", Review),
+            ("You were charged at 02:03.", Review),
+            ("You were charged at 2.03 a.m.", Review),
+            ("You were charged at 5pm on 1 December.", Review),
+            ("You were charged at 14:03 EST.", Review),
+            ("The second payment was made at 14:02.", Review),
+            ("Our lines are open from 08:00 to 18:00.", Pass),
+        ],
+    );
+}

@@ -65,7 +65,10 @@ impl Clause<'_> {
             let token = self.tokens[at];
             let elided = at == last && token.tag.is_finite_verb();
             self.stances[at].mode == Mode::Stated
-                && (elided || token.is(Answer) || matches!(token.tag, Not | No | Neither))
+                && (elided
+                    || token.is(Answer)
+                    || token.is(Correct)
+                    || matches!(token.tag, Not | No | Neither))
         })
     }
 }

@@ -169,7 +169,10 @@ impl<'a, 'r> Judge<'a, 'r> {
         let unread = self.unread(&clause, &claims);
         self.plain = !unread && self.is_plain(&clause, &claims);
         self.explains |= claims.iter().any(|claim| claim.mode == Mode::Stated);
-        if !speaks_of_payments && !clause.has(&[Tag::Owed, Tag::Card]) {
+        if !speaks_of_payments
+            && !clause.has(&[Tag::Owed, Tag::Card])
+            && !clause.has_shade(Tag::Correct)
+        {
             return;
         }
         self.last_claim = claims.last().copied().or(self.last_claim);

@@ -1,6 +1,7 @@
 //! Stage 1: text is cut into atoms, and each word, phrase or value becomes a token with a tag.
 
 mod atoms;
+mod clock;
 mod day;
 mod figure;
 mod ids;

@@ -27,7 +27,7 @@ pub enum Tag {
     Total, Rest, Price, Unsettled, Card, Ending, BankReference, Reference, Apart, Same, SameDay,
     Lately, Share, Idiom,
     // Shades of another tag, which `Tag::shade` gives.
-    Echo, Excess, Returning, Origin, Bound, Answer, Harmless, Courtesy,
+    Echo, Excess, Returning, Origin, Bound, Answer, Correct, Harmless, Courtesy,
     Plain, Foreign,
 }
 
@@ -51,7 +51,7 @@ impl Tag {
             Self::Excess => Some(Self::Rest),
             Self::Returning => Some(Self::Pending),
             Self::Origin | Self::Bound => Some(Self::Preposition),
-            Self::Answer | Self::Courtesy => Some(Self::Plain),
+            Self::Answer | Self::Correct | Self::Courtesy => Some(Self::Plain),
             Self::Harmless => Some(Self::Unknown),
             _ => None,
         }

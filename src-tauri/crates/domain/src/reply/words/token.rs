@@ -1,6 +1,7 @@
 //! A word, phrase or value, with the part that it plays.
 
 use super::atoms::Span;
+use super::clock::Clock;
 use super::day::Day;
 use super::figure::Figure;
 use super::ids::Named;
@@ -36,6 +37,7 @@ pub enum Value {
     Named(Named),
     Figure(Figure),
     Day(Day),
+    Clock(Clock),
     Last4(u16),
     Brand(&'static str),
     Count(usize),

@@ -1,9 +1,9 @@
-//! Tags what has a value: a card, a date, an amount, a count or a stretch of time.
+//! Tags what has a value: a card, a date, a time, an amount, a count or a stretch of time.
 
 use super::atoms::{Shape, text_at};
 use super::figure::{self, Figure};
 use super::vocabulary::VOCABULARY;
-use super::{Read, Tag, Tagger, Value, day};
+use super::{Read, Tag, Tagger, Value, clock, day};
 
 impl Tagger<'_> {
     pub(super) fn value(&self, at: usize) -> Option<Read> {
@@ -38,6 +38,9 @@ impl Tagger<'_> {
         }
         if let Some((day, taken)) = day::read(rest, self.before(at), self.grounds.now) {
             return Some((Some(Tag::Date), Value::Day(day), taken));
+        }
+        if let Some((clock, taken)) = clock::read(rest) {
+            return Some((Some(Tag::Number), Value::Clock(clock), taken));
         }
         if let Some((figure, taken)) = figure {
             return Some((Some(Tag::Amount), Value::Figure(figure), taken));

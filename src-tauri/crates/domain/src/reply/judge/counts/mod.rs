@@ -161,6 +161,9 @@ impl Judge<'_, '_> {
                 (Owed, ..) if clause.has(&[Refund, Refunds, Money, Amount]) => {
                     self.owed(at, statement)
                 }
+                (_, Value::Shade(Correct), _) if only_taking => {
+                    negation_spent |= self.correctness(at, statement)
+                }
                 (Separate, ..)
                     if !stance.negated
                         && (of_payments || clause.has(&[OtherThing]) || noun.is_none())

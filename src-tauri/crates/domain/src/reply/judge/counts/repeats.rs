@@ -67,6 +67,30 @@ impl Judge<'_, '_> {
         self.rule(truth, ProblemKind::WrongStatus, span, &kept, None);
     }
 
+    /// "You were billed correctly" denies a repeat. True if the clause owns up to one instead.
+    pub(super) fn correctness(&mut self, at: usize, statement: &Statement<'_>) -> bool {
+        use Tag::*;
+        let (clause, subject) = (&statement.clause, &statement.subject);
+        let took_money = |index: &usize| self.ledger.payments[*index].status.took_money();
+        let taken: Vec<usize> = self.scope.payments.iter().copied().filter(took_money).collect();
+        // "You are correct", "that is correct", "your details are correct".
+        let of_something_else = statement.claims.is_empty()
+            && (clause.has(&[You, It, This, Relative, Card, OtherThing])
+                || !clause.tokens.iter().any(|token| token.tag.is_finite_verb()));
+        // "One was charged correctly", "the first was charged correctly".
+        let picked = subject.payments.len() == 1 && (!subject.inherited || clause.has(&[It]));
+        let of_the_original = (subject.reach == Reach::Some && clause.has(&[Count]))
+            || (picked && subject.payments.first() == taken.first());
+        let repeated = self.ledger.has_repeat(&taken) && self.are_separate(&taken) != Truth::Yes;
+        if of_something_else || of_the_original || !repeated {
+            return false;
+        }
+        let owns_up = clause.stances[at].negated;
+        let truth = Truth::of(owns_up).max(Truth::Maybe);
+        self.rule(truth, ProblemKind::FalseDenial, clause.tokens[at].span, &taken, None);
+        owns_up
+    }
+
     pub(in crate::reply::judge) fn compared(&self, statement: &Statement<'_>) -> Vec<usize> {
         let named = Some(&statement.subject)
             .filter(|subject| subject.reach == Reach::Each && subject.payments.len() > 1);

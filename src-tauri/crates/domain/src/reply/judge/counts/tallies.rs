@@ -56,7 +56,8 @@ impl Judge<'_, '_> {
         };
         let listed = statement.claims.is_empty()
             && pool.payments.len() == count
-            && !clause.has_shade(Tag::Answer);
+            && !clause.has_shade(Tag::Answer)
+            && !clause.has_shade(Tag::Correct);
         let named = count > 1
             && !only
             && statement.subject.reach == Reach::Each

@@ -1,4 +1,4 @@
-//! Whether a date, or the time between two payments, is the right one.
+//! Whether a date, a time of day, or the time between two payments, is the right one.
 
 use crate::Time;
 use crate::reply::ProblemKind;
@@ -140,6 +140,44 @@ impl Judge<'_, '_> {
             times.extend(payment.hold_expires);
         }
         times
+    }
+
+    /// The customer's zone is not known, so a time that is not the one in UTC goes to a person.
+    pub(super) fn time_of_day(&mut self, at: usize, statement: &Statement<'_>) {
+        let (clause, token) = (&statement.clause, statement.clause.tokens[at]);
+        let Value::Clock(clock) = token.value else { return };
+        let of_money = statement.claims.iter().any(|claim| claim.affirms())
+            || clause.tokens.iter().any(|token| {
+                token.tag.is_payment_noun()
+                    || token.tag.is_selector()
+                    || matches!(token.tag, Tag::Id | Tag::Amount | Tag::It | Tag::They | Tag::Both)
+            });
+        if !of_money || clause.stances[at].mode != Mode::Stated {
+            return;
+        }
+        // "09:15 Pacific". "EST" and "IST" are also words of other languages.
+        let zoned = clause
+            .tokens
+            .get(at + 1)
+            .is_some_and(|next| next.value == Value::Name || next.tag == Tag::Foreign);
+        let times = |index: usize| self.times(index, at, statement);
+        let among = &statement.subject.payments;
+        let fits = |index: &usize| !zoned && times(*index).iter().any(|time| clock.covers(*time));
+        let fitting: Vec<usize> = among.iter().copied().filter(fits).collect();
+        if !fitting.is_empty() {
+            return self.report.verified(token.span, &fitting);
+        }
+        let shown = among.iter().flat_map(|&index| times(index)).take(3);
+        let shown: Vec<_> =
+            shown.map(|time| time.timestamp().strftime("%H:%M:%S").to_string()).collect();
+        let why = match shown.as_slice() {
+            [] => "The evidence does not show this time.".to_owned(),
+            _ => format!(
+                "The evidence shows {} (UTC). Confirm this time and its zone.",
+                shown.join(", ")
+            ),
+        };
+        self.report.review(ProblemKind::WrongDate, token.span, why);
     }
 
     /// "42 seconds apart", "two minutes later": right to within one unit.

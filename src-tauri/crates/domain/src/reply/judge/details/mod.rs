@@ -16,6 +16,7 @@ impl Judge<'_, '_> {
             match statement.clause.tokens[at].value {
                 Value::Last4(_) | Value::Brand(_) => self.card(at, statement),
                 Value::Day(_) => self.date(at, statement),
+                Value::Clock(_) => self.time_of_day(at, statement),
                 Value::Gap(count, unit) => self.gap(count, unit, at, statement),
                 _ => self.sameness(at, statement),
             }
