@@ -98,6 +98,13 @@ fn the_playbook_passes_every_drill_with_replies_that_need_no_review() {
 }
 
 #[test]
+fn a_drill_whose_key_is_refused_stops_without_a_grade() {
+    let office = Office::with_api(&[], MessagesApi::driven(|_| Response::bad_key()));
+    let ran = office.by(AGENT, &["drill", "--trials", "3"]);
+    assert!(ran.refused("provider").contains("Anthropic refused the key"));
+}
+
+#[test]
 fn a_drill_grades_the_configured_model_and_fails_one_that_refunds_too_little() {
     let api = MessagesApi::driven(|request| match request.messages().len() {
         1 => Response::lookup(),

@@ -137,3 +137,18 @@ fn asking_for_details_leaves_the_case_awaiting_the_customer_and_can_be_saved_as_
     office.agent(&["reply", "eml", &case, "--out", file.to_str().unwrap()]);
     assert!(std::fs::read_to_string(file).unwrap().contains(&format!("To: <{CUSTOMER}>")));
 }
+
+#[test]
+fn a_saved_reply_never_takes_the_place_of_the_workspace() {
+    let office = Office::new(&[]);
+    let case = office.open_case();
+    office.run(&case);
+    office.agent(&["reply", "release", &case]);
+    let link = office.scratch("link.eml");
+    std::os::unix::fs::symlink(office.home().join("workspace.db"), &link).unwrap();
+    for target in [office.home().join("workspace.db"), office.home().join("desk.toml"), link] {
+        let ran = office.by(AGENT, &["reply", "eml", &case, "--out", target.to_str().unwrap()]);
+        assert!(ran.refused("invalid_input").contains("part of the workspace"));
+    }
+    assert_eq!(office.show(&case)["state"], "awaiting_customer");
+}

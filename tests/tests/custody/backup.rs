@@ -1,3 +1,6 @@
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+
 use counterfoil_desk::Desk;
 use counterfoil_practice::ledger::Fault;
 use counterfoil_tests::office::*;
@@ -102,4 +105,14 @@ fn a_backup_that_is_damaged_or_newer_is_refused_and_nothing_changes() {
         assert!(std::fs::read(&file).unwrap() == spoiled);
         assert_eq!(office.journal(&case), journal);
     }
+}
+
+#[test]
+fn a_backup_may_have_a_name_that_is_not_utf_8() {
+    let office = Office::new(&[]);
+    let file = office.scratch("").join(OsStr::from_bytes(b"sauvegard\xe9.db"));
+    let mut out = OsStr::new("--out=").to_owned();
+    out.push(&file);
+    let report = feed(office.command(ADMIN, &["backup"]).arg(out), "").ok();
+    assert!(report["file"].as_str().unwrap().ends_with("sauvegard\u{fffd}.db") && file.exists());
 }
