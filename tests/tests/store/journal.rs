@@ -7,6 +7,7 @@ use counterfoil_domain::workspace::WorkspaceEvent;
 use counterfoil_domain::writes::WriteStep;
 use counterfoil_store::{CaseCommit, Sqlite, Store, WriteQuery};
 use counterfoil_tests::office::ADMIN;
+use futures_util::future::join_all;
 use tokio::time::timeout;
 
 use crate::rig::{Rig, approved, keys, note, proposed, step};
@@ -114,5 +115,20 @@ pub async fn erasure_drops_one_cases_words_and_a_backup_holds_what_is_left(rig: 
         assert_eq!(store.read(&kept.stream, 0).await.unwrap(), kept.records);
         assert!(store.credential(&ADMIN.into()).await.unwrap().is_some());
         store.check().await.unwrap();
+    }
+}
+
+pub async fn of_many_commits_at_once_only_the_refused_ones_are_lost(rig: Rig) {
+    let mut commits = Vec::new();
+    for number in 0..24 {
+        // Every third is a second try at the same place in the stream before it.
+        let name = (number - usize::from(number % 3 == 2)).to_string();
+        commits.push(rig.commit(&name, &[note()], |_| {}).await);
+    }
+    let answers = join_all(commits.iter().map(|commit| rig.one.commit(commit.clone()))).await;
+    let refusals: Vec<_> = answers.iter().filter_map(|it| Some(it.as_ref().err()?.code)).collect();
+    assert_eq!(refusals, [Code::Conflict; 8]);
+    for (commit, _) in commits.iter().zip(&answers).filter(|(_, answer)| answer.is_ok()) {
+        assert_eq!(rig.other.read(&commit.stream, 0).await.unwrap(), commit.records);
     }
 }

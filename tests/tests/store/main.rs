@@ -26,6 +26,7 @@ on_both_stores! {
     journal::a_decision_that_missed_another_write_or_a_policy_change_leaves_nothing,
     journal::of_two_decisions_at_once_about_one_customer_one_is_refused,
     journal::a_payment_has_one_unfinished_write_even_across_customers,
+    journal::of_many_commits_at_once_only_the_refused_ones_are_lost,
     journal::a_lease_has_one_holder_at_a_time,
     journal::a_subscriber_hears_of_another_handles_commit,
     journal::erasure_drops_one_cases_words_and_a_backup_holds_what_is_left,

@@ -1,19 +1,17 @@
-//! The one transaction that changes anything.
+//! What a commit checks and changes, inside its transaction.
 
 use counterfoil_domain::Code;
 use counterfoil_domain::journal::Stream;
 use counterfoil_domain::text::{json, name_of};
-use rusqlite::{Connection, ErrorCode, TransactionBehavior, params};
+use rusqlite::{Connection, ErrorCode, Transaction, params};
 
 use super::Failure;
 use crate::{CaseCommit, Commit, Credential};
 
-pub(super) fn commit(db: &mut Connection, commit: &Commit) -> Result<(), Failure> {
-    // There is one writer at a time, so this also locks the customer.
-    let tx = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    let mut seq = length(&tx, &commit.stream)?;
+pub(super) fn apply(tx: &Transaction<'_>, commit: &Commit) -> Result<(), Failure> {
+    let mut seq = length(tx, &commit.stream)?;
     if commit.case.as_ref().is_some_and(|case| case.erases) {
-        super::custody::erase(&tx, &commit.stream)?;
+        super::custody::erase(tx, &commit.stream)?;
     }
     for record in &commit.records {
         seq += 1;
@@ -45,61 +43,56 @@ pub(super) fn commit(db: &mut Connection, commit: &Commit) -> Result<(), Failure
         tx.execute("INSERT OR REPLACE INTO credentials VALUES (?, ?)", [person.as_str(), hash])?;
     }
     if let Some(case) = &commit.case {
-        check_guard(&tx, case)?;
-        index_case(&tx, case, seq)?;
-        index_writes(&tx, case)?;
-        index_sources(&tx, case)?;
+        check_guard(tx, case)?;
+        index_case(tx, case, seq)?;
+        index_writes(tx, case)?;
+        index_sources(tx, case)?;
     }
-    Ok(tx.commit()?)
+    Ok(())
 }
 
-pub(super) fn length(db: &Connection, stream: &Stream) -> Result<u64, Failure> {
+fn length(db: &Connection, stream: &Stream) -> Result<u64, Failure> {
     let mut last =
         db.prepare_cached("SELECT coalesce(max(seq), 0) FROM events WHERE stream = ?")?;
     Ok(last.query_one([stream.name()], |row| row.get::<_, i64>(0))?.cast_unsigned())
 }
 
 fn check_guard(db: &Connection, CaseCommit { guard, row, .. }: &CaseCommit) -> Result<(), Failure> {
-    let sql = format!(
-        "SELECT coalesce(sum(revision), 0) FROM writes WHERE {}",
-        super::select::OF_CUSTOMER
-    );
-    let revisions: i64 = (db.prepare_cached(&sql)?)
-        .query_one([&json(&guard.customer_keys), row.id.as_str()], |row| row.get(0))?;
-    let unmoved = revisions.cast_unsigned() == guard.revisions
+    let elsewhere = super::select::writes_elsewhere(db, &guard.customer_keys, &row.id)?;
+    let unmoved = elsewhere.iter().map(|write| write.revision).sum::<u64>() == guard.revisions
         && length(db, &Stream::Workspace)? == guard.workspace_seq;
     if unmoved { Ok(()) } else { Err(Failure::conflict()) }
 }
 
 fn index_case(db: &Connection, case: &CaseCommit, seq: u64) -> Result<(), Failure> {
     let (row, id) = (&case.row, case.row.id.as_str());
-    let number: i64 = db
+    let (state, attention) = (name_of(&row.state), name_of(&row.attention));
+    let (assignee, heard) = (row.assignee.as_ref().map(|name| name.as_str()), row.heard.millis());
+    let (seq, text, resume) = (seq.cast_signed(), json(row), case.wants_resuming);
+    let (summary, opened) = (&case.summary, row.opened.millis());
+    // Setting an indexed column rewrites its indexes, and most commits change none of them.
+    let unindexed = db
         .prepare_cached(
+            "UPDATE cases SET (seq, json, summary) = (?, ?, ?)
+             WHERE id = ? AND (state, attention, assignee, heard, resume) IS (?, ?, ?, ?, ?)",
+        )?
+        .execute(params![seq, text, summary, id, state, attention, assignee, heard, resume])?;
+    if unindexed == 0 {
+        db.prepare_cached(
             "INSERT INTO cases (id, seq, state, attention, assignee, heard, resume, json, summary, opened)
              VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
              ON CONFLICT (id) DO UPDATE
              SET (seq, state, attention, assignee, heard, resume, json, summary) =
-                 (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
-             RETURNING number",
+                 (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)",
         )?
-        .query_one(
-            params![
-                id,
-                seq.cast_signed(),
-                name_of(&row.state),
-                name_of(&row.attention),
-                row.assignee.as_ref().map(|name| name.as_str()),
-                row.heard.millis(),
-                case.wants_resuming,
-                json(row),
-                case.summary,
-                row.opened.millis(),
-            ],
-            |row| row.get(0),
-        )?;
-    if let Some(text) = &case.search_text {
-        db.prepare_cached("INSERT OR REPLACE INTO case_search (rowid, text) VALUES (?, ?)")?
-            .execute(params![number, text])?;
+        .execute(params![id, seq, state, attention, assignee, heard, resume, text, summary, opened])?;
+    }
+    if let Some(words) = &case.search_text {
+        db.prepare_cached(
+            "INSERT OR REPLACE INTO case_search (rowid, text)
+             VALUES ((SELECT number FROM cases WHERE id = ?), ?)",
+        )?
+        .execute([id, words])?;
     }
     if let Some(keys) = &case.keys {
         db.prepare_cached("DELETE FROM customer_keys WHERE case_id = ?")?.execute([id])?;

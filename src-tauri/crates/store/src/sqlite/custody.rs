@@ -1,11 +1,12 @@
 //! Erasure that leaves nothing in the file, and copying or moving the file safely.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use counterfoil_domain::journal::Stream;
 use counterfoil_domain::{Code, Result};
+use parking_lot::Mutex;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::{Failure, Sqlite, blocking, connect, private_file};

@@ -4,13 +4,15 @@ mod commit;
 mod custody;
 mod failure;
 mod lease;
+mod queue;
 mod select;
 mod transfer;
+mod watch;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, Once, PoisonError};
+use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -19,9 +21,11 @@ use counterfoil_domain::view::CaseRow;
 use counterfoil_domain::writes::WriteRow;
 use counterfoil_domain::{BatchId, CaseId, Code, Digest, Name, Result, Time};
 use failure::Failure;
+use parking_lot::Mutex;
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::{M, Migrations};
-use tokio::sync::watch;
+use tokio::sync::watch::{Receiver, Sender};
 pub(crate) use transfer::{ROWS_AT_ONCE, TABLES};
 
 use crate::{
@@ -31,8 +35,6 @@ use crate::{
 const MIGRATIONS: [M<'static>; 2] =
     [M::up(include_str!("migrations/1.sql")), M::up(include_str!("migrations/2.sql"))];
 const WAIT_FOR_OTHER_WRITERS: Duration = Duration::from_secs(15);
-/// SQLite cannot signal between processes, so a subscriber has a counter read this often.
-const LOOK_FOR_CHANGES: Duration = Duration::from_millis(200);
 
 type Shared = Arc<Mutex<Connection>>;
 
@@ -41,7 +43,8 @@ pub struct Sqlite {
     writer: Shared,
     /// Apart from the writer, so that no read waits for a commit to reach the disk.
     reader: Shared,
-    changes: watch::Sender<()>,
+    queue: queue::Queue,
+    changes: Sender<()>,
     watching: Once,
 }
 
@@ -74,7 +77,8 @@ impl Sqlite {
             path: path.to_owned(),
             writer: Arc::new(Mutex::new(writer)),
             reader: Arc::new(Mutex::new(reader)),
-            changes: watch::Sender::new(()),
+            queue: Arc::default(),
+            changes: Sender::new(()),
             watching: Once::new(),
         })
     }
@@ -92,7 +96,8 @@ impl Sqlite {
         &self,
         work: impl FnOnce(&mut Connection) -> Result<T, Failure> + Send + 'static,
     ) -> Result<T> {
-        if let Ok(mut db) = self.reader.try_lock() {
+        // The writer's cache outlasts its commits, and each of them empties the reader's.
+        if let Some(mut db) = self.writer.try_lock().or_else(|| self.reader.try_lock()) {
             return work(&mut db).map_err(|failure| failure.explain(&self.path));
         }
         self.with(&self.reader, work).await
@@ -111,6 +116,8 @@ fn connect(path: &Path) -> rusqlite::Result<Connection> {
     let connection = Connection::open_with_flags(path, flags)?;
     connection.busy_timeout(WAIT_FOR_OTHER_WRITERS)?;
     connection.set_prepared_statement_cache_capacity(64);
+    // Otherwise SQLite compiles a cached statement again for each new value bound to it.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     // A write leaves on the strength of a commit, so a commit has to survive a power cut.
     connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;")?;
     Ok(connection)
@@ -120,7 +127,7 @@ async fn blocking<T: Send + 'static>(
     connection: Shared,
     work: impl FnOnce(&mut Connection) -> Result<T, Failure> + Send + 'static,
 ) -> Result<T, Failure> {
-    let locked = move || work(&mut connection.lock().unwrap_or_else(PoisonError::into_inner));
+    let locked = move || work(&mut connection.lock());
     tokio::task::spawn_blocking(locked).await.map_err(std::io::Error::other)?
 }
 
@@ -136,9 +143,7 @@ impl Store for Sqlite {
     }
 
     async fn commit(&self, commit: Commit) -> Result<()> {
-        self.with(&self.writer, move |db| commit::commit(db, &commit)).await?;
-        self.changes.send_replace(());
-        Ok(())
+        self.commit_in_turn(commit).await
     }
 
     async fn document(&self, digest: &Digest) -> Result<Option<String>> {
@@ -192,25 +197,9 @@ impl Store for Sqlite {
         Ok(lease.map(|lease| Box::new(lease) as Lease))
     }
 
-    fn changes(&self) -> watch::Receiver<()> {
+    fn changes(&self) -> Receiver<()> {
         self.watching.call_once(|| {
-            let (writer, changes) = (Arc::downgrade(&self.writer), self.changes.clone());
-            tokio::spawn(async move {
-                let mut seen = None;
-                while let Some(writer) = writer.upgrade() {
-                    // It moves only for other connections' commits; our own are signalled at once.
-                    let version = blocking(writer, |db| {
-                        Ok(db
-                            .pragma_query_value(None, "data_version", |row| row.get::<_, i64>(0))?)
-                    });
-                    if let Ok(version) = version.await
-                        && seen.replace(version) != Some(version)
-                    {
-                        changes.send_replace(());
-                    }
-                    tokio::time::sleep(LOOK_FOR_CHANGES).await;
-                }
-            });
+            tokio::spawn(watch::watch(Arc::downgrade(&self.writer), self.changes.clone()));
         });
         self.changes.subscribe()
     }

@@ -13,24 +13,30 @@ use rusqlite::{Connection, OptionalExtension, Params, params, params_from_iter};
 use serde::de::DeserializeOwned;
 
 use super::Failure;
-use super::commit::length;
 use crate::{CaseFilter, CaseQuery, Counts, Summarised, SummaryQuery, Viewer, WriteQuery};
 
 /// A word in this many cases is common.
 const COMMON_FROM: i64 = 2_000;
 
-/// Writes of the cases that have one of the keys `?1`, except case `?2`.
-pub(super) const OF_CUSTOMER: &str = "case_id != ?2 AND case_id IN
-    (SELECT case_id FROM customer_keys WHERE key IN (SELECT value FROM json_each(?1)))";
-
 pub(super) fn records(
-    db: &mut Connection,
+    db: &Connection,
     stream: &Stream,
     after: u64,
 ) -> Result<Vec<Record>, Failure> {
-    // One snapshot, so that the index and the journal are compared at the same moment.
-    let db = db.transaction()?;
-    let records = db
+    // One statement, so that the index and the journal are compared at the same moment.
+    let (length, indexed): (i64, Option<i64>) = db
+        .prepare_cached(
+            "SELECT (SELECT coalesce(max(seq), 0) FROM events WHERE stream = ?1),
+                    (SELECT seq FROM cases WHERE id = ?1)",
+        )?
+        .query_one([stream.name()], |row| row.try_into())?;
+    if let Some(seq) = indexed.filter(|seq| *seq != length) {
+        return Err(Failure::Damaged(format!("{} should hold {seq} events", stream.name())));
+    }
+    if length.cast_unsigned() <= after {
+        return Ok(Vec::new());
+    }
+    Ok(db
         .prepare_cached(
             "SELECT seq, kind, actor, at, format, permanent, permanent_salt, erasable,
                     erasable_salt, erasable_digest, hash
@@ -50,16 +56,28 @@ pub(super) fn records(
                 hash: row.get(10)?,
             })
         })?
+        .collect::<Result<_, _>>()?)
+}
+
+/// The writes of the other cases that have one of `keys`, by case and then oldest first.
+pub(super) fn writes_elsewhere(
+    db: &Connection,
+    keys: &BTreeSet<String>,
+    except: &CaseId,
+) -> Result<Vec<WriteRow>, Failure> {
+    // Repeats and order are seen to here: for either, SQLite would set up a temporary table.
+    let mut statement = db.prepare_cached(
+        "SELECT case_id, writes.rowid, writes.json
+         FROM json_each(?) AS wanted
+         CROSS JOIN customer_keys ON customer_keys.key = wanted.value AND case_id != ?
+         CROSS JOIN writes USING (case_id)",
+    )?;
+    let found: BTreeMap<(String, i64), String> = statement
+        .query_map([&json(keys), except.as_str()], |row| {
+            Ok(((row.get(0)?, row.get(1)?), row.get(2)?))
+        })?
         .collect::<Result<_, _>>()?;
-    let indexed: Option<i64> = (db.prepare_cached("SELECT seq FROM cases WHERE id = ?")?)
-        .query_one([stream.name()], |row| row.get(0))
-        .optional()?;
-    match indexed {
-        Some(seq) if seq.cast_unsigned() != length(&db, stream)? => {
-            Err(Failure::Damaged(format!("{} should hold {seq} events", stream.name())))
-        }
-        _ => Ok(records),
-    }
+    found.values().map(|text| Ok(serde_json::from_str(text)?)).collect()
 }
 
 pub(super) fn text(db: &Connection, sql: &str, key: &str) -> Result<Option<String>, Failure> {
@@ -174,9 +192,7 @@ pub(super) fn writes(db: &Connection, query: &WriteQuery) -> Result<Vec<WriteRow
     let select = |rest: &str| format!("SELECT json FROM writes {rest}");
     match query {
         WriteQuery::One(id) => rows(db, &select("WHERE id = ?"), [id.as_str()]),
-        WriteQuery::Customer { keys, except } => {
-            rows(db, &select(&format!("WHERE {OF_CUSTOMER}")), [&json(keys), except.as_str()])
-        }
+        WriteQuery::Customer { keys, except } => writes_elsewhere(db, keys, except),
         WriteQuery::Proposed => {
             rows(db, &select("WHERE urgency = 1 AND state = 'proposed' ORDER BY proposed_at"), [])
         }
