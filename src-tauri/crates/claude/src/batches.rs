@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::client::Claude;
 use crate::failure::Fault;
 use crate::message::Arriving;
-use crate::request;
+use crate::request::Body;
 
 const PATH: &str = "/v1/messages/batches";
 
@@ -56,9 +56,9 @@ impl BatchRequest {
         history: &[Message],
         max_tokens: u32,
     ) -> Result<Self> {
-        let mut params = request::body(model, prompt, history, max_tokens)
+        let params = Body::new(model, prompt, history, max_tokens)
+            .and_then(serde_json::to_value)
             .map_err(|_| Code::Damaged.because("A stored turn cannot be read."))?;
-        params.as_object_mut().and_then(|fields| fields.shift_remove("stream"));
         Ok(Self { custom_id, params })
     }
 }

@@ -12,7 +12,7 @@ use tokio::time::timeout;
 
 use crate::failure::Fault;
 use crate::message::{Arriving, Progress};
-use crate::request;
+use crate::request::Body;
 
 pub const DEFAULT_URL: &str = "https://api.anthropic.com";
 
@@ -36,7 +36,7 @@ impl Claude {
         if key.is_empty() || !key.bytes().all(|byte| byte.is_ascii_graphic()) {
             return Err(Code::InvalidInput.because(
                 "The Anthropic key is empty or has characters that no key has. \
-                 Store it again with `counterfoil secret set anthropic`.",
+                 Store it again, in Settings or with `counterfoil secret set anthropic`.",
             ));
         }
         let url = provider_url("model.base_url", base_url)?;
@@ -68,12 +68,12 @@ impl Claude {
         history: &[Message],
         max_tokens: u32,
     ) -> Result<Turn, DriverFailure> {
-        let body = request::body(model, prompt, history, max_tokens).map_err(|_| {
+        let body = Body::new(model, prompt, history, max_tokens).map_err(|_| {
             let words = "A stored turn cannot be read, so this conversation cannot go on.";
             DriverFailure::new(DriverFailureKind::HistoryRefused, words)
         })?;
         // The SDK's typed messages are bypassed so that blocks it does not know stay as they are.
-        let call = self.sdk.post::<EventStream<Value>>("/v1/messages").json_body(&body);
+        let call = self.sdk.post::<EventStream<Value>>("/v1/messages").json_body(&body.streamed());
         let response = (call.timeout(self.idle_timeout).read_timeout(None).raw().await)
             .map_err(|error| self.failure(Fault::Sdk(error.into()), None))?;
         let request_id = response.request_id().map(str::to_owned);

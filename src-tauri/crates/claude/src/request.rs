@@ -1,27 +1,52 @@
 //! The body of a Messages request.
 
 use counterfoil_domain::run::{Message, Prompt};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-/// Fails if a stored turn is not a message.
-pub(crate) fn body(
-    model: &str,
-    prompt: &Prompt,
-    history: &[Message],
+/// It borrows the prompt, which is most of every request.
+#[derive(Serialize)]
+pub(crate) struct Body<'a> {
+    model: &'a str,
     max_tokens: u32,
-) -> serde_json::Result<Value> {
-    Ok(json!({
-        "model": model,
-        "max_tokens": max_tokens,
-        "stream": true,
-        "tools": prompt.tools,
-        "system": prompt.system,
-        "output_config": { "format": prompt.format },
-        // Marks the end of the history, wherever that is, so that no message has to change.
-        "cache_control": { "type": "ephemeral" },
-        "messages": messages(history)?,
-    }))
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    stream: bool,
+    tools: &'a Value,
+    system: &'a Value,
+    output_config: OutputConfig<'a>,
+    /// Marks the end of the history, wherever that is, so that no message has to change.
+    cache_control: Value,
+    messages: Vec<Value>,
+}
+
+#[derive(Serialize)]
+struct OutputConfig<'a> {
+    format: &'a Value,
+}
+
+impl<'a> Body<'a> {
+    /// Fails if a stored turn is not a message.
+    pub fn new(
+        model: &'a str,
+        prompt: &'a Prompt,
+        history: &[Message],
+        max_tokens: u32,
+    ) -> serde_json::Result<Self> {
+        Ok(Self {
+            model,
+            max_tokens,
+            stream: false,
+            tools: &prompt.tools,
+            system: &prompt.system,
+            output_config: OutputConfig { format: &prompt.format },
+            cache_control: json!({ "type": "ephemeral" }),
+            messages: messages(history)?,
+        })
+    }
+
+    pub fn streamed(self) -> Self {
+        Self { stream: true, ..self }
+    }
 }
 
 fn messages(history: &[Message]) -> serde_json::Result<Vec<Value>> {

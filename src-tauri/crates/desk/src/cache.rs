@@ -1,15 +1,16 @@
 //! Loads streams, verifying each chain, and keeps the latest few states.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use counterfoil_domain::case::{Case, Terms};
 use counterfoil_domain::journal::{Document, Entry, Head, Record, Stream};
 use counterfoil_domain::run::Setup;
 use counterfoil_domain::text::shorten;
 use counterfoil_domain::workspace::{Workspace, WorkspaceEvent};
-use counterfoil_domain::{CaseId, Code, Result, Time};
+use counterfoil_domain::{CaseId, Code, Digest, Result, Time};
 use counterfoil_store::Store;
+use parking_lot::Mutex;
 
 use crate::Desk;
 
@@ -48,15 +49,12 @@ pub(crate) struct Current {
 pub(crate) struct Cache {
     workspace: Mutex<Option<Arc<Current>>>,
     cases: Mutex<VecDeque<Arc<Loaded>>>,
-}
-
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    setup: Mutex<Option<(Digest, Arc<Setup>)>>,
 }
 
 impl Cache {
     pub async fn workspace(&self, store: &dyn Store) -> Result<Option<Arc<Current>>> {
-        let known = lock(&self.workspace).clone();
+        let known = self.workspace.lock().clone();
         let mut head = known.as_ref().map(|known| known.head.clone()).unwrap_or_default();
         let records = store.read(&Stream::Workspace, head.seq).await?;
         if records.is_empty() {
@@ -84,12 +82,12 @@ impl Cache {
                 head,
             })
         });
-        lock(&self.workspace).clone_from(&current);
+        self.workspace.lock().clone_from(&current);
         Ok(current)
     }
 
     pub fn remember(&self, case: Arc<Loaded>) {
-        let mut cases = lock(&self.cases);
+        let mut cases = self.cases.lock();
         cases.retain(|other| other.state.id != case.state.id);
         cases.truncate(CASES_CACHED - 1);
         cases.push_front(case);
@@ -108,7 +106,7 @@ impl Desk {
 
     /// A case's state, with its chain verified.
     pub(crate) async fn load(&self, id: &CaseId) -> Result<Arc<Loaded>> {
-        let known = lock(&self.0.cache.cases).iter().find(|it| it.state.id == *id).cloned();
+        let known = self.0.cache.cases.lock().iter().find(|it| it.state.id == *id).cloned();
         let stream = Stream::Case(id.clone());
         let known = known.unwrap_or_else(|| blank(id));
         let records = match id.as_str().starts_with(Stream::CASE_PREFIX) {
@@ -123,11 +121,28 @@ impl Desk {
         if loaded.head.seq == 0 {
             let id = shorten(id.as_str(), 64);
             return Err(Code::NotFound.because(format!(
-                "There is no case {id:?}. A case's id begins case_, and `case list` shows them."
+                "There is no case {id:?}. A case's id begins case_, and the inbox and `case list` show them."
             )));
         }
         self.0.cache.remember(loaded.clone());
         Ok(loaded)
+    }
+
+    /// What a conversation began with, checked against its digest.
+    pub(crate) async fn setup(&self, digest: &Digest) -> Result<Arc<Setup>> {
+        if let Some((_, setup)) = self.0.cache.setup.lock().as_ref().filter(|it| it.0 == *digest) {
+            return Ok(setup.clone());
+        }
+        let stored = self.0.store.document(digest).await?.map(Document::from_json);
+        let intact = stored.filter(|document| document.digest == *digest);
+        let setup: Arc<Setup> = intact
+            .and_then(|document| serde_json::from_str(&document.json).ok())
+            .ok_or_else(|| {
+                Code::Damaged
+                    .because("The prompt that this conversation began with is missing or changed.")
+            })?;
+        *self.0.cache.setup.lock() = Some((digest.clone(), setup.clone()));
+        Ok(setup)
     }
 
     /// A case's whole journal.

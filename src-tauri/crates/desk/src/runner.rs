@@ -5,14 +5,13 @@ use std::time::Duration;
 
 use counterfoil_domain::case::{Case, Change};
 use counterfoil_domain::evidence::{ReadFailure, ReadFailureKind, Reading, Scope};
-use counterfoil_domain::journal::Document;
 use counterfoil_domain::run::{
     Ask, Driver, DriverFailure, DriverFailureKind, Effect, Epoch, Offer, Read, Setup, Turn,
 };
 use counterfoil_domain::text::name_of;
 use counterfoil_domain::view::CaseView;
 use counterfoil_domain::workspace::{Actor, Duty};
-use counterfoil_domain::{CallId, CaseId, Code, Digest, Result, Time, playbook};
+use counterfoil_domain::{CallId, CaseId, Code, Result, Time, playbook};
 use counterfoil_store::Lease;
 use counterfoil_stripe::Stripe;
 use futures_util::stream::{self, FuturesUnordered, StreamExt};
@@ -23,16 +22,27 @@ use crate::{Desk, Session};
 
 /// Long enough for a runner that was just cancelled, in any process, to let go.
 const WAIT_FOR_CASE: Duration = Duration::from_millis(600);
+/// Every commit signals every runner, so each looks at its own case no more often than this.
+const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 const RESUMED_AT_ONCE: usize = 4;
 
 impl Session {
     /// Runs or resumes a case until a person is needed.
-    #[tracing::instrument(name = "case", skip_all, fields(case = %id))]
     pub async fn run(&self, id: &CaseId) -> Result<CaseView> {
+        self.run_if(id, |_| true).await
+    }
+
+    /// `wanted` is asked under the lease: the runner that held it may have left the case stopped.
+    #[tracing::instrument(name = "case", skip_all, fields(case = %id))]
+    async fn run_if(&self, id: &CaseId, wanted: fn(&Case) -> bool) -> Result<CaseView> {
         let desk = &self.desk;
+        let start = |change: &mut Change<'_>| match wanted(change.case()) {
+            true => change.start_run(),
+            false => Ok(None),
+        };
         // A dry run first, so that a missing key is an error and not a stop on the record.
         let driver = self.inspect(id, |case, cx| {
-            let runnable = Change::new(case.clone(), *cx).start_run()?.is_some();
+            let runnable = start(&mut Change::new(case.clone(), *cx))?.is_some();
             Ok(runnable.then(|| case.run.driver(&cx.workspace.settings)))
         });
         if let Some(driver) = driver.await? {
@@ -45,7 +55,7 @@ impl Session {
             let Some(_lease) = desk.lease(id.as_str(), WAIT_FOR_CASE).await? else {
                 return Err(Code::CaseBusy.because(format!("{id} is already being run elsewhere.")));
             };
-            if let Some(epoch) = self.change(id, |change| change.start_run()).await? {
+            if let Some(epoch) = self.change(id, start).await? {
                 desk.drive(id, epoch, stripe).await?;
             }
         }
@@ -60,7 +70,7 @@ impl Session {
         if !self.desk.load(id).await?.state.wants_resuming() {
             return Ok(());
         }
-        match self.run(id).await {
+        match self.run_if(id, Case::wants_resuming).await {
             Err(error) if error.code != Code::CaseBusy => Err(error),
             _ => Ok(()),
         }
@@ -92,15 +102,6 @@ impl Desk {
     /// Goes on with a run that has been started, until it rests.
     pub(crate) async fn drive(&self, id: &CaseId, epoch: Epoch, stripe: Stripe) -> Result<()> {
         Runner { desk: self, id, epoch, stripe }.run().await
-    }
-
-    pub(crate) async fn setup(&self, digest: &Digest) -> Result<Setup> {
-        let stored = self.0.store.document(digest).await?.map(Document::from_json);
-        let intact = stored.filter(|document| document.digest == *digest);
-        intact.and_then(|document| serde_json::from_str(&document.json).ok()).ok_or_else(|| {
-            Code::Damaged
-                .because("The prompt that this conversation began with is missing or changed.")
-        })
     }
 }
 
@@ -172,8 +173,11 @@ impl Runner<'_> {
     /// Returns once the case, changed from anywhere, meets `condition` or cannot be read.
     async fn until(&self, condition: impl Fn(&Case) -> bool) {
         let mut changes = self.desk.changes();
-        while self.desk.load(self.id).await.is_ok_and(|loaded| !condition(&loaded.state)) {
-            if changes.changed().await.is_err() {
+        loop {
+            sleep(BETWEEN_LOOKS).await;
+            changes.mark_unchanged();
+            let waits = self.desk.load(self.id).await.is_ok_and(|it| !condition(&it.state));
+            if !waits || changes.changed().await.is_err() {
                 return;
             }
         }
@@ -184,9 +188,10 @@ impl Runner<'_> {
         let loaded = self.desk.load(self.id).await?;
         let conversation = (loaded.state.run.conversation.as_ref())
             .ok_or_else(|| Code::Damaged.because("A turn was asked for with no conversation."))?;
-        let prompt = match self.desk.setup(&conversation.setup).await? {
+        let setup = self.desk.setup(&conversation.setup).await?;
+        let prompt = match &*setup {
             Setup::Playbook(wording) => {
-                return Ok(Ok(playbook::turn(&conversation.history, &wording)));
+                return Ok(Ok(playbook::turn(&conversation.history, wording)));
             }
             Setup::Claude(prompt) => prompt,
         };
@@ -197,27 +202,13 @@ impl Runner<'_> {
                 sleep(ask.pause.mul_f64(1.0 + fastrand::f64() / 5.0)).await;
             }
             let model = &workspace.state.settings.model;
-            claude.turn(model, &prompt, &conversation.history, ask.max_tokens).await
+            claude.turn(model, prompt, &conversation.history, ask.max_tokens).await
         };
-        let result = timeout(ask.time_left, attempt).await.unwrap_or_else(|_| {
-            Err(DriverFailure::new(
-                DriverFailureKind::Transient,
-                "Claude did not answer in the time allowed.",
-            ))
-        });
-        match &result {
-            Ok(turn) => tracing::info!(
-                request = turn.request_id,
-                stop_reason = name_of(&turn.stop_reason),
-                "turn"
-            ),
-            Err(failure) => tracing::warn!(
-                request = failure.request_id,
-                kind = name_of(&failure.kind),
-                "no turn"
-            ),
-        }
-        Ok(result)
+        Ok(timeout(ask.time_left, attempt).await.unwrap_or_else(|_| {
+            let words = "Claude did not answer in the time allowed.";
+            tracing::warn!("{words}");
+            Err(DriverFailure::new(DriverFailureKind::Transient, words))
+        }))
     }
 
     #[tracing::instrument(name = "tool_call", skip_all, fields(call = call.as_str()))]

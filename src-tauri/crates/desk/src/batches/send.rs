@@ -97,9 +97,9 @@ impl Session {
         let (conversation, model, max_tokens) = joined.await?;
         let not_claude = || Code::Damaged.because("Its conversation is not Claude's.");
         let conversation = conversation.ok_or_else(not_claude)?;
-        let Setup::Claude(prompt) = desk.setup(&conversation.setup).await? else {
+        let Setup::Claude(prompt) = &*desk.setup(&conversation.setup).await? else {
             return Err(not_claude());
         };
-        BatchRequest::new(batch.custom_id(id), &model, &prompt, &conversation.history, max_tokens)
+        BatchRequest::new(batch.custom_id(id), &model, prompt, &conversation.history, max_tokens)
     }
 }
