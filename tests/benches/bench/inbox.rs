@@ -4,14 +4,19 @@ use std::time::{Duration, Instant};
 
 use counterfoil_desk::{CaseFilter, CaseQuery, Session};
 use counterfoil_domain::CaseId;
+use counterfoil_domain::Email;
+use counterfoil_domain::case::CaseState;
+use counterfoil_domain::evidence::Payment;
+use counterfoil_domain::money::Currency;
 use counterfoil_practice as practice;
+use counterfoil_tests::crowd::charged_twice;
 
 use crate::measure::{percentile, scaled};
 use crate::report::{self, Figure};
 
 const SAMPLES: usize = 200;
 const PAGE: u32 = 100;
-/// One case in this many is left open.
+/// One case in this many is investigated, and waits for its refund's approval. The rest are closed.
 const OPEN_EVERY: usize = 50;
 const ASKS: [&str; 4] =
     ["Inbox", "Search for an address", "Search for a common word", "Opening a case"];
@@ -21,7 +26,9 @@ pub fn run() {
     let folder = tempfile::tempdir_in("/dev/shm").unwrap();
     let [fewer, more] = [scaled(10_000), scaled(100_000)];
     let (baseline, ours) = tokio::runtime::Runtime::new().unwrap().block_on(async {
-        let (desk, _) = practice::create_empty(folder.path()).await.unwrap();
+        let (desk, ledger) = practice::create_empty(folder.path()).await.unwrap();
+        let payments: Vec<_> = (0..more).step_by(OPEN_EVERY).flat_map(payments_of).collect();
+        ledger.add(&payments).unwrap();
         let (agent, mut cases) = (desk.sign_in(practice::AGENT, None).await.unwrap(), Vec::new());
         fill(&agent, &mut cases, fewer).await;
         let baseline = sample(&agent, &cases).await;
@@ -42,11 +49,18 @@ fn address(number: usize) -> String {
     format!("{name}@example.com")
 }
 
+fn payments_of(number: usize) -> [Payment; 2] {
+    let email = Email::parse(&address(number)).ok();
+    charged_twice(number, 4900, Currency::USD).map(|it| Payment { email: email.clone(), ..it })
+}
+
 async fn fill(agent: &Session, cases: &mut Vec<CaseId>, until: usize) {
     for number in cases.len()..until {
         let message = format!("I was charged twice for order {number}. Could you look into it?");
         let id = agent.open_case(&address(number), &message).await.unwrap().id;
-        if number % OPEN_EVERY != 0 {
+        if number % OPEN_EVERY == 0 {
+            assert_eq!(agent.run(&id).await.unwrap().state, CaseState::AwaitingApproval);
+        } else {
             agent.close(&id).await.unwrap();
         }
         cases.push(id);
@@ -71,8 +85,9 @@ async fn sample(agent: &Session, cases: &[CaseId]) -> [Vec<Duration>; 4] {
         lap(1);
         list(CaseFilter::All, Some("charged".into())).await;
         lap(2);
-        agent.steps(&cases[number]).await.unwrap();
-        agent.case(&cases[number]).await.unwrap();
+        let investigated = &cases[number - number % OPEN_EVERY];
+        agent.steps(investigated).await.unwrap();
+        agent.case(investigated).await.unwrap();
         lap(3);
     }
     times

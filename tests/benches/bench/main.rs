@@ -6,6 +6,7 @@ mod import;
 mod inbox;
 mod measure;
 mod report;
+mod requests;
 mod team;
 mod turns;
 mod window;
@@ -13,6 +14,7 @@ mod window;
 /// Each prints its own rows.
 const BENCHMARKS: &[(&str, fn())] = &[
     ("turns", turns::run),
+    ("requests", requests::run),
     ("import", import::run),
     ("inbox", inbox::run),
     ("bundles", bundles::run),
