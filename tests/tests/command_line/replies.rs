@@ -150,5 +150,7 @@ fn a_saved_reply_never_takes_the_place_of_the_workspace() {
         let ran = office.by(AGENT, &["reply", "eml", &case, "--out", target.to_str().unwrap()]);
         assert!(ran.refused("invalid_input").contains("part of the workspace"));
     }
+    let piped = office.by(AGENT, &["reply", "eml", &case, "--out", "/dev/stdout"]);
+    assert!(piped.stdout.contains("To: <kim@example.com>"), "{piped:#?}");
     assert_eq!(office.show(&case)["state"], "awaiting_customer");
 }
