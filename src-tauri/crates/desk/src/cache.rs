@@ -128,13 +128,18 @@ impl Desk {
         Ok(loaded)
     }
 
-    /// What a conversation began with, checked against its digest.
+    /// `None` if it is missing, or no longer has its digest.
+    pub(crate) async fn document(&self, digest: &Digest) -> Result<Option<Document>> {
+        let stored = self.0.store.document(digest).await?.map(Document::from_json);
+        Ok(stored.filter(|document| document.digest == *digest))
+    }
+
+    /// What a conversation began with.
     pub(crate) async fn setup(&self, digest: &Digest) -> Result<Arc<Setup>> {
         if let Some((_, setup)) = self.0.cache.setup.lock().as_ref().filter(|it| it.0 == *digest) {
             return Ok(setup.clone());
         }
-        let stored = self.0.store.document(digest).await?.map(Document::from_json);
-        let intact = stored.filter(|document| document.digest == *digest);
+        let intact = self.document(digest).await?;
         let setup: Arc<Setup> = intact
             .and_then(|document| serde_json::from_str(&document.json).ok())
             .ok_or_else(|| {

@@ -177,10 +177,10 @@ impl Desk {
                 }
                 _ => None,
             };
-            let head = current.head.clone();
-            match append(&*self.0.store, head, actor.clone(), vec![event], credential).await {
+            let end = (Stream::Workspace, &mut current.head.clone());
+            match append(&*self.0.store, end, actor, vec![event], credential).await {
                 Err(error) if error.code == Code::Conflict && back_off(&mut tries).await => {}
-                outcome => return outcome,
+                outcome => return outcome.map(drop),
             }
         }
     }
@@ -215,19 +215,21 @@ impl Session {
     }
 }
 
-/// Adds events to the workspace's stream after `head`.
-pub(crate) async fn append(
+/// Adds events to a stream that is no case's, and moves `head` past them once they are stored.
+pub(crate) async fn append<E: Serialize>(
     store: &dyn Store,
-    mut head: Head,
-    actor: Actor,
-    events: Vec<WorkspaceEvent>,
+    (stream, head): (Stream, &mut Head),
+    actor: &Actor,
+    events: Vec<E>,
     credential: Option<(Name, Credential)>,
-) -> Result<()> {
-    let (stream, at) = (Stream::Workspace, store.now().await?);
+) -> Result<Vec<Entry<E>>> {
+    let (at, mut next) = (store.now().await?, head.clone());
     let entries: Vec<_> =
         events.into_iter().map(|event| Entry { actor: actor.clone(), at, event }).collect();
-    let records = seal(&mut head, &stream, &entries)?;
-    store.commit(Commit { stream, records, documents: Vec::new(), case: None, credential }).await
+    let records = seal(&mut next, &stream, &entries)?;
+    store.commit(Commit { stream, records, documents: Vec::new(), case: None, credential }).await?;
+    *head = next;
+    Ok(entries)
 }
 
 fn seal<E: Serialize>(

@@ -27,7 +27,7 @@ use admin::sign_in;
 pub use admin::{Backup, Check, Health};
 pub use bulk::{FiledReply, FilingView, ReplyFile, ShownReply, WaitingWrite};
 pub use cases::CaseImport;
-use counterfoil_domain::journal::Head;
+use counterfoil_domain::journal::{Head, Stream};
 use counterfoil_domain::workspace::{
     Actor, Person, Role, Workspace, WorkspaceEvent, WorkspaceKind,
 };
@@ -112,7 +112,8 @@ impl Desk {
         let store = Sqlite::open(&home::database(home))?;
         let (actor, credential) =
             (Actor::Person(founder.clone()), founder_hash.map(|it| (founder, it)));
-        match journal::append(&store, Head::default(), actor, events, credential).await {
+        let start = (Stream::Workspace, &mut Head::default());
+        match journal::append(&store, start, &actor, events, credential).await {
             Err(error) if error.code == Code::Conflict => Err(home::occupied(home)),
             founded => founded,
         }?;
@@ -131,15 +132,17 @@ impl Desk {
     }
 
     async fn on(home: &Path, store: Box<dyn Store>) -> Result<Self> {
-        let workspace = cache::Cache::default().workspace(&*store).await?;
+        let cache = cache::Cache::default();
+        let workspace = cache.workspace(&*store).await?;
         let kind = workspace.ok_or_else(|| home::no_workspace(home))?.state.kind;
-        Self::assemble(home, kind, store, None)
+        Self::assemble(home, kind, store, cache, None)
     }
 
     fn assemble(
         home: &Path,
         kind: WorkspaceKind,
         store: Box<dyn Store>,
+        cache: cache::Cache,
         team: Option<Postgres>,
     ) -> Result<Self> {
         Ok(Self(Arc::new(Shared {
@@ -148,7 +151,7 @@ impl Desk {
             kind,
             store,
             team,
-            cache: cache::Cache::default(),
+            cache,
             tables: bulk::Tables::default(),
             clients: providers::Clients::default(),
             ledger: OnceLock::new(),

@@ -6,13 +6,13 @@ mod send;
 use std::time::Duration;
 
 use counterfoil_domain::batch::{Batch, BatchEvent, BatchView};
-use counterfoil_domain::journal::{Entry, Head, Stream};
+use counterfoil_domain::journal::{Head, Stream};
 use counterfoil_domain::text::shorten;
 use counterfoil_domain::workspace::{Actor, Duty};
 use counterfoil_domain::{BatchId, Code, Result};
-use counterfoil_store::{Commit, Lease};
+use counterfoil_store::Lease;
 
-use crate::{Desk, Session, random_hex};
+use crate::{Desk, Session, journal};
 
 /// A batch as of its head. Only the holder of its lease adds to it.
 struct Held {
@@ -64,26 +64,11 @@ impl Desk {
     }
 
     async fn record(&self, held: &mut Held, actor: &Actor, event: BatchEvent) -> Result<()> {
-        let entry = self.append_to(&held.batch.id, &mut held.head, actor, event).await?;
-        held.batch.apply(&entry);
+        let end = (Stream::Batch(held.batch.id.clone()), &mut held.head);
+        for entry in journal::append(&*self.0.store, end, actor, vec![event], None).await? {
+            held.batch.apply(&entry);
+        }
         Ok(())
-    }
-
-    async fn append_to(
-        &self,
-        id: &BatchId,
-        head: &mut Head,
-        actor: &Actor,
-        event: BatchEvent,
-    ) -> Result<Entry<BatchEvent>> {
-        let (stream, at) = (Stream::Batch(id.clone()), self.now().await?);
-        let (entry, mut next) = (Entry { actor: actor.clone(), at, event }, head.clone());
-        let records = vec![next.seal(&stream, &entry, || random_hex(32))?];
-        let commit =
-            Commit { stream, records, documents: Vec::new(), case: None, credential: None };
-        self.0.store.commit(commit).await?;
-        *head = next;
-        Ok(entry)
     }
 }
 

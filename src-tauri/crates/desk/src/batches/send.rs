@@ -12,7 +12,7 @@ use counterfoil_domain::{BatchId, CaseId, Code, Result};
 
 use super::Held;
 use crate::job::distinct;
-use crate::{Job, Session, random_hex};
+use crate::{Job, Session, journal, random_hex};
 
 impl Session {
     /// Sends each case's next turn, in as few batches as the size limit allows.
@@ -76,7 +76,8 @@ impl Session {
         let lease = lease.ok_or_else(|| Code::Conflict.because("A new batch's id is in use."))?;
         let cases = cases.iter().map(|id| Planned { id: id.clone() }).collect();
         let planned = BatchEvent::BatchPlanned { desk: desk.0.id.clone(), cases };
-        desk.append_to(&id, &mut Head::default(), &self.actor, planned).await?;
+        let start = (Stream::Batch(id.clone()), &mut Head::default());
+        journal::append(&*desk.0.store, start, &self.actor, vec![planned], None).await?;
         let (batch, head) = desk.load_batch(&id).await?;
         Ok(Held { batch, head, _lease: lease })
     }

@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
-use counterfoil_domain::journal::Document;
 use counterfoil_domain::workspace::Duty;
 use counterfoil_domain::{CaseId, Code, Result};
 use counterfoil_review::bundle::{Fingerprint, Header, Signer, Writer};
@@ -116,8 +115,7 @@ impl Desk {
         bundle.workspace(&news)?;
         for digest in case.documents() {
             if !bundle.holds(digest) {
-                let stored = self.0.store.document(digest).await?.map(Document::from_json);
-                bundle.document(stored.filter(|it| it.digest == *digest).ok_or_else(|| {
+                bundle.document(self.document(digest).await?.ok_or_else(|| {
                     let id = &case.id;
                     Code::Damaged.because(format!("A document of {id} is missing or changed."))
                 })?)?;

@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::admin::sign_in;
+use crate::cache::Cache;
 use crate::home::{self, TEAM_FILE};
 use crate::{Desk, Session, files};
 
@@ -98,7 +99,13 @@ impl Desk {
     }
 
     fn of_team(home: &Path, team: Postgres) -> Result<Self> {
-        Self::assemble(home, WorkspaceKind::Live, Box::new(team.clone()), Some(team))
+        Self::assemble(
+            home,
+            WorkspaceKind::Live,
+            Box::new(team.clone()),
+            Cache::default(),
+            Some(team),
+        )
     }
 
     pub(crate) async fn sign_in_as_member(
