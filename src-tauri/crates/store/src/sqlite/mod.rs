@@ -44,6 +44,8 @@ pub struct Sqlite {
     /// Apart from the writer, so that no read waits for a commit to reach the disk.
     reader: Shared,
     queue: queue::Queue,
+    /// Each lease that is held has a clone.
+    leases: Arc<()>,
     changes: Sender<()>,
     watching: Once,
 }
@@ -78,6 +80,7 @@ impl Sqlite {
             writer: Arc::new(Mutex::new(writer)),
             reader: Arc::new(Mutex::new(reader)),
             queue: Arc::default(),
+            leases: Arc::default(),
             changes: Sender::new(()),
             watching: Once::new(),
         })
@@ -194,12 +197,13 @@ impl Store for Sqlite {
         let folder = self.path.with_file_name("leases");
         let lease =
             lease::take(&folder, name).map_err(|fault| Failure::from(fault).explain(&folder))?;
-        Ok(lease.map(|lease| Box::new(lease) as Lease))
+        Ok(lease.map(|lease| Box::new((lease, self.leases.clone())) as Lease))
     }
 
     fn changes(&self) -> Receiver<()> {
         self.watching.call_once(|| {
-            tokio::spawn(watch::watch(Arc::downgrade(&self.writer), self.changes.clone()));
+            let (writer, leases) = (Arc::downgrade(&self.writer), Arc::downgrade(&self.leases));
+            tokio::spawn(watch::watch(writer, leases, self.changes.clone()));
         });
         self.changes.subscribe()
     }

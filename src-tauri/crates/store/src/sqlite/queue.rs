@@ -50,10 +50,10 @@ impl Sqlite {
     }
 }
 
-/// What came of each commit. One that is refused does not take the others with it.
+/// What came of each commit. One that fails for its own reasons does not take the others with it.
 fn store(db: &mut Connection, group: &[Waiting], path: &Path) -> Vec<Result<()>> {
     let outcome = match together(db, group) {
-        Err(Failure::Refused(_)) if group.len() > 1 => {
+        Err(Failure::Refused(_) | Failure::Index(_)) if group.len() > 1 => {
             return group.chunks(1).flat_map(|alone| store(db, alone, path)).collect();
         }
         outcome => outcome.map_err(|failure| failure.explain(path)),

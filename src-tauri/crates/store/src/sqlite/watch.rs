@@ -7,16 +7,20 @@ use parking_lot::Mutex;
 use rusqlite::Connection;
 use tokio::sync::watch::Sender;
 
-const LOOK_EVERY: Duration = Duration::from_millis(200);
+/// Work under a lease has to hear of its cancelling soon.
+const WHILE_WORKING: Duration = Duration::from_millis(200);
+/// Waking up is most of what an idle window would cost.
+const WHILE_IDLE: Duration = Duration::from_secs(1);
 
 /// Signals `changes` after each commit that is not `writer`'s own, until the store is closed.
-pub(super) async fn watch(writer: Weak<Mutex<Connection>>, changes: Sender<()>) {
+pub(super) async fn watch(writer: Weak<Mutex<Connection>>, leases: Weak<()>, changes: Sender<()>) {
     let mut seen = None;
     while let Some(version) = writer.upgrade().map(|writer| data_version(&writer)) {
         if version.is_some() && std::mem::replace(&mut seen, version) != version {
             changes.send_replace(());
         }
-        tokio::time::sleep(LOOK_EVERY).await;
+        let working = leases.strong_count() > 1;
+        tokio::time::sleep(if working { WHILE_WORKING } else { WHILE_IDLE }).await;
     }
 }
 
