@@ -16,12 +16,11 @@ pub(crate) struct Partial {
 }
 
 impl Partial {
-    /// Where `to` is a link, it is the file behind the link that is replaced.
+    /// Where `to` is a link to a file, it is the file behind the link that is replaced.
     pub fn new(to: &Path) -> Result<Self> {
         // The kind alone, since the whole fault names the temporary file.
         let unwritable = |fault: io::Error| io_error("write", to, &fault.kind());
-        let name = if to.is_symlink() { to.canonicalize() } else { std::path::absolute(to) };
-        let name = name.map_err(unwritable)?;
+        let name = to.canonicalize().or_else(|_| std::path::absolute(to)).map_err(unwritable)?;
         let file = NamedTempFile::with_prefix_in(".partial-", name.with_file_name(""));
         Ok(Self { out: BufWriter::new(file.map_err(unwritable)?), name })
     }

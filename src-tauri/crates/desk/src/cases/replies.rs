@@ -30,14 +30,13 @@ impl Session {
         self.change(id, |change| change.release(&order, began)).await
     }
 
-    /// Saves [`Self::released_eml`] as a private file, or pours it into a pipe or a device.
+    /// Saves [`Self::released_eml`]. It writes in place, so `to` can be a pipe or a device.
     pub async fn save_eml(&self, id: &CaseId, to: &Path) -> Result<()> {
         let message = self.released_eml(id).await?;
-        if to.exists() && !to.is_file() {
-            return std::fs::write(to, message).map_err(|it| files::io_error("write", to, &it));
+        if to.is_file() {
+            home::may_replace(self.desk.home(), to)?;
         }
-        home::may_replace(self.desk.home(), to)?;
-        files::write(to, &message)
+        std::fs::write(to, message).map_err(|fault| files::io_error("write", to, &fault))
     }
 
     /// The last released reply, as an unsent message that a mail program can open.
