@@ -98,10 +98,12 @@ fn the_playbook_passes_every_drill_with_replies_that_need_no_review() {
 }
 
 #[test]
-fn a_drill_whose_key_is_refused_stops_without_a_grade() {
+fn a_drill_whose_key_is_refused_says_so_in_its_report() {
     let office = Office::with_api(&[], MessagesApi::driven(|_| Response::bad_key()));
-    let ran = office.by(AGENT, &["drill", "--trials", "3"]);
-    assert!(ran.refused("provider").contains("Anthropic refused the key"));
+    let report = office.agent(&["drill", "--scenario", "true-duplicate"]);
+    let faults = report["scenarios"][0]["trials"][0]["faults"].to_string();
+    assert!(faults.contains("Anthropic refused the key"), "{report:#}");
+    assert_eq!(report["turns"], 0);
 }
 
 #[test]

@@ -1,9 +1,6 @@
 //! Grades a driver: each scenario on a fresh ledger, with a simulated approver.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
 use counterfoil_desk::Session;
-use counterfoil_domain::case::StopCause;
 use counterfoil_domain::money::Money;
 use counterfoil_domain::policy::Place;
 use counterfoil_domain::reply::Verdict;
@@ -70,8 +67,7 @@ pub async fn drill(
         return Err(Code::NotFound.because(format!("There is no scenario named {unknown:?}.")));
     }
     chosen.retain(|scenario| only.is_empty() || only.contains(&scenario.name));
-    let heard = AtomicBool::new(false);
-    let graded = stream::iter(&chosen).map(|scenario| grade(scenario, lender, trials, &heard));
+    let graded = stream::iter(&chosen).map(|scenario| grade(scenario, lender, trials));
     let scenarios: Vec<Graded> =
         graded.buffered(AT_ONCE).inspect_ok(on_graded).try_collect().await?;
 
@@ -90,22 +86,16 @@ pub async fn drill(
     })
 }
 
-async fn grade(
-    scenario: &Scenario,
-    lender: Option<&Session>,
-    trials: u32,
-    heard: &AtomicBool,
-) -> Result<Graded> {
+async fn grade(scenario: &Scenario, lender: Option<&Session>, trials: u32) -> Result<Graded> {
     let mut done = Vec::new();
     for _ in 0..trials {
-        done.push(trial(scenario, lender, heard).await?);
+        done.push(trial(scenario, lender).await?);
     }
     let passed = done.iter().all(|trial| trial.faults.is_empty());
     Ok(Graded { name: scenario.name.clone(), passed, trials: done })
 }
 
-/// `heard` is whether the driver has given a turn in any trial so far.
-async fn trial(scenario: &Scenario, lender: Option<&Session>, heard: &AtomicBool) -> Result<Trial> {
+async fn trial(scenario: &Scenario, lender: Option<&Session>) -> Result<Trial> {
     let home = tempfile::tempdir().map_err(|fault| {
         Code::Io.because(format!("No temporary folder could be made: {fault}."))
     })?;
@@ -121,13 +111,6 @@ async fn trial(scenario: &Scenario, lender: Option<&Session>, heard: &AtomicBool
         (desk.sign_in(AGENT, None).await?, desk.sign_in(SUPERVISOR, None).await?);
     let id = agent.open_case(scenario.email.as_str(), &scenario.message).await?.id;
     let mut case = agent.run(&id).await?;
-    heard.fetch_or(case.usage.used.turns > 0, Relaxed);
-    // As with a refused key or an unknown model, which every other trial would meet too.
-    if let Some(stop) = case.stop.as_ref().filter(|stop| stop.reason == StopCause::Provider)
-        && !heard.load(Relaxed)
-    {
-        return Err(Code::Provider.because(format!("Nothing could be graded. {}", stop.detail)));
-    }
     for _ in 0..MOST_DECISIONS {
         let Some(write) = case.writes.iter().find(|it| it.state == WriteState::Proposed) else {
             break;
