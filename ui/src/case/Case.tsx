@@ -30,6 +30,9 @@ export function Case({ id }: { id: CaseId }) {
   );
 }
 
+/** Whoever decided a write may run the case next, and would be refused if this window had it. */
+const LEFT_TO_THE_DECIDER_MS = 3000;
+
 function CaseFile({ view, steps }: { view: CaseView; steps: Step[] }) {
   const workspace = useWorkspace();
   const [writing, setWriting] = useState(false);
@@ -38,9 +41,16 @@ function CaseFile({ view, steps }: { view: CaseView; steps: Step[] }) {
   useCommands(Object.values(commands).flat());
   // Its write may have been decided elsewhere, such as on the command line. Rust knows if it was.
   const paused =
-    workspace.me.works && view.state === "open" && view.writes.length > 0 && !view.batch;
+    workspace.me.works &&
+    view.state === "open" &&
+    view.writes.length > 0 &&
+    !view.writes.some((write) => write.state === "submitted") &&
+    !view.batch;
   useEffect(() => {
-    if (paused) call("resume", { id: view.id }).catch(toast.failure);
+    if (!paused) return;
+    const resume = () => call("resume", { id: view.id }).catch(toast.failure);
+    const timer = setTimeout(resume, LEFT_TO_THE_DECIDER_MS);
+    return () => clearTimeout(timer);
   }, [paused, view.id]);
   return (
     <>
