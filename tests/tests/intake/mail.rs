@@ -56,6 +56,16 @@ fn any_declared_charset_and_html_become_plain_words() {
 }
 
 #[test]
+fn mail_with_carriage_returns_alone_is_refused_for_that_reason() {
+    let (practice, one) = (Practice::empty(), mail(1, "kim@example.com", "", "Charged twice?"));
+    for (name, text) in [("one.eml", one.clone()), ("all.mbox", mbox(&[one]))] {
+        let file = practice.file(name, text.replace('\n', "\r"));
+        let why = practice.try_to(&["case", "import", &file]).refused("invalid_input");
+        assert!(why.contains("carriage returns alone"), "{why}");
+    }
+}
+
+#[test]
 fn a_thread_is_one_case_in_any_order_and_importing_again_adds_nothing() {
     let first = mail(1, "Kim <kim@example.com>", "", "Hello.\n\nFrom my statement:\nAmount: 49");
     let quoting = "Any news?\n\nOn 2 Mar 2024, at 10:00, Help <help@shop.example>\nwrote:\n> We are looking.\n\nThanks";

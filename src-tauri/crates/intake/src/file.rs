@@ -84,10 +84,18 @@ pub(crate) fn kind(path: &Path) -> Result<Kind> {
     let mut headers = text.lines().take_while(|line| !line.is_empty());
     let of_mail = ["from:", "received:", "message-id:", "mime-version:", "reply-to:", "subject:"];
     let is_mail = is_header(first) && headers.any(|it| of_mail.iter().any(|h| it.starts_with(h)));
+    let named_as_mail = has_extension(path, &["eml", "mbox"]);
+    let only_returns = head.contains(&b'\r') && !head.contains(&b'\n');
     Ok(match () {
+        () if only_returns && (is_mail || named_as_mail) => {
+            return Err(Code::InvalidInput.because(format!(
+                "{name} ends its lines with carriage returns alone, which mail does not. Save it \
+                 with Windows or Unix line endings."
+            )));
+        }
         () if first.starts_with("from ") && is_header(second) => Kind::Mailbox,
         () if is_mail => Kind::Message,
-        () if has_extension(path, &["eml", "mbox"]) => {
+        () if named_as_mail => {
             return Err(Code::InvalidInput
                 .because(format!("{name} is not mail: it does not begin with mail headers.")));
         }
