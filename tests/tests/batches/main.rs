@@ -5,7 +5,6 @@ mod creating;
 mod elsewhere;
 mod releasing;
 mod results;
-mod rules;
 
 use counterfoil_domain::money::Currency;
 use counterfoil_tests::crowd::{address, charged_twice};

@@ -151,4 +151,12 @@ mod tests {
         assert_eq!(accept("note", &"x".repeat(MAX_CHARS + 1)).unwrap_err().code, Code::TooLarge);
         assert_eq!(accept("note", &"é".repeat(MAX_CHARS)).unwrap().chars().count(), MAX_CHARS);
     }
+
+    #[test]
+    fn no_cell_can_begin_a_formula() {
+        for cell in ["=1+1", "+1", "-1", "@SUM(A1)", "\tx", "\rx", " \n=1", "＝1"] {
+            assert_eq!(inert_cell(cell), format!("'{cell}"));
+        }
+        assert_eq!(inert_cell("a=b"), "a=b");
+    }
 }
