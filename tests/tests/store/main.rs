@@ -1,8 +1,9 @@
-//! What every store has to do. Each test runs on SQLite and on PostgreSQL.
+//! What every store has to do. Each test named here runs on SQLite and on PostgreSQL.
 
 mod indexes;
 mod journal;
 mod rig;
+mod sharing;
 
 macro_rules! on_both_stores {
     ($($module:ident::$test:ident,)*) => {

@@ -53,19 +53,21 @@ impl Sqlite {
 /// What came of each commit. One that fails for its own reasons does not take the others with it.
 fn store(db: &mut Connection, group: &[Waiting], path: &Path) -> Vec<Result<()>> {
     let outcome = match together(db, group) {
-        Err(Failure::Refused(_) | Failure::Index(_)) if group.len() > 1 => {
+        Ok(Err(_)) if group.len() > 1 => {
             return group.chunks(1).flat_map(|alone| store(db, alone, path)).collect();
         }
-        outcome => outcome.map_err(|failure| failure.explain(path)),
+        Ok(outcome) => outcome,
+        Err(fault) => Err(fault.into()),
     };
-    vec![outcome; group.len()]
+    vec![outcome.map_err(|failure| failure.explain(path)); group.len()]
 }
 
-fn together(db: &mut Connection, group: &[Waiting]) -> Result<(), Failure> {
+/// The outer failure is the transaction's, and the inner one is that of one commit in it.
+fn together(db: &mut Connection, group: &[Waiting]) -> rusqlite::Result<Result<(), Failure>> {
     // There is one writer at a time, so this also locks every customer.
     let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    for waiting in group {
-        apply(&transaction, &waiting.commit)?;
+    match group.iter().try_for_each(|waiting| apply(&transaction, &waiting.commit)) {
+        Ok(()) => transaction.commit().map(Ok),
+        failed => Ok(failed),
     }
-    Ok(transaction.commit()?)
 }
