@@ -14,7 +14,7 @@ pub fn run() {
         let requests = requests_for(payments);
         let count = Figure::Count(requests.len());
         report::within(&format!("Model requests {job}"), count, Figure::Count(limit));
-        let changed = requests.windows(2).filter(|pair| !extends(&pair[0], &pair[1])).count();
+        let changed = requests.windows(2).filter(|pair| !pair[1].extends(&pair[0])).count();
         report::within("Those that change the prefix", Figure::Count(changed), Figure::Count(0));
     }
 }
@@ -36,11 +36,4 @@ fn requests_for(payments: &[Payment]) -> Vec<Request> {
     assert_eq!(view["state"], "ready", "{view:#}");
     assert_eq!(office.refunds().len(), payments.len() - 1);
     office.api.requests()
-}
-
-fn extends(earlier: &Request, later: &Request) -> bool {
-    ["model", "tools", "system", "output_config"]
-        .iter()
-        .all(|it| earlier.body[it] == later.body[it])
-        && later.messages().starts_with(earlier.messages())
 }

@@ -23,7 +23,7 @@ mod stream;
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::State;
@@ -31,6 +31,7 @@ use axum::http::{StatusCode, Uri};
 use axum::response::IntoResponse;
 use axum::serve::ListenerExt;
 use counterfoil_claude::Claude;
+use parking_lot::{Mutex, MutexGuard};
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
 
@@ -159,7 +160,7 @@ impl MessagesApi {
 
 impl Shared {
     fn lock(&self) -> MutexGuard<'_, Record> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 
     fn refuse(&self, status: u16, kind: &str, why: String) -> Response {

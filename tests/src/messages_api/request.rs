@@ -1,5 +1,6 @@
 //! A request as it arrived, and what the host said in it.
 
+use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::sync::{Arc, Weak};
 
@@ -9,6 +10,7 @@ use axum::http::HeaderMap;
 use counterfoil_domain::run::ToolResult;
 use counterfoil_domain::run::brief::{Brief, PaymentBrief, ToolReport};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::{blocks, items, text};
 
@@ -66,6 +68,23 @@ impl Request {
 
     pub fn messages(&self) -> &[Value] {
         items(&self.body["messages"])
+    }
+
+    /// Whether it can reuse the cache of `earlier`, which takes the very same bytes.
+    pub fn extends(&self, earlier: &Self) -> bool {
+        let history = earlier.sent("messages").trim_end_matches(']');
+        self.opens_like(earlier) && self.sent("messages").starts_with(history)
+    }
+
+    /// Whether all that comes before the messages is the same, byte for byte.
+    pub fn opens_like(&self, other: &Self) -> bool {
+        let opening = ["model", "tools", "system", "output_config"];
+        opening.iter().all(|field| self.sent(field) == other.sent(field))
+    }
+
+    fn sent(&self, field: &str) -> &str {
+        let fields: BTreeMap<&str, &RawValue> = serde_json::from_slice(&self.bytes).unwrap();
+        fields[field].get()
     }
 
     /// The messages in outline, such as `["user: text", "assistant: thinking tool_use"]`.

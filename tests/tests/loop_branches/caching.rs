@@ -1,18 +1,9 @@
 //! What a well-behaved case costs: few requests, each of which can reuse the cache of the last.
 
-use std::collections::BTreeMap;
-
-use counterfoil_tests::messages_api::{Request, Response};
+use counterfoil_tests::messages_api::Response;
 use counterfoil_tests::office::{AGENT, id};
-use serde_json::value::RawValue;
 
 use crate::trial::{Trial, done, refund};
-
-/// A field of the body, in the very bytes that were sent.
-fn sent<'a>(request: &'a Request, field: &str) -> &'a str {
-    let fields: BTreeMap<&str, &RawValue> = serde_json::from_slice(&request.bytes).unwrap();
-    fields[field].get()
-}
 
 #[test]
 fn a_case_takes_two_requests_to_explain_and_three_to_refund_on_one_cached_prefix() {
@@ -28,9 +19,7 @@ fn a_case_takes_two_requests_to_explain_and_three_to_refund_on_one_cached_prefix
     let (refunding, explaining) = requests.split_at(3);
     assert_eq!(explaining.len(), 2);
     for request in &requests {
-        for field in ["model", "tools", "system", "output_config"] {
-            assert_eq!(sent(request, field), sent(&requests[0], field), "{field}");
-        }
+        assert!(request.opens_like(&requests[0]), "{}\n{}", requests[0].body, request.body);
         // One breakpoint ends what all cases share, and one follows the history as it grows.
         let system = request.body["system"].as_array().unwrap();
         for marked in [system.last().unwrap(), &request.body] {
@@ -38,7 +27,7 @@ fn a_case_takes_two_requests_to_explain_and_three_to_refund_on_one_cached_prefix
         }
     }
     for pair in refunding.windows(2).chain(explaining.windows(2)) {
-        let (earlier, later) = (sent(&pair[0], "messages"), sent(&pair[1], "messages"));
-        assert!(later.starts_with(earlier.strip_suffix(']').unwrap()), "{earlier}\n{later}");
+        assert!(pair[1].extends(&pair[0]), "{}\n{}", pair[0].body, pair[1].body);
     }
+    assert!(!explaining[0].extends(&refunding[0]));
 }
