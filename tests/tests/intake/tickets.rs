@@ -1,7 +1,11 @@
 //! `case import` of a CSV of tickets.
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
 use counterfoil_tests::json::{each, items};
-use counterfoil_tests::office::id;
+use counterfoil_tests::office::{feed, id};
 use counterfoil_tests::practice::Practice;
 use serde_json::json;
 
@@ -67,4 +71,14 @@ fn unknown_columns_are_asked_for_and_one_refused_file_stops_the_whole_import() {
     let report =
         practice.run(&["case", "import", &odd, "--email-column", "wer", "--message-column", "2"]);
     assert_eq!(said(&practice, &id(&report["cases"][0])), ["Doppelt"]);
+}
+
+#[test]
+fn a_file_may_have_a_name_that_is_not_utf_8() {
+    let practice = Practice::empty();
+    let file = Path::new(&practice.path("")).join(OsStr::from_bytes(b"export\xe9.csv"));
+    std::fs::write(&file, TICKETS).unwrap();
+    let report = feed(practice.command(&["case", "import"]).arg(file), "").ok();
+    assert_eq!(items(&report["cases"]).len(), 3);
+    assert!(report["skipped"][0].to_string().contains("export\u{fffd}.csv"), "{report}");
 }

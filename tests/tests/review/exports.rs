@@ -4,6 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use counterfoil_tests::json::items;
 use counterfoil_tests::office::*;
+use counterfoil_tests::practice::Practice;
 use serde_json::Value;
 
 use crate::{PRICE, export, offline, replay, verify, work_through};
@@ -141,4 +142,16 @@ fn words_stay_words_in_the_page_and_in_the_spreadsheet() {
     ] {
         assert_eq!(refund[column], cell, "{column}");
     }
+}
+
+#[test]
+fn an_export_replaces_the_file_behind_a_link_or_else_a_link_that_leads_nowhere() {
+    let practice = Practice::with_samples();
+    let (behind, link) = (practice.file("old.jsonl", "old"), practice.path("link.jsonl"));
+    std::os::unix::fs::symlink(&behind, &link).unwrap();
+    practice.run(&["review", "export", "--all", "--out", &link]);
+    practice.run(&["review", "verify", &behind]);
+    std::fs::remove_file(&behind).unwrap();
+    practice.run(&["review", "export", "--all", "--out", &link]);
+    practice.run(&["review", "verify", &link]);
 }
