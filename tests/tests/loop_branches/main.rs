@@ -10,5 +10,6 @@ mod people;
 mod reads;
 mod record;
 mod relay;
+mod resuming;
 mod trial;
 mod untrusted;

@@ -2,7 +2,8 @@
 
 use counterfoil_practice::ledger::Fault;
 use counterfoil_tests::messages_api::Response;
-use counterfoil_tests::office::{AGENT, FIRST, Ran, SECOND, THANKS, crash, wait_until};
+use counterfoil_tests::office::{AGENT, FIRST, Ran, SECOND, THANKS, crash, id, wait_until};
+use serde_json::json;
 
 use crate::relay::{Fate, Relay};
 use crate::trial::{ASKED, LOOKED, Trial, done, ending, faults, refund};
@@ -138,4 +139,20 @@ fn payments_that_went_unread_rule_out_resolved() {
     assert_eq!(trial.runs_to("ready")["outcome"], "unresolved");
     assert!(faults(&trial.api.last()).contains("cannot be resolved"));
     trial.assert_clean();
+}
+
+#[test]
+fn a_duplicate_needs_a_supervisor_for_as_long_as_its_invoices_are_unread() {
+    let trial = Trial::new([Response::lookup(), refund()]);
+    let relay = Relay::new(&trial, "/v1/invoice_payments", Fate::Fail);
+    let view = trial.runs_to("awaiting_approval");
+    assert_eq!(view["findings"][0]["strength"], "weak");
+    assert!(view["lookup"]["gaps"][0].as_str().unwrap().starts_with("Some invoices were not read"));
+    assert_eq!(trial.approve(AGENT, &id(&view["writes"][0])).ok()["needs"], json!(["supervisor"]));
+    assert_eq!(trial.posts(), []);
+
+    relay.switch.set(Fate::Pass);
+    let view = trial.act("refresh", &[]);
+    assert_eq!(view["findings"][0]["strength"], "strong");
+    assert_eq!(view["lookup"]["completeness"], "complete");
 }

@@ -156,7 +156,11 @@ after_release: AfterRelease,
 /**
  * A run or a write is unfinished, so a reply released now leaves the case open.
  */
-holding_only: boolean, lookup: LookupView, links: Array<Link>, 
+holding_only: boolean, 
+/**
+ * Its run is unfinished, and waits for no person and no write.
+ */
+wants_resuming: boolean, lookup: LookupView, links: Array<Link>, 
 /**
  * What came with each imported message: its subject, its attachments and so on.
  */

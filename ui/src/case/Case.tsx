@@ -39,13 +39,8 @@ function CaseFile({ view, steps }: { view: CaseView; steps: Step[] }) {
   const editing = workspace.me.works && (writing || (view.has_draft && view.state !== "closed"));
   const commands = caseCommands(view, workspace, editing ? null : () => setWriting(true));
   useCommands(Object.values(commands).flat());
-  // Its write may have been decided elsewhere, such as on the command line. Rust knows if it was.
-  const paused =
-    workspace.me.works &&
-    view.state === "open" &&
-    view.writes.length > 0 &&
-    !view.writes.some((write) => write.state === "submitted") &&
-    !view.batch;
+  // Its write may have been decided elsewhere, such as on the command line.
+  const paused = workspace.me.works && view.state === "open" && view.wants_resuming;
   useEffect(() => {
     if (!paused) return;
     const resume = () => call("resume", { id: view.id }).catch(toast.failure);

@@ -76,9 +76,8 @@ impl Stripe {
             payments.push(payment);
         }
         payments.sort_by_key(|payment| payment.created);
-        reader.add_invoices(&mut payments).await;
+        reader.add_invoices(&mut payments, &mut gaps).await;
 
-        tracing::debug!(payments = payments.len(), gaps = gaps.0.len(), "looked up");
         let customers = payer.records.into_keys().map(Into::into).collect();
         let coverage = Some(Coverage { period, customers, gaps: gaps.0 });
         Ok(Reading { payments, missing, coverage, provider_time: reader.provider_time() })
@@ -209,26 +208,29 @@ impl Reader<'_> {
         assembled
     }
 
-    async fn add_invoices(&self, oldest_first: &mut [Payment]) {
+    async fn add_invoices(&self, oldest_first: &mut [Payment], gaps: &mut Gaps) {
         let (chosen, mut requests) = (closest(oldest_first.iter()), Vec::new());
         for (index, payment) in oldest_first.iter_mut().enumerate() {
             if chosen.contains(&index) {
                 requests.push(self.add_invoice(payment));
             }
         }
-        join_all(requests).await;
+        for fault in join_all(requests).await {
+            gaps.note(GapKind::Invoices, "Some invoices were not read", fault.as_ref());
+        }
     }
 
-    async fn add_invoice(&self, payment: &mut Payment) {
-        let Some(intent) = &payment.intent else { return };
+    /// Returns why its invoice is unknown. A key that may not read invoices has been set up so.
+    async fn add_invoice(&self, payment: &mut Payment) -> Option<Fault> {
+        let intent = payment.intent.as_ref()?;
         let listing =
             self.list("/v1/invoice_payments", invoice_query(intent), &["data.invoice"]).await;
         let own = listing.items.into_iter().find(|each: &InvoicePayment| {
             each.payment.as_ref().is_none_or(|source| belongs(&source.payment_intent, intent))
         });
-        if let Some(paid) = own {
-            billed_by(payment, &paid);
-        }
+        let Some(paid) = own else { return listing.stopped.filter(|fault| !fault.lasting()) };
+        billed_by(payment, &paid);
+        None
     }
 }
 

@@ -166,19 +166,20 @@ impl<'a> Reader<'a> {
     }
 
     async fn retrying(&self, path: &str, query: &Query) -> Result<Reply, Broken> {
-        let (began, mut tries) = (Instant::now(), 0);
+        let (began, mut tries, resource) = (Instant::now(), 0, path.split('/').nth(2));
         loop {
             let answer = Reply::to(self.stripe.http.get(self.stripe.url(path)).query(query)).await;
             let again = match &answer {
                 Ok(reply) => {
                     let (status, request) = (reply.status, reply.request_id());
-                    let resource = path.split('/').nth(2);
-                    tracing::debug!(resource, status = status.as_u16(), request, "read");
+                    if !status.is_success() {
+                        tracing::warn!(resource, status = status.as_u16(), request, "read refused");
+                    }
                     let passing = status.as_u16() == 429 || status.is_server_error();
                     !status.is_success() && reply.flag("stripe-should-retry").unwrap_or(passing)
                 }
                 Err(broken) => {
-                    tracing::debug!(?broken, "read");
+                    tracing::warn!(resource, ?broken, "read failed");
                     matches!(broken, Broken::NoConnection | Broken::CutOff)
                 }
             };

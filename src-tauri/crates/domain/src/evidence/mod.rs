@@ -16,7 +16,7 @@ pub use reading::{
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::findings::{self, Finding};
+use crate::findings::{self, Finding, Strength};
 use crate::{CustomerId, PaymentId, Time};
 
 #[derive(Clone, Debug, Default)]
@@ -97,8 +97,21 @@ impl Evidence {
     pub fn findings(&self) -> &[Finding] {
         self.findings.get_or_init(|| {
             let unread = self.coverage.is_none() && self.payments.is_empty();
-            if unread { Vec::new() } else { findings::diagnose(&self.payments) }
+            let mut found = if unread { Vec::new() } else { findings::diagnose(&self.payments) };
+            if self.gaps().iter().any(|gap| gap.kind == GapKind::Invoices) {
+                found.iter_mut().for_each(|finding| self.doubt_without_invoices(finding));
+            }
+            found
         })
+    }
+
+    /// What looks like a repeat may have paid another invoice.
+    fn doubt_without_invoices(&self, finding: &mut Finding) {
+        let unbilled = |id| self.payment(id).is_some_and(|payment| payment.invoice.is_none());
+        if finding.keep.is_some() && finding.payments.iter().any(unbilled) {
+            finding.strength = Strength::Weak;
+            finding.reasons.push("invoices could not be read".into());
+        }
     }
 
     /// Whether a read that began at `began` is at least as new as what is known of the payment.

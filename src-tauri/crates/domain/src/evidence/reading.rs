@@ -97,6 +97,8 @@ pub enum GapKind {
     Guests,
     /// Payments of a known record, or their refunds or state, were left unread.
     Unread,
+    /// Invoices, which tell two purchases from a duplicate, could not be read this time.
+    Invoices,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]

@@ -49,6 +49,8 @@ pub struct CaseView {
     pub after_release: AfterRelease,
     /// A run or a write is unfinished, so a reply released now leaves the case open.
     pub holding_only: bool,
+    /// Its run is unfinished, and waits for no person and no write.
+    pub wants_resuming: bool,
     pub lookup: LookupView,
     pub links: Vec<Link>,
     /// What came with each imported message: its subject, its attachments and so on.
@@ -220,6 +222,7 @@ impl Case {
             recipient: self.recipient().ok().cloned(),
             after_release: self.after_release(None),
             holding_only: self.is_unfinished(),
+            wants_resuming: self.wants_resuming(),
             lookup: LookupView {
                 completeness: evidence.completeness(),
                 since: evidence.coverage().map(|coverage| coverage.period.since),

@@ -53,6 +53,13 @@ pub enum Attention {
     Nobody,
 }
 
+impl CaseRow {
+    /// Open after its reply, with no news since. Running it would only draft that reply again.
+    pub fn is_left_open(&self) -> bool {
+        self.state == CaseState::Open && self.replied
+    }
+}
+
 impl Case {
     pub fn row(&self) -> CaseRow {
         let finding = self.evidence.findings().first();

@@ -199,6 +199,15 @@ impl Write {
         }
     }
 
+    /// Whether it failed because the key may not write.
+    pub fn failed_for_permission(&self) -> bool {
+        let last = self.attempts.last().and_then(|attempt| attempt.sent.as_ref());
+        self.state == WriteState::Failed
+            && last.is_some_and(|it| {
+                matches!(it.outcome, SendOutcome::Refused { forbidden: true, .. })
+            })
+    }
+
     /// `Some` if the provider asked for its own approval, with when that request lapses.
     pub(super) fn provider_approval(&self) -> Option<Option<Time>> {
         self.attempts.iter().find_map(|attempt| match attempt.outcome() {
