@@ -1,9 +1,15 @@
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
+use axum::Json;
+use axum::http::StatusCode;
+use axum::response::IntoResponse;
 use counterfoil_desk::Desk;
 use counterfoil_practice::ledger::Fault;
 use counterfoil_tests::office::*;
+use counterfoil_tests::practice::Practice;
+use counterfoil_tests::relay::ReadRelay;
+use serde_json::json;
 
 /// An office with a refund that waits for approval, and a backup of that moment.
 fn backed_up() -> (Office, String, String, String) {
@@ -115,4 +121,38 @@ fn a_backup_may_have_a_name_that_is_not_utf_8() {
     out.push(&file);
     let report = feed(office.command(ADMIN, &["backup"]).arg(out), "").ok();
     assert!(report["file"].as_str().unwrap().ends_with("sauvegard\u{fffd}.db") && file.exists());
+}
+
+#[test]
+fn a_practice_workspace_and_a_live_one_never_replace_each_other() {
+    let ((office, case, _, live), practice) = (backed_up(), Practice::with_samples());
+    let rehearsal = practice.path("backup.db");
+    practice.run(&["backup", "--out", &rehearsal]);
+    office.by("admin", &["restore", &rehearsal, "--replace"]).refused("wrong_state");
+    assert_eq!(office.show(&case)["state"], "awaiting_approval");
+    let mut restore = office.command(ADMIN, &["restore", &live, "--replace"]);
+    feed(restore.env("COUNTERFOIL_HOME", practice.home()), "").refused("wrong_state");
+    assert_eq!(practice.run(&["case", "list"]).as_array().unwrap().len(), 12);
+}
+
+#[test]
+fn a_practice_backup_is_reconciled_without_its_ledger() {
+    let (practice, elsewhere) = (Practice::with_samples(), Practice::unmade());
+    practice.run(&["case", "run", "--all"]);
+    practice.run(&["backup", "--out", &practice.path("backup.db")]);
+    assert_eq!(elsewhere.run(&["restore", &practice.path("backup.db")])["reconciled"], true);
+}
+
+#[test]
+fn a_live_key_need_not_find_the_test_payments_of_a_restored_workspace() {
+    let (office, ..) = backed_up();
+    let _other_mode = ReadRelay::new(&office, async |_| {
+        let error = json!({ "type": "invalid_request_error", "code": "resource_missing" });
+        Some((StatusCode::NOT_FOUND, Json(json!({ "error": error }))).into_response())
+    });
+    for (key, reconciled) in [("sk_test_other", false), ("sk_live_other", true)] {
+        let mut restore = office.command(ADMIN, &["restore", "--in-place"]);
+        let report = feed(restore.env("COUNTERFOIL_STRIPE_KEY", key), "").ok();
+        assert_eq!(report["reconciled"], reconciled, "{report}");
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use counterfoil_domain::workspace::{Actor, Duty, WorkspaceEvent, WorkspaceKind};
-use counterfoil_domain::{Code, Result};
+use counterfoil_domain::{Code, PaymentId, Result};
 use counterfoil_store::{Sqlite, WriteQuery};
 use tempfile::TempDir;
 
@@ -53,6 +53,13 @@ impl Backup {
         if home.join(home::TEAM_FILE).exists() {
             return Err(Code::WrongState.because(
                 "That folder is a team's desk. Restore into another with --home, and `team move` it.",
+            ));
+        }
+        if home::exists(home) && home::is_practice(home) != (self.kind() == WorkspaceKind::Practice)
+        {
+            return Err(Code::WrongState.because(
+                "A practice workspace and a live one never replace each other. Restore into \
+                 another folder with --home.",
             ));
         }
         admin.note_restore().await?;
@@ -130,7 +137,12 @@ impl Desk {
             let payments = Vec::from_iter(bound.collect::<BTreeSet<_>>());
             let (stripe, began) = (self.stripe().await?, self.now().await?);
             let reading = stripe.read(&payments).await?;
-            if let Some(missing) = reading.missing.first() {
+            // No key will find a made-up payment again, and no real money rests on one.
+            let made_up = |id: &PaymentId| {
+                let in_test_mode = loaded.state.evidence.payment(id).is_some_and(|it| !it.live);
+                self.kind() == WorkspaceKind::Practice || stripe.live() && in_test_mode
+            };
+            if let Some(missing) = reading.missing.iter().find(|id| !made_up(id)) {
                 return Err(Code::KeyRefused.because(format!(
                     "Stripe does not know {missing}. Is this the key of another account or mode?"
                 )));

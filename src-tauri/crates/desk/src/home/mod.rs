@@ -41,22 +41,18 @@ impl Homes {
 
     /// Where the practice workspace is, or would be made.
     pub fn practice(&self) -> PathBuf {
-        if self.root_is_practice() { self.root.clone() } else { self.root.join("practice") }
+        if is_practice(&self.root) { self.root.clone() } else { self.root.join("practice") }
     }
 
     /// Where the live workspace is, or would be made.
     pub fn live(&self) -> PathBuf {
-        if self.root_is_practice() { self.root.join("live") } else { self.root.clone() }
+        if is_practice(&self.root) { self.root.join("live") } else { self.root.clone() }
     }
 
     /// Where `init` makes a workspace: exactly where it was told to, if it was told. The
     /// platform's folder itself is kept for the live one.
     pub fn for_init(&self, practice: bool) -> PathBuf {
         if practice && !self.explicit { self.practice() } else { self.root.clone() }
-    }
-
-    fn root_is_practice(&self) -> bool {
-        self.root.join(LEDGER_FILE).exists()
     }
 }
 
@@ -68,6 +64,10 @@ const OWN_ENDINGS: [&str; 4] = ["db", "db-wal", "db-shm", "toml"];
 
 pub fn exists(home: &Path) -> bool {
     database(home).exists() || home.join(TEAM_FILE).exists()
+}
+
+pub(crate) fn is_practice(home: &Path) -> bool {
+    home.join(LEDGER_FILE).exists()
 }
 
 pub(crate) fn database(home: &Path) -> PathBuf {
