@@ -11,10 +11,10 @@ use serde_json::json;
 
 use crate::{each, open_case, open_cases, partly};
 
-const APPROVE_ALL: [&str; 4] = ["write", "approve", "--all", "--yes"];
+pub const APPROVE_ALL: [&str; 4] = ["write", "approve", "--all", "--yes"];
 
 /// Returns the proposed refunds, one for each case.
-fn proposed(office: &Office) -> Vec<String> {
+pub fn proposed(office: &Office) -> Vec<String> {
     let cases = office.agent(&["case", "run", "--all"]);
     cases.as_array().unwrap().iter().map(|case| id(&case["writes"][0])).collect()
 }

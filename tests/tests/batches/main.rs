@@ -3,6 +3,7 @@
 mod approving;
 mod creating;
 mod elsewhere;
+mod halting;
 mod releasing;
 mod results;
 

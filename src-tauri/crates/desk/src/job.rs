@@ -11,6 +11,16 @@ use tokio::sync::watch;
 use ts_rs::TS;
 
 const AT_ONCE: usize = 4;
+/// Causes for which the next item would be refused too.
+const EVERY_ITEMS: [Code; 7] = [
+    Code::Forbidden,
+    Code::KeyMissing,
+    Code::KeyRefused,
+    Code::KeyringUnavailable,
+    Code::Offline,
+    Code::Storage,
+    Code::WrongAccount,
+];
 
 /// Clones are the same job.
 #[derive(Clone, Default)]
@@ -80,9 +90,7 @@ impl Job {
 
     /// One item's refusal is noted and the others go on, unless it would be every item's.
     pub(crate) fn refuse(&self, id: &impl Display, error: Error) {
-        use Code::{Forbidden, KeyMissing, KeyRefused, KeyringUnavailable, Storage};
-        if matches!(error.code, Forbidden | KeyMissing | KeyRefused | KeyringUnavailable | Storage)
-        {
+        if EVERY_ITEMS.contains(&error.code) {
             self.halt(error.clone());
         }
         self.0.send_modify(|progress| progress.refused.push(Refusal { id: id.to_string(), error }));

@@ -1,5 +1,5 @@
 use clap::Subcommand;
-use counterfoil_desk::{CaseQuery, Session};
+use counterfoil_desk::{CaseQuery, Progress, Refusal, Session};
 use counterfoil_domain::case::{CaseState, Target};
 use counterfoil_domain::evidence::CardSearch;
 use counterfoil_domain::money::{Currency, Money};
@@ -11,6 +11,7 @@ use jiff::civil::Date;
 
 use crate::input::one_of;
 use crate::invocation::Invocation;
+use crate::many::report;
 use crate::output::{Output, tell};
 use crate::render;
 
@@ -197,12 +198,15 @@ async fn run(
         session.run(id).await
     });
     // One case's failure does not cut the others short.
-    let cases: Vec<_> = runs.buffered(RUN_AT_ONCE).collect().await;
-    Ok(match cases.into_iter().collect::<Result<Vec<_>>>()?.as_slice() {
-        [case] => shown(case),
-        cases => Output::new(
-            &cases,
-            cases.iter().map(render::case).collect::<Vec<_>>().join("\n\n───\n\n"),
-        ),
-    })
+    let outcomes: Vec<_> = runs.buffered(RUN_AT_ONCE).collect().await;
+    let (mut cases, mut progress) = (Vec::new(), Progress::default());
+    for (id, outcome) in ids.iter().zip(outcomes) {
+        match outcome {
+            outcome if ids.len() == 1 => return Ok(shown(&outcome?)),
+            Ok(case) => cases.push(case),
+            Err(error) => progress.refused.push(Refusal { id: id.to_string(), error }),
+        }
+    }
+    let text = cases.iter().map(render::case).collect::<Vec<_>>().join("\n\n───\n\n");
+    Ok(report(&cases, &progress, text))
 }

@@ -1,5 +1,5 @@
 use clap::{Args, Subcommand};
-use counterfoil_desk::{Session, WriteFilter};
+use counterfoil_desk::{Reconciled, Session, WriteFilter};
 use counterfoil_domain::money::Money;
 use counterfoil_domain::policy::Wish;
 use counterfoil_domain::writes::{Amendment, Payer, RefundReason, WriteState};
@@ -43,7 +43,11 @@ pub enum Write {
         why: String,
     },
     /// Read Stripe now for every open or watched write
-    Reconcile,
+    Reconcile {
+        /// Fail if any write could not be checked
+        #[arg(long)]
+        strict: bool,
+    },
     /// Propose a refund or a void by hand
     Propose {
         case: CaseId,
@@ -107,13 +111,15 @@ impl Write {
                     .await?;
                 return Ok(Output::new(&writes, render::writes(&writes, "No writes.")));
             }
-            Self::Reconcile => {
-                let reconciled = session.reconcile().await?;
-                if let Some(trouble) = reconciled.trouble {
-                    tell(&format!("warning: not every write could be checked. {trouble}"));
+            Self::Reconcile { strict } => {
+                let Reconciled { writes, trouble } = session.reconcile().await?;
+                match trouble {
+                    Some(trouble) if strict => return Err(trouble),
+                    Some(it) => tell(&format!("warning: not every write could be checked. {it}")),
+                    None => {}
                 }
-                let text = render::writes(&reconciled.writes, "No write is open or watched.");
-                return Ok(Output::new(&reconciled.writes, text));
+                let text = render::writes(&writes, "No write is open or watched.");
+                return Ok(Output::new(&writes, text));
             }
             Self::Show { id } => session.write(&id).await?,
             Self::Approve { ids, yes, why, .. } => {

@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use counterfoil_domain::view::WriteView;
 use counterfoil_domain::workspace::Duty;
-use counterfoil_domain::writes::WriteState;
+use counterfoil_domain::writes::{WriteRow, WriteState};
 use counterfoil_domain::{CaseId, Code, Result, WriteId};
 use counterfoil_store::{Lease, WriteQuery};
 
 use crate::job::distinct;
+use crate::writes::WAIT_FOR_SENDER;
 use crate::{Desk, Job, Session};
 
 const WAIT_FOR_RECONCILER: Duration = Duration::from_secs(2);
@@ -67,13 +68,21 @@ impl Session {
         Ok(views)
     }
 
+    /// A key that is refused is an error here, which spares the writes that are still to go.
     async fn finish(&self, id: &WriteId) -> Result<()> {
-        match self.desk.0.store.writes(WriteQuery::One(id.clone())).await?.pop() {
-            Some(row) if row.state.is_open() && row.state != WriteState::Proposed => {
-                self.send_if(&row.case, id, |write| write.state.is_open()).await
-            }
-            _ => Ok(()),
+        let row = self.desk.0.store.writes(WriteQuery::One(id.clone())).await?.pop();
+        let approved = |row: &WriteRow| row.state.is_open() && row.state != WriteState::Proposed;
+        let Some(WriteRow { case, .. }) = row.filter(approved) else { return Ok(()) };
+        match self.desk.pursue(&case, id, WAIT_FOR_SENDER, |write| write.state.is_open()).await {
+            Err(error) if error.code != Code::Provider => return Err(error),
+            _ => {}
         }
+        if self.desk.load(&case).await?.state.write(id)?.failed_for_permission() {
+            return Err(Code::KeyRefused.because(
+                "The Stripe key may not make this write. Store one that may, and propose it again.",
+            ));
+        }
+        Ok(())
     }
 
     async fn hold_back(&self, case: &CaseId, id: &WriteId, job: &Job) {

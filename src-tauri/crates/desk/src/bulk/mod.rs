@@ -8,6 +8,7 @@ mod tables;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use counterfoil_domain::case::{CaseState, StopCause};
+use counterfoil_domain::evidence::Completeness;
 use counterfoil_domain::view::{CaseRow, CaseView};
 use counterfoil_domain::workspace::Duty;
 use counterfoil_domain::{CaseId, Code, Result};
@@ -20,16 +21,31 @@ pub use tables::WaitingWrite;
 use crate::job::distinct;
 use crate::{Job, Session};
 
-/// More than this in a row is an outage, and going on would only escalate the whole backlog.
-const STOPS_IN_A_ROW: usize = 8;
+/// This many in a row is an outage, and going on would only spoil the whole backlog.
+const FAILURES_IN_A_ROW: usize = 8;
+
+/// The cases in a row that one provider has failed.
+#[derive(Default)]
+struct Streak(AtomicUsize);
+
+impl Streak {
+    fn note(&self, job: &Job, trouble: &str, failure: Option<&str>) {
+        let Some(detail) = failure else { return self.0.store(0, Relaxed) };
+        if self.0.fetch_add(1, Relaxed) + 1 >= FAILURES_IN_A_ROW {
+            job.halt(Code::Provider.because(format!(
+                "{trouble} for {FAILURES_IN_A_ROW} cases in a row, so the rest were left open. \
+                 {detail}"
+            )));
+        }
+    }
+}
 
 impl Session {
     /// The cases that a run would take further with no word from a person, oldest first.
     pub async fn runnable_cases(&self) -> Result<Vec<CaseRow>> {
         let mut rows = self.unclosed_cases().await?;
         rows.retain(|row| match row.state {
-            // Running one that was left open after its reply would only draft that reply again.
-            CaseState::Open => row.batch.is_none() && !row.replied,
+            CaseState::Open => row.batch.is_none() && !row.is_left_open(),
             state => state == CaseState::Running,
         });
         Ok(rows)
@@ -37,20 +53,14 @@ impl Session {
 
     pub async fn run_many(&self, ids: Vec<CaseId>, job: &Job) -> Result<Vec<CaseView>> {
         self.require(Duty::Work).await?;
-        let in_a_row = &AtomicUsize::new(0);
+        let (claude, stripe) = (&Streak::default(), &Streak::default());
         let runs = job.each("Investigating", distinct(ids), |id| async move {
             let case = self.run(&id).await?;
-            match case.stop.as_ref().filter(|stop| stop.reason == StopCause::Provider) {
-                Some(stop) if in_a_row.fetch_add(1, Relaxed) + 1 >= STOPS_IN_A_ROW => {
-                    job.halt(Code::Provider.because(format!(
-                        "Claude could not be reached for {STOPS_IN_A_ROW} cases in a row, so the \
-                         rest were left open. {}",
-                        stop.detail
-                    )));
-                }
-                Some(_) => {}
-                None => in_a_row.store(0, Relaxed),
-            }
+            let stop = case.stop.as_ref().filter(|stop| stop.reason == StopCause::Provider);
+            claude.note(job, "Claude could not be reached", stop.map(|stop| stop.detail.as_str()));
+            let unread = case.lookup.completeness == Completeness::Failed;
+            let advice = unread.then_some("Check the connection and the Stripe key.");
+            stripe.note(job, "Stripe could not be read", advice);
             Ok(case)
         });
         Ok(runs.await)

@@ -21,7 +21,7 @@ use ts_rs::TS;
 use crate::Session;
 
 /// How long an approval waits for whoever else has already begun to send its write.
-const WAIT_FOR_SENDER: Duration = Duration::from_secs(60);
+pub(crate) const WAIT_FOR_SENDER: Duration = Duration::from_secs(60);
 const LOG_LENGTH: u32 = 300;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
@@ -106,12 +106,7 @@ impl Session {
         self.write_in(&case, id).await
     }
 
-    pub(crate) async fn send_if(
-        &self,
-        case: &CaseId,
-        id: &WriteId,
-        wanted: fn(&Write) -> bool,
-    ) -> Result<()> {
+    async fn send_if(&self, case: &CaseId, id: &WriteId, wanted: fn(&Write) -> bool) -> Result<()> {
         match self.desk.pursue(case, id, WAIT_FOR_SENDER, wanted).await {
             Err(error) if !matches!(error.code, Code::Provider | Code::KeyRefused) => Err(error),
             _ => Ok(()),

@@ -89,8 +89,9 @@ impl Desk {
 
     /// Checks the open writes whose time has come. This is what a command does at start-up.
     pub async fn reconcile_open(&self) -> Result<()> {
-        let mut rows = self.0.store.writes(WriteQuery::Log { limit: DUE_PER_PASS }).await?;
+        let mut rows = self.0.store.writes(WriteQuery::Watched { limit: u32::MAX }).await?;
         rows.retain(|row| row.state.is_open());
+        rows.truncate(DUE_PER_PASS as usize);
         self.pursue_due(rows).await.map(drop)
     }
 

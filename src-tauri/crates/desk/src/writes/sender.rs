@@ -18,7 +18,7 @@ const MOST_ROUNDS: usize = 8;
 impl Desk {
     /// Takes a write as far as it can go now, if `wanted` still holds once its lease is ours.
     /// It runs as a task of its own, so that no caller's going away cuts a send short.
-    pub(super) async fn pursue(
+    pub(crate) async fn pursue(
         &self,
         case: &CaseId,
         write: &WriteId,
