@@ -150,3 +150,13 @@ fn a_workspace_of_format_one_opens_whole() {
     run(&["write", "reconcile"]);
     assert_eq!(case("haruto")["writes"][0]["state"], "confirmed");
 }
+
+#[test]
+fn a_practice_folder_says_where_its_live_workspace_is() {
+    let (practice, office) = (Practice::empty(), Office::new(&[]));
+    assert_eq!(practice.try_to(&["case", "list"]).stderr, "");
+    let live = practice.home().join("live");
+    std::fs::rename(office.home(), &live).unwrap();
+    let said = practice.try_to(&["case", "list"]).stderr;
+    assert!(said.contains(&format!("needs --home {}", live.display())), "{said}");
+}

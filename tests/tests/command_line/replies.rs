@@ -1,6 +1,10 @@
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::Stdio;
+
 use counterfoil_domain::evidence::PaymentStatus;
 use counterfoil_practice::ledger::Fault;
 use counterfoil_tests::office::*;
+use counterfoil_tests::process::in_place_of;
 use serde_json::json;
 
 /// A released hold and a settled payment, with the playbook's draft waiting.
@@ -153,4 +157,43 @@ fn a_saved_reply_never_takes_the_place_of_the_workspace() {
     let piped = office.by(AGENT, &["reply", "eml", &case, "--out", "/dev/stdout"]);
     assert!(piped.stdout.contains("To: <kim@example.com>"), "{piped:#?}");
     assert_eq!(office.show(&case)["state"], "awaiting_customer");
+}
+
+#[test]
+fn work_passes_over_a_case_that_was_left_open_after_its_reply() {
+    let (office, case) = ready();
+    office.agent(&["reply", "release", &case, "--then", "keep_open"]);
+    let journal = office.journal(&case);
+    assert_eq!(office.agent(&["work"])[0]["state"], "open");
+    assert_eq!(office.journal(&case), journal);
+}
+
+#[test]
+fn work_at_a_terminal_names_the_recipient_and_releases_the_text_that_it_showed() {
+    let (office, case) = ready();
+    let shown = office.show(&case)["reply"]["text"].clone();
+    let mut terminal = in_place_of(&office.command(AGENT, &[]), "/usr/bin/script");
+    terminal.args(["-qec", "\"$PROGRAM\" work", "/dev/null"]).stdin(Stdio::piped());
+    terminal.env("PROGRAM", binary("counterfoil")).env("COUNTERFOIL_USER", AGENT);
+    let mut work = terminal.spawn().unwrap();
+    let (mut screen, mut seen) = (BufReader::new(work.stdout.take().unwrap()), Vec::new());
+    while !String::from_utf8_lossy(&seen).contains("Release this reply") {
+        assert_ne!(screen.read_until(b'?', &mut seen).unwrap(), 0, "nothing was asked");
+    }
+    assert!(String::from_utf8_lossy(&seen).contains(&format!("It is for {CUSTOMER} only.")));
+
+    office.reply("edit", &case, THANKS).ok();
+    work.stdin.as_mut().unwrap().write_all(b"y\n").unwrap();
+    screen.read_to_end(&mut seen).unwrap();
+    assert!(work.wait().unwrap().success());
+    assert_eq!(office.show(&case)["released"][0]["text"], shown);
+}
+
+#[test]
+fn a_reply_that_cannot_be_printed_is_a_failure() {
+    let (office, case) = ready();
+    let mut release = office.command(AGENT, &["reply", "release", &case]);
+    let ran = release.stdout(std::fs::File::create("/dev/full").unwrap()).output().unwrap();
+    let said = String::from_utf8_lossy(&ran.stderr);
+    assert!(ran.status.code() == Some(1) && said.contains("No space left"), "{ran:?}");
 }

@@ -9,6 +9,7 @@ use counterfoil_practice as practice;
 use secrecy::SecretString;
 
 use crate::input;
+use crate::output::tell;
 
 pub struct Invocation {
     pub homes: Homes,
@@ -47,7 +48,10 @@ impl Invocation {
     }
 
     async fn open(&self) -> Result<Desk> {
-        let home = self.homes.require_current()?;
+        let (home, live) = (self.homes.require_current()?, self.homes.live());
+        if live != home && counterfoil_desk::exists(&live) {
+            tell(&format!("This is practice. The live workspace needs --home {}", live.display()));
+        }
         counterfoil_desk::init_logging(&home);
         practice::open(&home).await
     }

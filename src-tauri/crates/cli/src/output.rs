@@ -1,6 +1,6 @@
 //! What a command prints, and how it exits.
 
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use counterfoil_domain::{Error, Result};
@@ -42,19 +42,16 @@ pub fn finish(outcome: Result<Output>, as_json: bool) -> ExitCode {
         json = format!("{:#}", Value::Object(object));
     }
     let printed = if as_json { json } else { inert(text.trim_end()) };
-    if !printed.is_empty() {
-        // A reader that has closed the pipe has all that it wanted.
-        let _ = writeln!(std::io::stdout(), "{printed}");
+    let written = (!printed.is_empty()).then(|| writeln!(std::io::stdout(), "{printed}"));
+    // A reader that has closed the pipe has all that it wanted.
+    let lost = written.and_then(Result::err).filter(|fault| fault.kind() != ErrorKind::BrokenPipe);
+    if let Some(error) = failure.as_ref().filter(|_| !as_json) {
+        tell(&format!("error: {error}"));
     }
-    match failure {
-        None => ExitCode::SUCCESS,
-        Some(error) => {
-            if !as_json {
-                tell(&format!("error: {error}"));
-            }
-            ExitCode::FAILURE
-        }
+    if let Some(fault) = &lost {
+        tell(&format!("error: The command has run, but its output was lost: {fault}."));
     }
+    if failure.is_none() && lost.is_none() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 /// A line for the person at the terminal, on standard error.

@@ -82,7 +82,8 @@ impl Reply {
                         "Several replies go into a file: add --out replies.mbox or replies.csv.",
                     ));
                 };
-                let reply = release(&session, id, confirm, then).await?;
+                let order = ReleaseOrder { then, ..ReleaseOrder::default() };
+                let reply = release(&session, id, order, confirm).await?;
                 let released = session.case(id).await?.released.pop();
                 released.inspect(|it| tell(&format!("Released, for {} only:", it.release.to)));
                 Ok(Output::new(&reply, &reply.text))
@@ -99,16 +100,18 @@ impl Reply {
 pub async fn release(
     session: &Session,
     id: &CaseId,
+    mut order: ReleaseOrder,
     confirm_all: bool,
-    then: Option<AfterRelease>,
 ) -> Result<reply::Reply> {
-    let mut order = ReleaseOrder { then, ..ReleaseOrder::default() };
     let refusal = match session.release(id, order.clone()).await {
         Err(refusal) if refusal.code == Code::ReplyNeedsReview => refusal,
         outcome => return outcome,
     };
-    let Some(draft) = session.case(id).await?.reply.filter(|_| confirm_all || input::interactive())
-    else {
+    let draft = match &order.text {
+        Some(shown) => Some(session.check_reply(id, shown).await?),
+        None => session.case(id).await?.reply,
+    };
+    let Some(draft) = draft.filter(|_| confirm_all || input::interactive()) else {
         return Err(refusal
             .code
             .because(format!("{refusal}\nTo vouch for them all, pass --confirm.")));

@@ -1,7 +1,7 @@
 //! `work`: the whole job in a terminal. With nobody there to ask, it approves and releases nothing.
 
 use counterfoil_desk::{CaseFilter, CaseQuery, Session};
-use counterfoil_domain::case::CaseState;
+use counterfoil_domain::case::{CaseState, ReleaseOrder};
 use counterfoil_domain::view::{CaseRow, CaseView, Voice, WriteView};
 use counterfoil_domain::writes::WriteState;
 use counterfoil_domain::{Code, Result};
@@ -19,7 +19,9 @@ pub async fn run(invocation: &Invocation, practice: bool) -> Result<Output> {
     };
     reconcile_first(&session).await;
     let query = |filter| CaseQuery { filter, ..CaseQuery::default() };
-    for row in session.cases(&query(CaseFilter::NeedsMe)).await? {
+    let mut rows = session.cases(&query(CaseFilter::NeedsMe)).await?;
+    rows.retain(|row| !row.is_left_open());
+    for row in rows {
         match work(&session, &row).await {
             Err(error)
                 if matches!(
@@ -56,14 +58,22 @@ async fn work(session: &Session, row: &CaseRow) -> Result<()> {
         if !asking {
             return Ok(());
         }
-        if case.state == CaseState::Ready && confirm("\nRelease this reply?")? {
-            return super::reply::release(session, &case.id, false, None).await.map(drop);
+        if case.state == CaseState::Ready && confirm(&release_question(&case))? {
+            let text = case.reply.map(|reply| reply.text);
+            let order = ReleaseOrder { text, ..ReleaseOrder::default() };
+            return super::reply::release(session, &case.id, order, false).await.map(drop);
         }
         if !decide(session, &case).await? {
             return Ok(());
         }
         tell("");
     }
+}
+
+/// While a link is unverified, the reply is not for whoever wrote.
+fn release_question(case: &CaseView) -> String {
+    let to = case.recipient.as_ref().map(|to| format!("It is for {to} only. "));
+    format!("\n{}Release this reply?", to.unwrap_or_default())
 }
 
 fn waiting(case: &CaseView) -> Option<&WriteView> {
