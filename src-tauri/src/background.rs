@@ -1,5 +1,6 @@
 //! Work that outlasts a command, and the signals by which the page hears of it.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use counterfoil_desk::{Desk, Session};
@@ -102,6 +103,18 @@ impl Shell {
         // Only the first of these is kept.
         self.app.manage(Mutex::<S>::default());
         with(&mut self.app.state::<Mutex<S>>().lock())
+    }
+}
+
+/// Reconciles a workspace's writes and collects its batches, for as long as it is polled.
+pub async fn tend(desk: Desk) {
+    tokio::join!(desk.keep_reconciling(), desk.keep_collecting());
+}
+
+/// Real refunds still need watching while the window shows practice.
+pub async fn tend_unseen(home: PathBuf) {
+    if let Some(desk) = Desk::open(&home).await.ok().filter(|desk| !desk.awaits_sign_in()) {
+        tend(desk).await;
     }
 }
 

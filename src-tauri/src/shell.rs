@@ -12,7 +12,7 @@ use secrecy::SecretString;
 use tauri::AppHandle;
 use tokio::task::JoinSet;
 
-use crate::background::Signal;
+use crate::background::{Signal, tend, tend_unseen};
 use crate::status::WorkspaceStatus;
 
 #[derive(Clone)]
@@ -78,13 +78,15 @@ impl Shell {
 
     fn open(&self, desk: Desk) {
         init_logging(desk.home());
-        let (mut tasks, reconciler, collector) = (JoinSet::new(), desk.clone(), desk.clone());
+        let mut tasks = JoinSet::new();
         // Held so that the tasks find this workspace and not the last.
         let mut state = self.open.lock();
         if !desk.awaits_sign_in() {
-            tasks.spawn(async move { reconciler.keep_reconciling().await });
-            tasks.spawn(async move { collector.keep_collecting().await });
+            tasks.spawn(tend(desk.clone()));
             tasks.spawn(self.clone().follow(desk.clone()));
+        }
+        if desk.kind() == WorkspaceKind::Practice {
+            tasks.spawn(tend_unseen(self.homes.live()));
         }
         let lock_after = Duration::ZERO;
         *state = Ok(Open { desk, seat: None, lock_after, last_status: None, _tasks: tasks });

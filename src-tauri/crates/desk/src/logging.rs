@@ -1,6 +1,7 @@
 //! Rotating log files. They hold ids, states and times, and never anyone's words or a key.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use tracing::Level;
 use tracing_appender::rolling::{RollingFileAppender, Rotation};
@@ -8,8 +9,20 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::format::FmtSpan;
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
+use tracing_subscriber::{Layer, Registry, reload};
 
 const DAYS_KEPT: usize = 14;
+
+type Lines = Option<Box<dyn Layer<Registry> + Send + Sync>>;
+
+/// A process has one subscriber for life, and the window can change its workspace.
+static LINES: LazyLock<reload::Handle<Lines, Registry>> = LazyLock::new(|| {
+    let (lines, handle) = reload::Layer::new(None);
+    // Only our own crates: a library may log a request's body.
+    let ours = Targets::new().with_target("counterfoil", Level::INFO);
+    let _ = tracing_subscriber::registry().with(lines).with(ours).try_init();
+    handle
+});
 
 /// Logs to `logs/` in `home` from now on. A log that cannot be written never stops the work.
 pub fn init_logging(home: &Path) {
@@ -31,7 +44,5 @@ pub fn init_logging(home: &Path) {
         .log_internal_errors(false)
         .with_span_events(FmtSpan::CLOSE)
         .with_writer(files);
-    // Only our own crates: a library may log a request's body.
-    let ours = Targets::new().with_target("counterfoil", Level::INFO);
-    let _ = tracing_subscriber::registry().with(lines).with(ours).try_init();
+    let _ = LINES.reload(Some(lines.boxed()));
 }
