@@ -238,7 +238,9 @@ async fn an_outage_is_not_met_with_a_request_for_every_payment() {
     })
     .await;
     let reading = stub.stripe.lookup(&scope(KIM), always()).await.unwrap();
-    assert_eq!((reading.payments.len(), gaps(&reading)), (100, vec![GapKind::Unread]));
+    // It has given up by the time that it comes to the invoices.
+    assert_eq!(gaps(&reading), [GapKind::Unread, GapKind::Invoices]);
+    assert_eq!(reading.payments.len(), 100);
     assert!(reading.payments.iter().all(|payment| payment.status == Status::Unknown));
     assert!(stub.heads().len() < 40);
 }
