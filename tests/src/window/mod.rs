@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 
 pub use desktop::Desktop;
 use fantoccini::actions::{InputSource, KeyAction, KeyActions};
-use fantoccini::elements::Element;
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
@@ -92,8 +91,13 @@ impl Window {
         self.until(&format!("document.body.textContent.includes({})", json!(words))).await;
     }
 
-    async fn find(&self, path: &str) -> Option<Element> {
-        self.client.find_all(Locator::XPath(path)).await.ok()?.pop()
+    /// Not while anything is loading: what arrives may move the target from under the pointer.
+    async fn click_last(&self, what: &str, path: &str) {
+        let path = format!(r#"/html[not(.//*[@aria-label="Loading"])]{path}"#);
+        let attempt = async || {
+            self.client.find_all(Locator::XPath(&path)).await.ok()?.pop()?.click().await.ok()
+        };
+        self.wait(what, attempt).await;
     }
 
     /// Clicks the last control that has these words, once it takes input.
@@ -102,7 +106,7 @@ impl Window {
             r#"//*[self::button or self::label or self::summary or @role="option" or @role="tab" or @role="menuitem"]
                [contains(., "{words}") or contains(@aria-label, "{words}")][not(@aria-disabled="true")]"#
         );
-        self.wait(words, async || self.find(&path).await?.click().await.ok()).await;
+        self.click_last(words, &path).await;
     }
 
     /// Replaces the text of the field with this label.
@@ -110,7 +114,7 @@ impl Window {
         let path = format!(
             r#"//*[@id=//label[.="{label}"]/@for or self::textarea[@aria-label="{label}"]]"#
         );
-        self.wait(label, async || self.find(&path).await?.click().await.ok()).await;
+        self.click_last(label, &path).await;
         self.press(&[CONTROL, 'a']).await;
         self.type_text(text).await;
     }
