@@ -6,7 +6,7 @@ use std::process::Command;
 use std::{env, fs};
 
 const SOURCES: [&str; 5] =
-    ["ui/src", "ui/index.html", "ui/package-lock.json", "ui/vite.config.ts", "icons/icon.svg"];
+    ["ui/src", "ui/index.html", "ui/package-lock.json", "ui/vite.config.ts", "icons"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     for source in SOURCES.into_iter().chain(["src-tauri/permissions"]) {

@@ -1,8 +1,10 @@
+import optimizeLocales from "@react-aria/optimize-locales-plugin";
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
-  plugins: [react()],
+  // The app speaks English, so React Aria's words in other languages are left out.
+  plugins: [react(), { ...optimizeLocales.vite({ locales: ["en-US"] }), enforce: "pre" }],
   build: {
     // The content security policy allows no `data:` address.
     assetsInlineLimit: 0,
@@ -11,6 +13,8 @@ export default defineConfig({
     chunkSizeWarningLimit: 600,
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
+    // One wider character makes WebKit keep the whole script at two bytes for each.
+    rolldownOptions: { output: { charset: "ascii" } },
   },
   test: { environment: "happy-dom", include: ["tests/**/*.test.{ts,tsx}"] },
 });

@@ -14,7 +14,7 @@ import {
 } from "lucide-react";
 import { useEffect } from "react";
 import { Button } from "react-aria-components";
-import logo from "../../../icons/icon.svg";
+import logo from "../../../icons/128x128.png";
 import { useDesk } from "../api/desk";
 import type { Status } from "../api/generated";
 import { HelpSheet } from "../commands/HelpSheet";
