@@ -22,7 +22,9 @@ use std::path::{Path, PathBuf};
 use counterfoil_desk::Homes;
 use review::Bundle;
 use shell::Shell;
-use tauri::{App, DragDropEvent, Manager, Url, WebviewWindowBuilder, WindowEvent};
+use tauri::webview::{PageLoadEvent, PageLoadPayload};
+use tauri::{App, DragDropEvent, Manager, Url, Webview, WebviewWindowBuilder, WindowEvent};
+use tauri_plugin_window_state::StateFlags;
 
 const USAGE: &str = "Usage: counterfoil-desktop [--practice | BUNDLE]\n\n  \
     --practice  make the practice workspace if there is no workspace yet\n  \
@@ -48,12 +50,17 @@ fn main() -> Result<(), Box<dyn Error>> {
                 let _ = window.unminimize().and_then(|()| window.set_focus());
             }
         }))
-        .plugin(tauri_plugin_window_state::Builder::new().build())
+        .plugin(
+            tauri_plugin_window_state::Builder::new()
+                .with_state_flags(!StateFlags::VISIBLE)
+                .build(),
+        )
         .plugin(tauri_plugin_clipboard_manager::init())
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
         .manage(Bundle::default())
         .invoke_handler(commands::handler())
+        .on_page_load(reveal)
         .on_window_event(|window, event| {
             if let WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) = event {
                 window.state::<Shell>().offer_files(paths.clone());
@@ -76,6 +83,13 @@ fn start(app: &App, practice: bool, bundle: Option<PathBuf>) -> Result<(), Box<d
     // While the web view's own process starts. Its first command waits until this has returned.
     tauri::async_runtime::block_on(shell.start(practice));
     Ok(())
+}
+
+/// A window that is drawn before WebKit's own process is ready can hold it up for half a second.
+fn reveal(view: &Webview, page: &PageLoadPayload) {
+    if page.event() == PageLoadEvent::Started {
+        let _ = view.window().show().and_then(|()| view.window().set_focus());
+    }
 }
 
 fn is_own_page(url: &Url) -> bool {

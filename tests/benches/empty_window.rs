@@ -14,6 +14,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             page.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("text/html"));
             page
         })
+        .on_page_load(|view, _| drop(view.window().show()))
         .setup(|app| {
             for mut window in app.config().app.windows.clone() {
                 window.url = WebviewUrl::CustomProtocol("empty://localhost".parse()?);
