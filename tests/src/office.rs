@@ -231,8 +231,10 @@ impl Office {
 
     /// The workspace's files that hold `words`.
     pub fn files_holding(&self, words: &str) -> Vec<PathBuf> {
-        let holds = |path: &PathBuf| {
-            std::fs::read(path).unwrap().windows(words.len()).any(|it| it == words.as_bytes())
+        let holds = |path: &PathBuf| match std::fs::read(path) {
+            // A running program removes its leases' files.
+            Err(fault) if fault.kind() == std::io::ErrorKind::NotFound => false,
+            bytes => bytes.unwrap().windows(words.len()).any(|it| it == words.as_bytes()),
         };
         files_below(&self.home()).into_iter().filter(holds).collect()
     }
