@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use counterfoil_desk::{Desk, Session};
-use counterfoil_domain::text::name_of;
 use counterfoil_domain::view::WriteView;
 use counterfoil_domain::workspace::WorkspaceKind;
-use counterfoil_domain::{CaseId, Code, Error, Result};
+use counterfoil_facts::text::name_of;
+use counterfoil_facts::{CaseId, Code, Error, Result};
 use parking_lot::Mutex;
 use serde::Serialize;
 use tauri::{Emitter, Manager};

@@ -2,23 +2,24 @@
 
 use std::collections::BTreeMap;
 
-use counterfoil_desk::{CaseQuery, Check, Counts, KeyStatus, ModelChoice, TeamView, WriteFilter};
-use counterfoil_desk::{Erasure, ExportOrder, Exported};
-use counterfoil_desk::{FilingView, Job, Progress, ShownReply, WaitingWrite};
+use counterfoil_desk::{
+    CaseQuery, Check, Counts, Erasure, ExportOrder, Exported, FilingView, Job, KeyStatus,
+    ModelChoice, Progress, ShownReply, TeamView, WaitingWrite, WriteFilter,
+};
 use counterfoil_domain::batch::BatchView;
 use counterfoil_domain::bulk::ReadyReply;
 use counterfoil_domain::case::{ReleaseOrder, Target};
-use counterfoil_domain::evidence::CardSearch;
-use counterfoil_domain::money::{Currency, Money};
 use counterfoil_domain::policy::Wish;
-use counterfoil_domain::reply::Reply;
 use counterfoil_domain::run::Driver;
 use counterfoil_domain::view::{CaseRow, CaseView, PaymentView, Step, WriteView};
 use counterfoil_domain::workspace::{Provider, Role, Term, WorkspaceKind};
 use counterfoil_domain::writes::Amendment;
-use counterfoil_domain::{BatchId, CaseId, Email, PaymentId, RefundId, Result, WriteId};
+use counterfoil_facts::money::{Currency, Money};
+use counterfoil_facts::payments::CardSearch;
+use counterfoil_facts::{BatchId, CaseId, Email, PaymentId, RefundId, Result, WriteId};
 use counterfoil_intake::ImportChoices;
 use counterfoil_practice as practice;
+use counterfoil_reply::Reply;
 use counterfoil_review::bundle::BundleView;
 use counterfoil_review::{Dates, Queue, QueueFilter, Report, Standing, Transcript};
 use secrecy::SecretString;

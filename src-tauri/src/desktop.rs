@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use counterfoil_desk::Session;
 use counterfoil_domain::case::ReleaseOrder;
-use counterfoil_domain::{CaseId, Code, Error, PaymentId, Result};
+use counterfoil_facts::{CaseId, Code, Error, PaymentId, Result};
 use tauri::async_runtime::spawn_blocking;
 use tauri::{Url, Wry};
 use tauri_plugin_clipboard_manager::ClipboardExt;

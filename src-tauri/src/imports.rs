@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use counterfoil_desk::{CaseImport, Job, Progress, Session};
 use counterfoil_domain::workspace::{Duty, WorkspaceKind};
-use counterfoil_domain::{Code, Result};
+use counterfoil_facts::{Code, Result};
 use counterfoil_intake::{FileContents, ImportChoices, contents, files_in};
 use counterfoil_practice::ledger::LedgerImport;
 use serde::Serialize;

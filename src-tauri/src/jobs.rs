@@ -6,7 +6,7 @@ use counterfoil_desk::{Job, Progress, ReplyFile, Session, ShownReply};
 use counterfoil_domain::batch::BatchState;
 use counterfoil_domain::case::CaseState;
 use counterfoil_domain::writes::WriteState;
-use counterfoil_domain::{CaseId, Code, Error, Name, Result, WriteId};
+use counterfoil_facts::{CaseId, Code, Error, Name, Result, WriteId};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

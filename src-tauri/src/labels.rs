@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use counterfoil_desk::Session;
-use counterfoil_domain::{BatchId, CaseId, Code, Email, Result};
+use counterfoil_facts::{BatchId, CaseId, Code, Email, Result};
 use serde::Serialize;
 use ts_rs::TS;
 

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 
 use counterfoil_desk::{Session, WriteFilter};
 use counterfoil_domain::policy::Place;
-use counterfoil_domain::text::name_of;
 use counterfoil_domain::view::WriteView;
 use counterfoil_domain::workspace::Duty;
 use counterfoil_domain::writes::WriteState;
-use counterfoil_domain::{Name, Result, WriteId};
+use counterfoil_facts::text::name_of;
+use counterfoil_facts::{Name, Result, WriteId};
 use tauri::AppHandle;
 use tauri_plugin_notification::NotificationExt;
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use counterfoil_desk::{ExportOrder, Exported};
-use counterfoil_domain::{Code, Result};
+use counterfoil_facts::{Code, Result};
 use counterfoil_review::Format;
 use counterfoil_review::bundle::{BundleView, Opened};
 use parking_lot::Mutex;

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use counterfoil_desk::{Desk, Homes, Session, exists, init_logging};
 use counterfoil_domain::workspace::WorkspaceKind;
-use counterfoil_domain::{Code, Name, Result};
+use counterfoil_facts::{Code, Name, Result};
 use counterfoil_practice as practice;
 use parking_lot::Mutex;
 use secrecy::SecretString;

@@ -3,7 +3,7 @@
 use counterfoil_desk::{Desk, Mode, exists};
 use counterfoil_domain::run::Driver;
 use counterfoil_domain::workspace::{Duty, Person, Role};
-use counterfoil_domain::{Code, Error, Name, Result};
+use counterfoil_facts::{Code, Error, Name, Result};
 use serde::Serialize;
 use ts_rs::TS;
 

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use counterfoil_desk::{Job, Progress, Session};
-use counterfoil_domain::sweep::Sweep;
-use counterfoil_domain::{Code, Error, PaymentId, Result, Time};
+use counterfoil_facts::sweep::Sweep;
+use counterfoil_facts::{Code, Error, PaymentId, Result, Time};
 use jiff::civil::Date;
 use serde::Serialize;
 use ts_rs::TS;

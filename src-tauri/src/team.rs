@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use counterfoil_desk::{Desk, TeamAddress};
-use counterfoil_domain::Result;
+use counterfoil_facts::Result;
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 use ts_rs::TS;

@@ -1,8 +1,8 @@
 //! Many customers at once, each charged twice.
 
-use counterfoil_domain::Email;
-use counterfoil_domain::evidence::{Payment, PaymentStatus};
-use counterfoil_domain::money::Currency;
+use counterfoil_facts::Email;
+use counterfoil_facts::money::Currency;
+use counterfoil_facts::payments::{Payment, PaymentStatus};
 
 use crate::office::payment;
 

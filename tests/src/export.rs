@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use counterfoil_domain::Time;
-use counterfoil_domain::money::Money;
+use counterfoil_facts::Time;
+use counterfoil_facts::money::Money;
 use fastrand::Rng;
 
 /// The Dashboard's default columns, and one of metadata.

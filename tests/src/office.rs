@@ -6,26 +6,28 @@ use std::process::{Child, Command};
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use counterfoil_domain::evidence::{Card, Payment, PaymentStatus};
-use counterfoil_domain::money::{Currency, Money};
-use counterfoil_domain::time::DAY;
-use counterfoil_domain::{Email, Time};
+use counterfoil_facts::money::{Currency, Money};
+use counterfoil_facts::payments::{Card, Payment, PaymentStatus};
+use counterfoil_facts::time::DAY;
+use counterfoil_facts::{Email, Time};
 use counterfoil_practice::ledger::{self, Ledger, LedgerRefund, Served, Server};
 use rusqlite::Connection;
 use serde_json::Value;
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 
-// So that one import serves most tests.
-pub use crate::json::id;
 use crate::json::items;
 use crate::messages_api::{self, MessagesApi, Response};
-pub use crate::passphrase::passphrase_of;
 use crate::passphrase::quicken;
 use crate::process::counterfoil;
-pub use crate::process::{Ran, binary, crash, feed, signal, wait_until};
 use crate::snapshot::Snapshot;
+
+pub use crate::json::id;
+pub use crate::passphrase::passphrase_of;
+pub use crate::process::{Ran, binary, crash, feed, signal, wait_until};
 pub use crate::snapshot::files_below;
+
+// So that one import serves most tests.
 
 pub const ADMIN: &str = "ada";
 pub const AGENT: &str = "gil";

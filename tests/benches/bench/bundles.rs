@@ -8,7 +8,7 @@ use std::process::Command;
 use counterfoil_domain::case::{Event, ReleaseOrder};
 use counterfoil_domain::journal::{Document, Entry, Head, Stream};
 use counterfoil_domain::workspace::{WorkspaceEvent, WorkspaceKind};
-use counterfoil_domain::{CaseId, Time};
+use counterfoil_facts::{CaseId, Time};
 use counterfoil_practice as practice;
 use counterfoil_review::CaseJournal;
 use counterfoil_review::bundle::{Header, Signer, Writer};

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 
 use counterfoil_desk::Pile;
-use counterfoil_domain::sweep::Sweep;
+use counterfoil_facts::sweep::Sweep;
 use counterfoil_practice::ledger::Ledger;
 use counterfoil_tests::export;
 

@@ -3,11 +3,10 @@
 use std::time::{Duration, Instant};
 
 use counterfoil_desk::{CaseFilter, CaseQuery, Session};
-use counterfoil_domain::CaseId;
-use counterfoil_domain::Email;
 use counterfoil_domain::case::CaseState;
-use counterfoil_domain::evidence::Payment;
-use counterfoil_domain::money::Currency;
+use counterfoil_facts::money::Currency;
+use counterfoil_facts::payments::Payment;
+use counterfoil_facts::{CaseId, Email};
 use counterfoil_practice as practice;
 use counterfoil_tests::crowd::charged_twice;
 

@@ -1,6 +1,6 @@
 //! How many model requests a case costs, when the model asks for nothing that it does not need.
 
-use counterfoil_domain::evidence::Payment;
+use counterfoil_facts::payments::Payment;
 use counterfoil_tests::messages_api::{MessagesApi, Request, Response};
 use counterfoil_tests::office::{Office, SECOND, duplicate, id};
 

@@ -4,8 +4,8 @@ use std::process::Command;
 use std::time::Duration;
 
 use counterfoil_desk::Desk;
-use counterfoil_domain::Email;
-use counterfoil_domain::evidence::{Payment, PaymentStatus};
+use counterfoil_facts::Email;
+use counterfoil_facts::payments::{Payment, PaymentStatus};
 use counterfoil_tests::messages_api::{MessagesApi, Response};
 use counterfoil_tests::office::{AGENT, Office, passphrase_of, payment};
 use counterfoil_tests::relay::ReadRelay;

@@ -8,15 +8,16 @@ mod stall;
 use std::path::PathBuf;
 use std::process::Command;
 
-pub use cable::Cable;
-pub use cluster::{Cluster, DATABASE, OWNER, OWNERS_PASSWORD};
-use counterfoil_domain::evidence::Payment;
-pub use poolers::{PgBouncer, shared_pooler};
+use counterfoil_facts::payments::Payment;
 use serde_json::Value;
-pub use stall::Stall;
 
 use crate::office::{ADMIN, AGENT, CUSTOMER, Office, Ran, SUPERVISOR, feed, id, passphrase_of};
 use crate::passphrase::quicken;
+
+pub use cable::Cable;
+pub use cluster::{Cluster, DATABASE, OWNER, OWNERS_PASSWORD};
+pub use poolers::{PgBouncer, shared_pooler};
+pub use stall::Stall;
 
 pub struct Team {
     pub cluster: Cluster,

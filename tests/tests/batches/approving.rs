@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::time::Instant;
 
 use counterfoil_desk::{Job, Progress};
-use counterfoil_domain::money::Currency;
+use counterfoil_facts::money::Currency;
 use counterfoil_practice as practice;
 use counterfoil_tests::crowd::{address, charged_twice, second};
 use counterfoil_tests::messages_api::{MessagesApi, Response};

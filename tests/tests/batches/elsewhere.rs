@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use counterfoil_desk::Desk;
-use counterfoil_domain::money::Currency;
+use counterfoil_facts::money::Currency;
 use counterfoil_tests::messages_api::Response;
 use counterfoil_tests::office::*;
 use counterfoil_tests::process::{Process, in_place_of};

@@ -7,7 +7,7 @@ mod halting;
 mod releasing;
 mod results;
 
-use counterfoil_domain::money::Currency;
+use counterfoil_facts::money::Currency;
 use counterfoil_tests::crowd::{address, charged_twice};
 use counterfoil_tests::json;
 use counterfoil_tests::messages_api::{MessagesApi, Response};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use counterfoil_domain::money::Currency;
+use counterfoil_facts::money::Currency;
 use counterfoil_tests::crowd::charged_twice;
 use counterfoil_tests::messages_api::Response;
 use counterfoil_tests::office::*;

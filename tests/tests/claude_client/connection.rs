@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use counterfoil_claude::{Claude, DEFAULT_URL, Model};
-use counterfoil_domain::Code;
 use counterfoil_domain::run::DriverFailureKind;
+use counterfoil_facts::Code;
 use counterfoil_tests::messages_api::{KEY, MessagesApi, Response};
 use serde_json::json;
 

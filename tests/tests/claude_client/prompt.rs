@@ -1,10 +1,10 @@
 //! The hand-written prompt and schemas agree with the domain's types.
 
 use counterfoil_claude::prompt;
-use counterfoil_domain::findings::FindingKind;
 use counterfoil_domain::run::{Answer, Outcome, TOOL_NAMES, Tool, ToolCall};
 use counterfoil_domain::workspace::Wording;
 use counterfoil_domain::writes::{RefundReason, WriteState};
+use counterfoil_facts::findings::FindingKind;
 use counterfoil_tests::json::variants;
 use serde_json::{Value, json};
 

@@ -2,7 +2,7 @@
 
 use counterfoil_domain::run::brief::{Brief, News};
 use counterfoil_domain::run::{DriverFailureKind, Message, ToolResult};
-use counterfoil_domain::text;
+use counterfoil_facts::text;
 use counterfoil_tests::messages_api::{KEY, MessagesApi, Response};
 use serde_json::json;
 

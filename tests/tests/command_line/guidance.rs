@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use counterfoil_domain::evidence::{Payment, PaymentStatus};
+use counterfoil_facts::payments::{Payment, PaymentStatus};
 use counterfoil_practice::ledger::Fault;
 use counterfoil_tests::office::*;
 use counterfoil_tests::process::in_place_of;

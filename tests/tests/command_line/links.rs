@@ -1,5 +1,5 @@
-use counterfoil_domain::Email;
-use counterfoil_domain::evidence::{Payment, PaymentStatus};
+use counterfoil_facts::Email;
+use counterfoil_facts::payments::{Payment, PaymentStatus};
 use counterfoil_tests::messages_api::Response;
 use counterfoil_tests::office::*;
 use serde_json::json;

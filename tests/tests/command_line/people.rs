@@ -1,7 +1,7 @@
 use counterfoil_desk::Desk;
-use counterfoil_domain::time::DAY;
 use counterfoil_domain::workspace::{Role, Workspace, WorkspaceEvent, WorkspaceKind};
-use counterfoil_domain::{Code, Time};
+use counterfoil_facts::time::DAY;
+use counterfoil_facts::{Code, Time};
 use counterfoil_tests::office::*;
 
 fn list_with(office: &Office, person: &str, passphrase: &str) -> Ran {

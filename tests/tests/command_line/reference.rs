@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
 
-use counterfoil_domain::Code;
+use counterfoil_facts::Code;
 use counterfoil_tests::json::variants;
 use counterfoil_tests::office::{Office, binary, files_below};
 

@@ -1,7 +1,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::Stdio;
 
-use counterfoil_domain::evidence::PaymentStatus;
+use counterfoil_facts::payments::PaymentStatus;
 use counterfoil_practice::ledger::Fault;
 use counterfoil_tests::office::*;
 use counterfoil_tests::process::in_place_of;

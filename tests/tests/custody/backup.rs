@@ -5,7 +5,7 @@ use axum::Json;
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
 use counterfoil_desk::Desk;
-use counterfoil_domain::Code;
+use counterfoil_facts::Code;
 use counterfoil_practice::ledger::Fault;
 use counterfoil_store::{Sqlite, Store};
 use counterfoil_tests::office::*;

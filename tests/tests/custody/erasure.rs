@@ -1,6 +1,6 @@
 use counterfoil_desk::Desk;
-use counterfoil_domain::evidence::{Payment, PaymentStatus};
-use counterfoil_domain::{Code, Email};
+use counterfoil_facts::payments::{Payment, PaymentStatus};
+use counterfoil_facts::{Code, Email};
 use counterfoil_tests::office::*;
 
 const WORDS: &str = "My zelkova lamp was charged twice.";

@@ -1,7 +1,7 @@
 //! An export that has been through a spreadsheet holds the same payments, or is refused.
 
-use counterfoil_domain::evidence::Payment;
-use counterfoil_domain::{Code, Result};
+use counterfoil_facts::payments::Payment;
+use counterfoil_facts::{Code, Result};
 use counterfoil_intake::{DateOrder, DecimalMark, ImportChoices};
 use counterfoil_practice::ledger::Ledger;
 

@@ -1,7 +1,7 @@
 //! Calls that are denied: each gets a clear error, reaches no provider, and the loop goes on.
 
-use counterfoil_domain::evidence::PaymentStatus;
-use counterfoil_domain::text::name_of;
+use counterfoil_facts::payments::PaymentStatus;
+use counterfoil_facts::text::name_of;
 use counterfoil_tests::messages_api::{MessagesApi, Response};
 use counterfoil_tests::office::{SECOND, duplicate, payment};
 use serde_json::json;

@@ -1,6 +1,6 @@
 //! The main job, with Claude driving.
 
-use counterfoil_domain::evidence::PaymentStatus;
+use counterfoil_facts::payments::PaymentStatus;
 use counterfoil_practice::ledger::Ledger;
 use counterfoil_tests::messages_api::{MessagesApi, Response};
 use counterfoil_tests::office::{AGENT, FIRST, SECOND, id, payment, wait_until};

@@ -3,9 +3,9 @@
 use std::ops::Deref;
 use std::process::Child;
 
-use counterfoil_domain::evidence::{Payment, PaymentStatus};
 use counterfoil_domain::run::brief::{News, ToolReport};
-use counterfoil_domain::{Email, text};
+use counterfoil_facts::payments::{Payment, PaymentStatus};
+use counterfoil_facts::{Email, text};
 use counterfoil_tests::messages_api::{MessagesApi, Request, Response};
 use counterfoil_tests::office::*;
 use serde_json::Value;

@@ -1,5 +1,5 @@
-use counterfoil_domain::Email;
-use counterfoil_domain::evidence::{Dispute, Payment, PaymentStatus};
+use counterfoil_facts::Email;
+use counterfoil_facts::payments::{Dispute, Payment, PaymentStatus};
 use counterfoil_practice::ledger::Fault;
 use counterfoil_tests::office::*;
 

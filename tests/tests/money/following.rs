@@ -1,7 +1,7 @@
 //! Writes and drafts follow what people and the provider say later.
 
-use counterfoil_domain::Email;
-use counterfoil_domain::evidence::{Payment, PaymentStatus};
+use counterfoil_facts::Email;
+use counterfoil_facts::payments::{Payment, PaymentStatus};
 use counterfoil_tests::json::{each, text};
 use counterfoil_tests::office::*;
 use serde_json::json;

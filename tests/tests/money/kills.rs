@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::os::unix::process::ExitStatusExt;
 use std::time::{Duration, Instant};
 
-use counterfoil_domain::money::Currency;
+use counterfoil_facts::money::Currency;
 use counterfoil_tests::crowd::{address, charged_twice, second};
 use counterfoil_tests::office::*;
 

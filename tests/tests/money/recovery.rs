@@ -1,5 +1,5 @@
-use counterfoil_domain::evidence::{PaymentStatus, RefundStatus};
-use counterfoil_domain::time::HOUR;
+use counterfoil_facts::payments::{PaymentStatus, RefundStatus};
+use counterfoil_facts::time::HOUR;
 use counterfoil_practice::ledger::Fault;
 use counterfoil_tests::messages_api::Response;
 use counterfoil_tests::office::*;

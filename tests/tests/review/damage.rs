@@ -2,7 +2,7 @@
 
 use std::io::{BufReader, Read};
 
-use counterfoil_domain::Code;
+use counterfoil_facts::Code;
 use counterfoil_review::Transcript;
 use counterfoil_review::bundle::{self, Reader, Refusal, Verified};
 use counterfoil_tests::json::items;

@@ -1,7 +1,7 @@
 //! Flags, the sample, reviews and the report.
 
-use counterfoil_domain::Email;
-use counterfoil_domain::evidence::{Payment, PaymentStatus};
+use counterfoil_facts::Email;
+use counterfoil_facts::payments::{Payment, PaymentStatus};
 use counterfoil_practice::ledger::Fault;
 use counterfoil_tests::json::items;
 use counterfoil_tests::messages_api::Response;

@@ -1,8 +1,8 @@
-use counterfoil_domain::evidence::{Refund, RefundStatus};
 use counterfoil_domain::journal::Stream;
 use counterfoil_domain::view::Attention;
 use counterfoil_domain::writes::{Request, WriteStep};
-use counterfoil_domain::{Code, Time};
+use counterfoil_facts::payments::{Refund, RefundStatus};
+use counterfoil_facts::{Code, Time};
 use counterfoil_store::{CaseFilter, CaseQuery, SummaryQuery, Viewer, WriteQuery};
 
 use crate::rig::{Rig, keys, note, proposed, step};

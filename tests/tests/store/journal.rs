@@ -1,10 +1,10 @@
 use std::time::Duration;
 
-use counterfoil_domain::Code;
 use counterfoil_domain::case::Event;
 use counterfoil_domain::journal::{Record, Stream};
 use counterfoil_domain::workspace::WorkspaceEvent;
 use counterfoil_domain::writes::WriteStep;
+use counterfoil_facts::Code;
 use counterfoil_store::{CaseCommit, Sqlite, Store, WriteQuery};
 use counterfoil_tests::office::ADMIN;
 use futures_util::future::join_all;

@@ -1,6 +1,6 @@
 //! SQLite's commits that share a transaction.
 
-use counterfoil_domain::Code;
+use counterfoil_facts::Code;
 use futures_util::future::join_all;
 use rusqlite::Connection;
 

@@ -1,6 +1,6 @@
 //! Invoices and subscriptions.
 
-use counterfoil_domain::evidence::{Billing, GapKind, Payment, Reading, ShopKeys};
+use counterfoil_facts::payments::{Billing, GapKind, Payment, Reading, ShopKeys};
 use serde_json::{Value, json};
 
 use crate::rig::*;

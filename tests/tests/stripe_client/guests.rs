@@ -1,6 +1,6 @@
 //! Payments that no list by address leads to.
 
-use counterfoil_domain::evidence::{
+use counterfoil_facts::payments::{
     Card, GapKind, Hints, Payment, Reading, Scope, SuggestionReason,
 };
 use counterfoil_practice::ledger::Listing;

@@ -1,8 +1,8 @@
 //! The ledger as a server and as a file.
 
-use counterfoil_domain::Code;
-use counterfoil_domain::evidence::ReadFailureKind;
-use counterfoil_domain::time::MINUTE;
+use counterfoil_facts::Code;
+use counterfoil_facts::payments::ReadFailureKind;
+use counterfoil_facts::time::MINUTE;
 use counterfoil_practice::ledger::{Fault, KEY, Ledger};
 use counterfoil_practice::scenarios;
 use counterfoil_stripe::Stripe;

@@ -1,10 +1,10 @@
 //! Reading from the ledger.
 
-use counterfoil_domain::evidence::{
+use counterfoil_facts::money::{Currency, Money};
+use counterfoil_facts::payments::{
     Card, CardSearch, Caution, Dispute, GapKind, PayingAccount, Payment, PaymentStatus as Status,
-    Period, ReadFailureKind, Refund, RefundStatus, Scope,
+    Period, ReadFailureKind, Refund, RefundCode, RefundStatus, Scope,
 };
-use counterfoil_domain::money::{Currency, Money};
 use counterfoil_practice::ledger::Fault;
 use counterfoil_practice::scenarios;
 
@@ -24,7 +24,7 @@ fn every_kind_of_payment() -> Vec<Payment> {
         ..refund(1, RefundStatus::Succeeded, 4900)
     };
     let coded = |number, status, code: &str| Refund {
-        reason_code: Some(code.into()),
+        reason_code: Some(RefundCode::Provider(code.into())),
         ..refund(number, status, 100)
     };
     let unfinished = vec![

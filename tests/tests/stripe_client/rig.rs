@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use counterfoil_domain::evidence::{
+use counterfoil_domain::writes::{Action, RefundReason, Request, SendOutcome};
+use counterfoil_facts::money::{Currency, Money};
+use counterfoil_facts::payments::{
     Billing, GapKind, Payment, PaymentStatus, Period, Reading, Refund, RefundStatus, Scope,
 };
-use counterfoil_domain::money::{Currency, Money};
-use counterfoil_domain::writes::{Action, RefundReason, Request, SendOutcome};
-use counterfoil_domain::{Email, Time};
+use counterfoil_facts::{Email, Time};
 use counterfoil_practice::ledger::{KEY, Ledger, Server};
 use counterfoil_stripe::{Stripe, request};
 

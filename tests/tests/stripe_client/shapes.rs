@@ -1,9 +1,9 @@
 //! Reading from servers that expand nothing, filter nothing, or refuse.
 
-use counterfoil_domain::evidence::{
+use counterfoil_facts::payments::{
     Caution, GapKind, Payment, PaymentStatus as Status, Period, ReadFailureKind,
 };
-use counterfoil_domain::time::MINUTE;
+use counterfoil_facts::time::MINUTE;
 use counterfoil_stripe::Stripe;
 use serde_json::{Value, json};
 

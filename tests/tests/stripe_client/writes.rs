@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use counterfoil_domain::Code;
-use counterfoil_domain::evidence::{Dispute, Payment, PaymentStatus as Status, RefundStatus};
-use counterfoil_domain::time::{DAY, HOUR};
 use counterfoil_domain::writes::{Action, Payer, RefundReason, SendOutcome};
+use counterfoil_facts::Code;
+use counterfoil_facts::payments::{Dispute, Payment, PaymentStatus as Status, RefundStatus};
+use counterfoil_facts::time::{DAY, HOUR};
 use counterfoil_practice::ledger::Fault;
 use counterfoil_stripe::request;
 

@@ -10,11 +10,11 @@ use std::time::{Duration, Instant};
 
 use counterfoil_desk::{CaseFilter, CaseQuery, Desk, Session, TeamAddress};
 use counterfoil_domain::case::CaseState;
-use counterfoil_domain::evidence::{Payment, PaymentStatus};
 use counterfoil_domain::policy::Wish;
 use counterfoil_domain::workspace::Role;
 use counterfoil_domain::writes::{RefundReason, WriteState};
-use counterfoil_domain::{CaseId, Code, Email, Result};
+use counterfoil_facts::payments::{Payment, PaymentStatus};
+use counterfoil_facts::{CaseId, Code, Email, Result};
 use counterfoil_practice::ledger::{self, Fault};
 use counterfoil_tests::crowd::address;
 use counterfoil_tests::office::*;

@@ -1,7 +1,7 @@
 //! Desks that vanish, and a database that goes away.
 
 use counterfoil_desk::Desk;
-use counterfoil_domain::Code;
+use counterfoil_facts::Code;
 use counterfoil_tests::office::*;
 use counterfoil_tests::team::*;
 use serde_json::json;

@@ -1,9 +1,9 @@
 //! Events that someone appends with psql, with no desk to check them.
 
-use counterfoil_domain::Time;
 use counterfoil_domain::case::Case;
 use counterfoil_domain::journal::{Entry, Head, Stream};
 use counterfoil_domain::workspace::Actor;
+use counterfoil_facts::Time;
 use counterfoil_tests::team::Team;
 use serde_json::{Value, json};
 

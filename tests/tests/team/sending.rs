@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
-use counterfoil_domain::evidence::PaymentStatus;
+use counterfoil_facts::payments::PaymentStatus;
 use counterfoil_practice::ledger::{Fault, Ledger, READ_ONLY_KEY};
 use counterfoil_tests::office::*;
 use counterfoil_tests::relay::ReadRelay;
@@ -181,7 +181,7 @@ fn a_key_of_another_account_or_mode_is_refused_and_harms_nothing() {
 fn two_desks_cannot_share_one_limit_or_approve_one_write_twice() {
     let second_order = [("ch_3Third", 7200), ("ch_3Fourth", 7242)].map(|(id, at)| {
         let order = Some("1002".into());
-        counterfoil_domain::evidence::Payment {
+        counterfoil_facts::payments::Payment {
             order,
             ..payment(id, PaymentStatus::Settled, 6100, at)
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use counterfoil_desk::{Job, Session};
-use counterfoil_domain::money::Currency;
+use counterfoil_facts::money::Currency;
 use counterfoil_practice as practice;
 use counterfoil_tests::crowd::{address, charged_twice, second};
 use counterfoil_tests::messages_api::{MessagesApi, Response};

@@ -688,11 +688,7 @@ reversal: boolean,
 /**
  * What the customer's bank can trace it by.
  */
-bank_reference: string | null, 
-/**
- * The provider's code for why it is pending or failed.
- */
-reason_code: string | null, };
+bank_reference: string | null, reason_code: string | null, };
 
 export type RefundId = string;
 

@@ -6,7 +6,7 @@ use anthropic::call::encode_path_segment;
 use anthropic::streaming::JsonlStream;
 use counterfoil_domain::batch::{Fate, Remote, Returned};
 use counterfoil_domain::run::{DriverFailureKind, Message, Prompt};
-use counterfoil_domain::{Code, Error, Result, Time};
+use counterfoil_facts::{Code, Error, Result, Time};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

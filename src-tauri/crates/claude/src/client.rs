@@ -5,7 +5,7 @@ use std::time::Duration;
 use anthropic::streaming::{EventStream, ServerSentEvents};
 use counterfoil_domain::run::{DriverFailure, DriverFailureKind, Message, Prompt, Turn};
 use counterfoil_domain::workspace::{is_loopback, provider_url};
-use counterfoil_domain::{Code, Result};
+use counterfoil_facts::{Code, Result};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 use tokio::time::timeout;

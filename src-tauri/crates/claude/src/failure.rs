@@ -5,8 +5,8 @@ use counterfoil_domain::run::DriverFailure;
 use counterfoil_domain::run::DriverFailureKind::{
     self, HistoryRefused, Permanent, TooLong, Transient,
 };
-use counterfoil_domain::text::{mask_cards, shorten};
 use counterfoil_domain::workspace::why_no_connection;
+use counterfoil_facts::text::{mask_cards, shorten};
 use serde_json::Value;
 
 use crate::client::{Claude, MAX_RESPONSE_BYTES};

@@ -1,6 +1,6 @@
 //! Keeps card numbers out of what Claude sends, since it is stored and exported as it came.
 
-use counterfoil_domain::text::mask_cards;
+use counterfoil_facts::text::mask_cards;
 use serde_json::{Map, Value};
 
 /// The API wants these back unchanged, and they hold nobody's words.

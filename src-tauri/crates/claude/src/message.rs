@@ -4,7 +4,7 @@
 //! block that never closed, and starts afresh on a second `message_start`.
 
 use counterfoil_domain::run::{Block, StopReason, ToolCall, Turn, Usage};
-use counterfoil_domain::text::{json, mask_cards};
+use counterfoil_facts::text::{json, mask_cards};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 

@@ -1,8 +1,8 @@
 //! What stands before the messages: the briefing, the tools and the shape of the answer.
 
 use counterfoil_domain::run::Prompt;
-use counterfoil_domain::text::json;
 use counterfoil_domain::workspace::Wording;
+use counterfoil_facts::text::json;
 use serde_json::{Value, json};
 
 const SEARCHES_PER_TURN: u32 = 3;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use counterfoil_desk::{Desk, Homes, Session};
 use counterfoil_domain::workspace::WorkspaceKind;
-use counterfoil_domain::{Code, Result};
+use counterfoil_facts::{Code, Result};
 use counterfoil_practice as practice;
 use secrecy::SecretString;
 

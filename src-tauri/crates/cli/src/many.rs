@@ -1,7 +1,7 @@
 //! A command that works on many items: its progress bar, Ctrl-C, and its report.
 
 use counterfoil_desk::{Job, Progress};
-use counterfoil_domain::Result;
+use counterfoil_facts::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use serde_json::json;

@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use counterfoil_domain::{Error, Result};
+use counterfoil_facts::{Error, Result};
 use serde::Serialize;
 use serde_json::{Value, json};
 

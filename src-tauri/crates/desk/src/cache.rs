@@ -6,9 +6,9 @@ use std::sync::Arc;
 use counterfoil_domain::case::{Case, Terms};
 use counterfoil_domain::journal::{Document, Entry, Head, Record, Stream};
 use counterfoil_domain::run::Setup;
-use counterfoil_domain::text::shorten;
 use counterfoil_domain::workspace::{Workspace, WorkspaceEvent};
-use counterfoil_domain::{CaseId, Code, Digest, Result, Time};
+use counterfoil_facts::text::shorten;
+use counterfoil_facts::{CaseId, Code, Digest, Result, Time};
 use counterfoil_store::Store;
 use parking_lot::Mutex;
 

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use counterfoil_domain::case::{Case, Change, Context, Event};
 use counterfoil_domain::journal::{Document, Entry, Head, Record, Stream};
-use counterfoil_domain::text::json;
 use counterfoil_domain::workspace::{Actor, Duty, Person, Workspace, WorkspaceEvent};
 use counterfoil_domain::writes::WriteRow;
-use counterfoil_domain::{CaseId, Code, Name, Result, Time};
+use counterfoil_facts::text::json;
+use counterfoil_facts::{CaseId, Code, Name, Result, Time};
 use counterfoil_store::{CaseCommit, Commit, Credential, Guard, Store, WriteQuery};
 use serde::Serialize;
 

@@ -24,26 +24,27 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use admin::sign_in;
-pub use admin::{Backup, Check, Erasure, Health};
-pub use bulk::{FiledReply, FilingView, ReplyFile, ShownReply, WaitingWrite};
-pub use cases::CaseImport;
 use counterfoil_domain::journal::{Head, Stream};
 use counterfoil_domain::workspace::{
     Actor, Person, Role, Workspace, WorkspaceEvent, WorkspaceKind,
 };
-use counterfoil_domain::{Code, DeskId, Result};
-pub use counterfoil_store::{CaseFilter, CaseQuery, Counts};
+use counterfoil_facts::{Code, DeskId, Result};
 use counterfoil_store::{Credential, Postgres, Sqlite, Store};
+use secrecy::SecretString;
+use tokio::sync::watch;
+use url::Url;
+
+pub use admin::{Backup, Check, Erasure, Health};
+pub use bulk::{FiledReply, FilingView, ReplyFile, ShownReply, WaitingWrite};
+pub use cases::CaseImport;
+pub use counterfoil_store::{CaseFilter, CaseQuery, Counts};
 pub use home::{Homes, LEDGER_FILE, exists};
 pub use job::{Job, Progress, Refusal};
 pub use logging::init_logging;
 pub use providers::{KeySource, KeyStatus, Mode, ModelChoice};
 pub use review::{ExportOrder, Exported};
-use secrecy::SecretString;
 pub use sweep::{LookAlikes, Pile};
 pub use team::{TeamAddress, TeamView};
-use tokio::sync::watch;
-use url::Url;
 pub use writes::{Reconciled, WriteFilter};
 
 #[derive(Clone)]

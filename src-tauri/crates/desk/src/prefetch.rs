@@ -2,10 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use counterfoil_domain::Result;
 use counterfoil_domain::case::Case;
-use counterfoil_domain::evidence::{Began, Completeness, Period, ReadFailure, Reading, Scope};
 use counterfoil_domain::run::{Driver, Read};
+use counterfoil_facts::Result;
+use counterfoil_facts::evidence::Completeness;
+use counterfoil_facts::payments::{Began, Period, ReadFailure, Reading, Scope};
 use counterfoil_stripe::Stripe;
 use tokio::task::JoinSet;
 use tracing::Instrument;

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use counterfoil_domain::case::{Case, Change};
-use counterfoil_domain::evidence::{Began, Period, ReadFailure, ReadFailureKind, Reading};
+use counterfoil_domain::playbook;
 use counterfoil_domain::run::{
     Ask, Driver, DriverFailure, DriverFailureKind, Effect, Epoch, Offer, Read, Setup, Turn,
 };
-use counterfoil_domain::text::name_of;
 use counterfoil_domain::view::CaseView;
 use counterfoil_domain::workspace::{Actor, Duty};
-use counterfoil_domain::{CallId, CaseId, Code, Result, playbook};
+use counterfoil_facts::payments::{Began, Period, ReadFailure, ReadFailureKind, Reading};
+use counterfoil_facts::text::name_of;
+use counterfoil_facts::{CallId, CaseId, Code, Result};
 use counterfoil_store::Lease;
 use counterfoil_stripe::Stripe;
 use futures_util::future::OptionFuture;

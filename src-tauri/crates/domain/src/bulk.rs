@@ -2,18 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use counterfoil_facts::money::Money;
+use counterfoil_facts::payments::Began;
+use counterfoil_facts::{CaseId, Code, Email, Result, Time, WriteId};
+use counterfoil_reply::Verdict;
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::case::{Case, CaseState, Change, ReleaseOrder, Released};
-use crate::evidence::Began;
-use crate::money::Money;
 use crate::policy::Place;
-use crate::reply::Verdict;
 use crate::view::WriteView;
 use crate::workspace::{Duty, Person};
 use crate::writes::{WriteKind, WriteState, WriteStep};
-use crate::{CaseId, Code, Email, Result, Time, WriteId};
 
 /// What some writes of one kind add up to in one currency.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,9 +4,9 @@
 //! Every header can be forged. The address chosen here is both whose payments are read and where
 //! the reply goes, and nothing in a mail's text is believed while its sender is an outsider.
 
-use counterfoil_domain::Email;
 use counterfoil_domain::case::{Envelope, Letter, Via, ViaKind};
-use counterfoil_domain::text::shorten;
+use counterfoil_facts::Email;
+use counterfoil_facts::text::shorten;
 
 use crate::mail::Mail;
 use crate::table::key;

@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use counterfoil_domain::Email;
 use counterfoil_domain::case::{Envelope, Letter};
-use counterfoil_domain::text::{MAX_CHARS, shorten};
+use counterfoil_facts::Email;
+use counterfoil_facts::text::{MAX_CHARS, shorten};
 use mail_parser::decoders::html::html_to_text;
 use regex::Regex;
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use counterfoil_domain::{Code, Error, Result};
+use counterfoil_facts::{Code, Error, Result};
 
 const MOST_MESSAGES: usize = 50_000;
 pub(crate) const MOST_TEXT: u64 = 256;

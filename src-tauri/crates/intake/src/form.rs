@@ -1,6 +1,6 @@
 //! A contact form's mail, which names the customer in a field of its text.
 
-use counterfoil_domain::Email;
+use counterfoil_facts::Email;
 
 use crate::body;
 use crate::table::key;

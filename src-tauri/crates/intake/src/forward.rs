@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use counterfoil_domain::Email;
 use counterfoil_domain::case::Envelope;
+use counterfoil_facts::Email;
 use regex::Regex;
 
 use crate::body::{self, pattern};

@@ -18,18 +18,19 @@ mod tickets;
 use std::path::{Path, PathBuf};
 
 use counterfoil_domain::case::Letter;
-use counterfoil_domain::{Code, Result, Time};
-pub use file::files_in;
-pub use pasted::{pasted_letter, pasted_sender};
-pub use payments::{DateOrder, DecimalMark, Export, Row};
+use counterfoil_facts::{Code, Result, Time};
 use serde::{Deserialize, Serialize};
-pub use tickets::{Columns, Sheet};
 use ts_rs::TS;
 
 use crate::attribution::{Attribution, attribute, own};
 use crate::file::Kind;
 use crate::mail::Mail;
 use crate::team::Team;
+
+pub use file::files_in;
+pub use pasted::{pasted_letter, pasted_sender};
+pub use payments::{DateOrder, DecimalMark, Export, Row};
+pub use tickets::{Columns, Sheet};
 
 /// What a person settles where a file leaves it open.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, TS)]

@@ -1,7 +1,7 @@
 //! One mail, as its headers and parts tell it. Whose it is, is decided elsewhere.
 
 use counterfoil_domain::case::{Attachment, Envelope};
-use counterfoil_domain::{Email, Time};
+use counterfoil_facts::{Email, Time};
 use mail_parser::{Address, HeaderValue, Message, MimeHeaders, PartType};
 
 use crate::body;

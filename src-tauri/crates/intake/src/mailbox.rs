@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-use counterfoil_domain::{Code, Result};
+use counterfoil_facts::{Code, Result};
 
 use crate::Placed;
 use crate::file::{self, MIB};

@@ -1,7 +1,7 @@
 //! Text that an agent pasted, read as the mail that it was copied from.
 
 use counterfoil_domain::case::{Envelope, Letter};
-use counterfoil_domain::{Code, Email, Result};
+use counterfoil_facts::{Code, Email, Result};
 
 use crate::attribution::attribute;
 use crate::mail::Mail;

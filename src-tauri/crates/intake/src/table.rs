@@ -3,8 +3,8 @@
 use std::io::{Cursor, Read};
 use std::path::Path;
 
-use counterfoil_domain::text::shorten;
-use counterfoil_domain::{Code, Error, Result};
+use counterfoil_facts::text::shorten;
+use counterfoil_facts::{Code, Error, Result};
 use csv::{ReaderBuilder, StringRecord};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use counterfoil_domain::workspace::team_address;
-use counterfoil_domain::{Email, Result};
+use counterfoil_facts::{Email, Result};
 
 use crate::mail::Mail;
 

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use counterfoil_domain::case::{Envelope, Letter};
-use counterfoil_domain::text::shorten;
-use counterfoil_domain::{Code, Email, Result};
+use counterfoil_facts::text::shorten;
+use counterfoil_facts::{Code, Email, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

@@ -2,13 +2,13 @@
 
 use counterfoil_desk::Session;
 use counterfoil_domain::case::StopCause;
-use counterfoil_domain::money::Money;
 use counterfoil_domain::policy::Place;
-use counterfoil_domain::reply::Verdict;
-use counterfoil_domain::text::name_of;
 use counterfoil_domain::view::CaseView;
 use counterfoil_domain::writes::{WriteKind, WriteState};
-use counterfoil_domain::{Code, PaymentId, Result};
+use counterfoil_facts::money::Money;
+use counterfoil_facts::text::name_of;
+use counterfoil_facts::{Code, PaymentId, Result};
+use counterfoil_reply::Verdict;
 use futures_util::stream::{self, StreamExt, TryStreamExt};
 use serde::Serialize;
 

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use counterfoil_desk::{Desk, LEDGER_FILE, PracticeLedger};
 use counterfoil_domain::workspace::{Role, WorkspaceKind};
-use counterfoil_domain::{Code, Result};
+use counterfoil_facts::{Code, Result};
 use ledger::{Fault, Ledger};
 
 pub const AGENT: &str = "agent";

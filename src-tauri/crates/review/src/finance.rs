@@ -1,10 +1,10 @@
 //! A CSV of writes, for finance.
 
-use counterfoil_domain::Result;
 use counterfoil_domain::case::{Case, Event};
 use counterfoil_domain::journal::Entry;
-use counterfoil_domain::text::{inert_cell, name_of};
 use counterfoil_domain::writes::{Action, Write};
+use counterfoil_facts::Result;
+use counterfoil_facts::text::{inert_cell, name_of};
 
 use crate::{CaseJournal, unwritable, utc};
 

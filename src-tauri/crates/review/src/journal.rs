@@ -4,7 +4,7 @@ use counterfoil_domain::case::{Case, Event};
 use counterfoil_domain::journal::{Entry, Head, Record, Stream};
 use counterfoil_domain::replay::History;
 use counterfoil_domain::view::CaseView;
-use counterfoil_domain::{CaseId, Code, Digest, Result};
+use counterfoil_facts::{CaseId, Code, Digest, Result};
 use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;

@@ -10,13 +10,13 @@ mod report;
 mod sheet;
 mod transcript;
 
+use counterfoil_facts::{Code, Error, Time};
+
 pub use journal::{CaseJournal, Standing};
 pub use queue::{Queue, QueueFilter, QueueRow};
 pub use report::{Count, Dates, Report, Section, Spread, Tally};
 pub use sheet::{Format, Sheet};
 pub use transcript::{CheckedReply, EditKind, Field, Moment, Transcript};
-
-use counterfoil_domain::{Code, Error, Time};
 
 fn unwritable(fault: impl std::fmt::Display) -> Error {
     Code::Io.because(format!("The export cannot be written: {fault}."))

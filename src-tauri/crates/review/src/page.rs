@@ -1,6 +1,6 @@
 //! Transcripts as one HTML file that runs nothing and fetches nothing.
 
-use counterfoil_domain::text::name_of;
+use counterfoil_facts::text::name_of;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::{CheckedReply, EditKind, Field, Moment, Transcript, utc};

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use counterfoil_domain::case::{CaseState, StopCause};
-use counterfoil_domain::money::{Currency, Money};
 use counterfoil_domain::review::Summary;
 use counterfoil_domain::run::Outcome;
-use counterfoil_domain::text::name_of;
-use counterfoil_domain::{Code, Result, Time};
+use counterfoil_facts::money::{Currency, Money};
+use counterfoil_facts::text::name_of;
+use counterfoil_facts::{Code, Result, Time};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;

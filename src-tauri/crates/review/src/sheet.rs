@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use counterfoil_domain::Result;
+use counterfoil_facts::Result;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

@@ -12,12 +12,13 @@ use async_trait::async_trait;
 use counterfoil_domain::journal::{Document, Record, Stream};
 use counterfoil_domain::view::CaseRow;
 use counterfoil_domain::writes::WriteRow;
-use counterfoil_domain::{BatchId, CaseId, Code, Digest, Error, Name, Result, Time};
+use counterfoil_facts::{BatchId, CaseId, Code, Digest, Error, Name, Result, Time};
+use secrecy::SecretString;
+use tokio::sync::watch;
+
 pub use postgres::{Founding, Login, Postgres, Server, Upgraded, append_argument};
 pub use query::{CaseFilter, CaseQuery, Counts, Summarised, SummaryQuery, Viewer, WriteQuery};
-use secrecy::SecretString;
 pub use sqlite::{Sealing, Sqlite, Swap};
-use tokio::sync::watch;
 
 /// Records for one stream and all that follows from them, stored together or not at all.
 #[derive(Clone, Debug)]

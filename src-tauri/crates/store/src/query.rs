@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use counterfoil_domain::case::CaseState;
-use counterfoil_domain::{CaseId, Name, Time, WriteId};
+use counterfoil_facts::{CaseId, Name, Time, WriteId};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

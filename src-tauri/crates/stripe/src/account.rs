@@ -1,8 +1,8 @@
 //! Whose key this is.
 
-use counterfoil_domain::PaymentId;
-use counterfoil_domain::evidence::ReadFailure;
 use counterfoil_domain::workspace::Account;
+use counterfoil_facts::PaymentId;
+use counterfoil_facts::payments::ReadFailure;
 
 use crate::fault::Fault;
 use crate::reader::{Query, Reader};

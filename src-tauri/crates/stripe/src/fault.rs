@@ -1,8 +1,8 @@
 //! Why a request failed, in words that hold no secret.
 
-use counterfoil_domain::evidence::{ReadFailure, ReadFailureKind};
-use counterfoil_domain::text::{mask_cards, shorten};
 use counterfoil_domain::workspace::why_no_connection;
+use counterfoil_facts::payments::{ReadFailure, ReadFailureKind};
+use counterfoil_facts::text::{mask_cards, shorten};
 
 use crate::{MAX_BODY, Reply};
 

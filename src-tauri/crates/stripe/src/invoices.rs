@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
-use counterfoil_domain::Time;
-use counterfoil_domain::evidence::{Bill, Billing, GapKind, Payment, Term};
+use counterfoil_facts::Time;
+use counterfoil_facts::payments::{Bill, Billing, GapKind, Payment, Term};
 use futures_util::future::join_all;
 
 use crate::fault::Fault;

@@ -19,18 +19,19 @@ mod write;
 use std::sync::Arc;
 use std::time::Duration;
 
-use counterfoil_domain::evidence::ShopKeys;
 use counterfoil_domain::workspace::{is_loopback, provider_url};
-use counterfoil_domain::{Code, Result, Time};
-pub use probe::Permission;
+use counterfoil_facts::payments::ShopKeys;
+use counterfoil_facts::{Code, Result, Time};
 use reqwest::header::{AUTHORIZATION, DATE, HeaderMap, HeaderValue};
 use reqwest::{RequestBuilder, StatusCode};
 use secrecy::{ExposeSecret, SecretString};
-pub use sweep::Sweeper;
 use url::Url;
-pub use write::request;
 
 use crate::fault::{Broken, scrub};
+
+pub use probe::Permission;
+pub use sweep::Sweeper;
+pub use write::request;
 
 pub const DEFAULT_URL: &str = "https://api.stripe.com";
 

@@ -1,7 +1,7 @@
 //! What a charge was paid with. Each of Stripe's methods has a shape of its own.
 
-use counterfoil_domain::Time;
-use counterfoil_domain::evidence::{Card, PayingAccount, Payment};
+use counterfoil_facts::Time;
+use counterfoil_facts::payments::{Card, PayingAccount, Payment};
 use serde_json::Value;
 
 /// Where a wallet names the card behind it.

@@ -1,11 +1,11 @@
 //! From Stripe's objects to a payment and its state.
 
-use counterfoil_domain::evidence::{
+use counterfoil_facts::money::Money;
+use counterfoil_facts::payments::{
     Caution, Dispute, Payment, PaymentStatus, Refund, RefundStatus, ShopKeys,
 };
-use counterfoil_domain::money::Money;
-use counterfoil_domain::text::shorten;
-use counterfoil_domain::{Email, Time};
+use counterfoil_facts::text::shorten;
+use counterfoil_facts::{Email, Time};
 use serde_json::Value;
 
 use crate::fault::scrub;

@@ -1,6 +1,6 @@
 //! What the key may read. No harmless request shows what it may write.
 
-use counterfoil_domain::evidence::ReadFailure;
+use counterfoil_facts::payments::ReadFailure;
 use futures_util::future::join_all;
 
 use crate::Stripe;

@@ -1,7 +1,7 @@
 //! Reading payments by id, and finding one for an agent to link.
 
-use counterfoil_domain::evidence::{CardSearch, Payment, PaymentStatus, ReadFailure, Reading};
-use counterfoil_domain::{CustomerId, Email, PaymentId, Time};
+use counterfoil_facts::payments::{CardSearch, Payment, PaymentStatus, ReadFailure, Reading};
+use counterfoil_facts::{CustomerId, Email, PaymentId, Time};
 use futures_util::future::{join, join_all, join3};
 
 use crate::Stripe;

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicI64, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use counterfoil_domain::Time;
-use counterfoil_domain::evidence::Period;
-use counterfoil_domain::money::Money;
-use counterfoil_domain::time::MINUTE;
+use counterfoil_facts::Time;
+use counterfoil_facts::money::Money;
+use counterfoil_facts::payments::Period;
+use counterfoil_facts::time::MINUTE;
 use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use tokio::sync::Semaphore;

@@ -1,8 +1,8 @@
 //! A customer's subscriptions, in any state.
 
-use counterfoil_domain::Time;
-use counterfoil_domain::evidence::{Interval, IntervalUnit, Subscription, SubscriptionItem};
-use counterfoil_domain::money::Money;
+use counterfoil_facts::Time;
+use counterfoil_facts::money::Money;
+use counterfoil_facts::payments::{Interval, IntervalUnit, Subscription, SubscriptionItem};
 use futures_util::future::join_all;
 
 use crate::payment::words;

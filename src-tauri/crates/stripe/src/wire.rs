@@ -1,6 +1,7 @@
 //! The fields that are read from Stripe's objects. No type has a place for `client_secret`.
 
-use counterfoil_domain::money::Currency;
+use counterfoil_facts::money::Currency;
+use counterfoil_facts::payments::RefundCode;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
@@ -154,8 +155,8 @@ pub(crate) struct Refund {
     pub charge: Option<Expandable>,
     pub metadata: Option<Value>,
     pub reason: Option<String>,
-    pub pending_reason: Option<String>,
-    pub failure_reason: Option<String>,
+    pub pending_reason: Option<RefundCode>,
+    pub failure_reason: Option<RefundCode>,
     pub destination_details: Option<Value>,
 }
 

@@ -1,7 +1,7 @@
 //! The bytes of a write, and what one attempt to send them proves.
 
 use counterfoil_domain::writes::{Action, Payer, Request, SendOutcome, Sent};
-use counterfoil_domain::{CaseId, Time, WriteId, text};
+use counterfoil_facts::{CaseId, Time, WriteId, text};
 use reqwest::header::CONTENT_TYPE;
 use url::form_urlencoded;
 

@@ -1,7 +1,7 @@
 use clap::Subcommand;
 use counterfoil_desk::Job;
 use counterfoil_domain::batch::{BatchState, BatchView};
-use counterfoil_domain::{BatchId, CaseId, Result};
+use counterfoil_facts::{BatchId, CaseId, Result};
 
 use crate::invocation::Invocation;
 use crate::many::{follow, report};

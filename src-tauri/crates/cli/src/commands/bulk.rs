@@ -6,10 +6,10 @@ use counterfoil_desk::{FiledReply, Job, ReplyFile, Session, ShownReply};
 use counterfoil_domain::bulk::{Total, totals};
 use counterfoil_domain::case::CaseState;
 use counterfoil_domain::policy::{Place, Rule};
-use counterfoil_domain::text::shorten;
 use counterfoil_domain::view::{CaseView, WriteView};
 use counterfoil_domain::writes::{WriteKind, WriteState};
-use counterfoil_domain::{CaseId, Code, Result, WriteId};
+use counterfoil_facts::text::shorten;
+use counterfoil_facts::{CaseId, Code, Result, WriteId};
 
 use crate::input::approval;
 use crate::many::{follow, report};

@@ -1,11 +1,11 @@
 use clap::Subcommand;
 use counterfoil_desk::{CaseQuery, Progress, Refusal, Session};
 use counterfoil_domain::case::{CaseState, Target};
-use counterfoil_domain::evidence::CardSearch;
-use counterfoil_domain::money::{Currency, Money};
 use counterfoil_domain::run::Driver;
 use counterfoil_domain::view::CaseView;
-use counterfoil_domain::{CaseId, PaymentId, Result};
+use counterfoil_facts::money::{Currency, Money};
+use counterfoil_facts::payments::CardSearch;
+use counterfoil_facts::{CaseId, PaymentId, Result};
 use futures_util::stream::{self, StreamExt};
 use jiff::civil::Date;
 

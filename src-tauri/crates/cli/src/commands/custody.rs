@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use counterfoil_desk::{Backup, Erasure};
 use counterfoil_domain::workspace::WorkspaceKind;
-use counterfoil_domain::{CaseId, Code, Result};
+use counterfoil_facts::{CaseId, Code, Result};
 use serde_json::json;
 
 use crate::invocation::Invocation;

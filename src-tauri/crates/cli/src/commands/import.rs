@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use counterfoil_desk::{Job, Session};
-use counterfoil_domain::Result;
+use counterfoil_facts::Result;
 use counterfoil_intake::{Columns, DateOrder, DecimalMark, ImportChoices, Skipped};
 use counterfoil_practice::ledger::Ledger;
 

@@ -18,7 +18,7 @@ mod write;
 use std::path::PathBuf;
 
 use clap::{CommandFactory, Subcommand};
-use counterfoil_domain::Result;
+use counterfoil_facts::Result;
 
 use crate::invocation::Invocation;
 use crate::output::Output;

@@ -1,6 +1,6 @@
 use clap::Subcommand;
-use counterfoil_domain::Result;
 use counterfoil_domain::workspace::{Role, Term, WorkspaceKind};
+use counterfoil_facts::Result;
 use jiff::civil::Date;
 
 use crate::input::{new_passphrase, one_of};

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::Subcommand;
 use counterfoil_desk::Session;
 use counterfoil_domain::case::{AfterRelease, ReleaseOrder};
-use counterfoil_domain::{CaseId, Code, Result, reply};
+use counterfoil_facts::{CaseId, Code, Result};
 
 use super::bulk;
 use crate::input::{self, one_of, text_file};
@@ -64,13 +64,14 @@ pub enum Reply {
 impl Reply {
     pub async fn run(self, invocation: &Invocation) -> Result<Output> {
         let session = invocation.agent().await?;
-        let checked = |reply: reply::Reply| Output::new(&reply, render::verdict(&reply));
+        let checked =
+            |reply: counterfoil_reply::Reply| Output::new(&reply, render::verdict(&reply));
         match self {
             Self::Check { id, file } => {
                 Ok(checked(session.check_reply(&id, &text_file(&file)?).await?))
             }
             Self::Edit { id, file } => {
-                let text = counterfoil_domain::text::accept("reply", &text_file(&file)?)?;
+                let text = counterfoil_facts::text::accept("reply", &text_file(&file)?)?;
                 session.save_draft(&id, &text).await?;
                 Ok(checked(session.check_reply(&id, &text).await?))
             }
@@ -102,7 +103,7 @@ pub async fn release(
     id: &CaseId,
     mut order: ReleaseOrder,
     confirm_all: bool,
-) -> Result<reply::Reply> {
+) -> Result<counterfoil_reply::Reply> {
     let refusal = match session.release(id, order.clone()).await {
         Err(refusal) if refusal.code == Code::ReplyNeedsReview => refusal,
         outcome => return outcome,

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args, Subcommand};
 use counterfoil_desk::ExportOrder;
-use counterfoil_domain::{CaseId, Result};
+use counterfoil_facts::{CaseId, Result};
 use counterfoil_review::bundle::{self, Fingerprint, Opened, Reader, Refusal};
 use counterfoil_review::{Dates, Format, QueueFilter, Tally};
 use jiff::civil::Date;

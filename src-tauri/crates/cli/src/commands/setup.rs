@@ -2,9 +2,9 @@
 
 use clap::{Args, Subcommand};
 use counterfoil_desk::{Desk, Health};
-use counterfoil_domain::text::name_of;
 use counterfoil_domain::workspace::Provider;
-use counterfoil_domain::{Code, Result};
+use counterfoil_facts::text::name_of;
+use counterfoil_facts::{Code, Result};
 use serde_json::json;
 
 use crate::input::{self, one_of};

@@ -1,8 +1,8 @@
 use clap::Args;
 use counterfoil_desk::Job;
-use counterfoil_domain::money::Money;
-use counterfoil_domain::sweep::{self, Swept, Total};
-use counterfoil_domain::{CaseId, PaymentId, Result};
+use counterfoil_facts::money::Money;
+use counterfoil_facts::sweep::{self, Swept, Total};
+use counterfoil_facts::{CaseId, PaymentId, Result};
 use jiff::civil::Date;
 use serde::Serialize;
 

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use counterfoil_desk::{Desk, Session, TeamAddress};
-use counterfoil_domain::{Code, Result};
+use counterfoil_facts::{Code, Result};
 use serde_json::json;
 
 use crate::input;

@@ -4,7 +4,7 @@ use counterfoil_desk::{CaseFilter, CaseQuery, Session};
 use counterfoil_domain::case::{CaseState, ReleaseOrder};
 use counterfoil_domain::view::{CaseRow, CaseView, Voice, WriteView};
 use counterfoil_domain::writes::WriteState;
-use counterfoil_domain::{Code, Result};
+use counterfoil_facts::{Code, Result};
 
 use super::case::reconcile_first;
 use crate::input::{ask, confirm, interactive};

@@ -1,10 +1,10 @@
 use clap::{Args, Subcommand};
 use counterfoil_desk::{Reconciled, Session, WriteFilter};
-use counterfoil_domain::money::Money;
 use counterfoil_domain::policy::Wish;
 use counterfoil_domain::view::WriteView;
 use counterfoil_domain::writes::{Amendment, Payer, RefundReason, WriteState};
-use counterfoil_domain::{CaseId, Code, Error, PaymentId, RefundId, Result, WriteId};
+use counterfoil_facts::money::Money;
+use counterfoil_facts::{CaseId, Code, Error, PaymentId, RefundId, Result, WriteId};
 use serde_json::json;
 
 use super::case::reconcile_first;

@@ -1,14 +1,14 @@
 //! A case: its payments, its draft, its steps, and the command that takes it further.
 
 use counterfoil_domain::case::{CaseState, StopCause};
-use counterfoil_domain::evidence::Caution;
-use counterfoil_domain::findings::Strength;
-use counterfoil_domain::money::Money;
-use counterfoil_domain::reply::{Reply, Verdict};
 use counterfoil_domain::run::Driver;
-use counterfoil_domain::text::shorten;
 use counterfoil_domain::view::{CaseRow, CaseView, PaymentView, Step, SubscriptionView};
 use counterfoil_domain::writes::WriteState;
+use counterfoil_facts::findings::Strength;
+use counterfoil_facts::money::Money;
+use counterfoil_facts::payments::Caution;
+use counterfoil_facts::text::shorten;
+use counterfoil_reply::{Reply, Verdict};
 
 use super::{quoted, table, time, towards_approval, words, write};
 

@@ -6,9 +6,10 @@ mod write;
 
 use std::collections::BTreeMap;
 
+use counterfoil_facts::Time;
+use counterfoil_facts::text::name_of;
+
 pub use case::{case, payments, rows, standing, steps, verdict};
-use counterfoil_domain::Time;
-use counterfoil_domain::text::name_of;
 pub use write::{effect, towards_approval, write, writes};
 
 /// A JSON name as words: `awaiting approval`.

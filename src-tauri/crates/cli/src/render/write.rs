@@ -1,10 +1,10 @@
 //! A write, as an approver has to see it.
 
-use counterfoil_domain::money::Money;
 use counterfoil_domain::policy::Place;
-use counterfoil_domain::text::shorten;
 use counterfoil_domain::view::WriteView;
 use counterfoil_domain::writes::WriteKind;
+use counterfoil_facts::money::Money;
+use counterfoil_facts::text::shorten;
 
 use super::{quoted, table, words};
 

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use counterfoil_domain::workspace::{Actor, Duty, WorkspaceEvent, WorkspaceKind};
-use counterfoil_domain::{Code, PaymentId, Result};
+use counterfoil_facts::{Code, PaymentId, Result};
 use counterfoil_store::{Sqlite, Swap, WriteQuery};
 use tempfile::TempPath;
 

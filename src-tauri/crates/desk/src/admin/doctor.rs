@@ -1,9 +1,9 @@
 //! Checks that this desk can do its job, and names the remedy for whatever it cannot.
 
-use counterfoil_domain::evidence::ReadFailureKind;
 use counterfoil_domain::run::{Driver, DriverFailure};
 use counterfoil_domain::workspace::{Duty, Workspace, WorkspaceKind};
-use counterfoil_domain::{Code, Result, Time};
+use counterfoil_facts::payments::ReadFailureKind;
+use counterfoil_facts::{Code, Result, Time};
 use counterfoil_store::{CaseQuery, Viewer};
 use serde::Serialize;
 use ts_rs::TS;

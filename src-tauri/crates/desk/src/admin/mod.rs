@@ -7,20 +7,21 @@ mod erasure;
 pub(crate) mod sign_in;
 mod unfinished;
 
-pub use backup::Backup;
 use counterfoil_domain::workspace::{
     Duty, Provider, Role, Term, Workspace, WorkspaceEvent, WorkspaceKind,
 };
-use counterfoil_domain::{Code, Result};
+use counterfoil_facts::{Code, Result};
 use counterfoil_store::Credential;
-pub use doctor::{Check, Health};
-pub use erasure::Erasure;
 use secrecy::SecretString;
 use serde_json::{Map, Value};
 
 use crate::home::Local;
 use crate::providers::keys;
 use crate::{Desk, Session};
+
+pub use backup::Backup;
+pub use doctor::{Check, Health};
+pub use erasure::Erasure;
 
 impl Desk {
     /// Every setting, the workspace's and this desk's, by its dotted name.
@@ -135,7 +136,7 @@ impl Session {
     }
 }
 
-fn practice_has_no_stripe() -> counterfoil_domain::Error {
+fn practice_has_no_stripe() -> counterfoil_facts::Error {
     Code::WrongState.because(
         "A practice workspace always uses the practice ledger. For Stripe, make a live workspace.",
     )

@@ -5,7 +5,7 @@ use argon2::{Argon2, PasswordHash, PasswordHasher, PasswordVerifier};
 use counterfoil_domain::workspace::{
     Actor, Duty, Person, Workspace, WorkspaceEvent, WorkspaceKind,
 };
-use counterfoil_domain::{Code, Error, Name, Result, Time};
+use counterfoil_facts::{Code, Error, Name, Result, Time};
 use counterfoil_store::Credential;
 use secrecy::{ExposeSecret, SecretString};
 

@@ -1,6 +1,6 @@
 //! Work on the record itself that was cut short, and that a person has to finish.
 
-use counterfoil_domain::{CaseId, Result};
+use counterfoil_facts::{CaseId, Result};
 use counterfoil_store::Sqlite;
 
 use super::{Check, Health};

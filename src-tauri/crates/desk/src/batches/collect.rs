@@ -7,9 +7,9 @@ use std::time::Duration;
 use counterfoil_claude::Claude;
 use counterfoil_domain::batch::{Batch, BatchEvent, BatchView, Fate, Returned, Settled, Stage};
 use counterfoil_domain::case::Change;
-use counterfoil_domain::text::name_of;
 use counterfoil_domain::workspace::{Actor, Duty};
-use counterfoil_domain::{BatchId, CaseId, Code, Result, Time};
+use counterfoil_facts::text::name_of;
+use counterfoil_facts::{BatchId, CaseId, Code, Result, Time};
 use tokio::time::{sleep, timeout};
 
 use super::Held;

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use counterfoil_domain::batch::{Batch, BatchEvent, BatchView};
 use counterfoil_domain::journal::{Head, Stream};
-use counterfoil_domain::text::shorten;
 use counterfoil_domain::workspace::{Actor, Duty};
-use counterfoil_domain::{BatchId, Code, Result};
+use counterfoil_facts::text::shorten;
+use counterfoil_facts::{BatchId, Code, Result};
 use counterfoil_store::Lease;
 
 use crate::{Desk, Session, journal};

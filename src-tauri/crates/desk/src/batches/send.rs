@@ -8,7 +8,7 @@ use counterfoil_domain::case::Change;
 use counterfoil_domain::journal::{Head, Stream};
 use counterfoil_domain::run::{Offer, Setup};
 use counterfoil_domain::workspace::Duty;
-use counterfoil_domain::{BatchId, CaseId, Code, Result};
+use counterfoil_facts::{BatchId, CaseId, Code, Result};
 
 use super::Held;
 use crate::job::distinct;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use counterfoil_domain::view::WriteView;
 use counterfoil_domain::workspace::Duty;
 use counterfoil_domain::writes::{WriteRow, WriteState};
-use counterfoil_domain::{CaseId, Code, Result, WriteId};
+use counterfoil_facts::{CaseId, Code, Result, WriteId};
 use counterfoil_store::{Lease, WriteQuery};
 
 use crate::job::distinct;

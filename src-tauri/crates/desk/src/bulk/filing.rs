@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use counterfoil_domain::text::inert_cell;
-use counterfoil_domain::{CaseId, Code, Result, Time};
+use counterfoil_facts::text::inert_cell;
+use counterfoil_facts::{CaseId, Code, Result, Time};
 
 use super::FiledReply;
 use crate::files::{self, Partial, io_error};

@@ -5,21 +5,23 @@ mod filing;
 mod release;
 mod tables;
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use counterfoil_domain::case::{CaseState, StopCause};
-use counterfoil_domain::evidence::Completeness;
 use counterfoil_domain::view::{CaseRow, CaseView};
 use counterfoil_domain::workspace::Duty;
-use counterfoil_domain::{CaseId, Code, Result};
+use counterfoil_facts::evidence::Completeness;
+use counterfoil_facts::{CaseId, Code, Result};
 use counterfoil_store::{CaseFilter, CaseQuery};
+
+use crate::job::distinct;
+use crate::{Job, Session};
+
 pub use filing::ReplyFile;
 pub use release::{FiledReply, FilingView, ShownReply};
 pub(crate) use tables::Tables;
 pub use tables::WaitingWrite;
-
-use crate::job::distinct;
-use crate::{Job, Session};
 
 /// This many in a row is an outage, and going on would only spoil the whole backlog.
 const FAILURES_IN_A_ROW: usize = 8;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use counterfoil_domain::case::Released;
 use counterfoil_domain::workspace::Duty;
-use counterfoil_domain::{CaseId, Code, Email, Result, Time};
+use counterfoil_facts::{CaseId, Code, Email, Result, Time};
 use counterfoil_store::Lease;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;

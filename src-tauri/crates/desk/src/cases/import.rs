@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use counterfoil_domain::case::Letter;
 use counterfoil_domain::view::CaseRow;
 use counterfoil_domain::workspace::Duty;
-use counterfoil_domain::{CaseId, Code, Result};
+use counterfoil_facts::{CaseId, Code, Result};
 use counterfoil_intake::{Found, ImportChoices, Messages, Skipped, messages_in};
 use counterfoil_store::{CaseFilter, CaseQuery};
 use serde::Serialize;

@@ -5,17 +5,18 @@ mod pasted;
 mod replies;
 
 use counterfoil_domain::case::Target;
-use counterfoil_domain::evidence::{Began, CardSearch, ReadFailure};
 use counterfoil_domain::journal::{Head, Record, Stream};
 use counterfoil_domain::run::Driver;
 use counterfoil_domain::view::{self, CaseRow, CaseView, PaymentView, Step};
 use counterfoil_domain::workspace::Duty;
-use counterfoil_domain::{CaseId, Code, Email, PaymentId, Result};
+use counterfoil_facts::payments::{Began, CardSearch, ReadFailure};
+use counterfoil_facts::{CaseId, Code, Email, PaymentId, Result};
 use counterfoil_store::{CaseQuery, Counts, Viewer};
-pub use import::CaseImport;
 use serde_json::{Value, json};
 
 use crate::Session;
+
+pub use import::CaseImport;
 
 const LONGEST_SEARCH: usize = 300;
 

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use counterfoil_domain::case::{Envelope, Letter};
-use counterfoil_domain::text::accept;
 use counterfoil_domain::view::CaseView;
 use counterfoil_domain::workspace::Duty;
-use counterfoil_domain::{CaseId, Code, Email, Result};
+use counterfoil_facts::text::accept;
+use counterfoil_facts::{CaseId, Code, Email, Result};
 use counterfoil_intake::{pasted_letter, pasted_sender};
 
 use crate::Session;

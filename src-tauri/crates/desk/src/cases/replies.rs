@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use counterfoil_domain::case::ReleaseOrder;
-use counterfoil_domain::reply::Reply;
 use counterfoil_domain::workspace::Duty;
-use counterfoil_domain::{CaseId, Code, Result};
+use counterfoil_facts::{CaseId, Code, Result};
+use counterfoil_reply::Reply;
 use mail_builder::MessageBuilder;
 use mail_builder::headers::raw::Raw;
 

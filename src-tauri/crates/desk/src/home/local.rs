@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use counterfoil_domain::workspace::{PROXY_SETTING, provider_url, proxy_url, whole_number};
-use counterfoil_domain::{Code, DeskId, Result};
+use counterfoil_facts::{Code, DeskId, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use url::Url;

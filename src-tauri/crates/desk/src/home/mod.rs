@@ -6,11 +6,12 @@ mod scratch;
 use std::fs::DirBuilder;
 use std::path::{Path, PathBuf};
 
-use counterfoil_domain::{Code, Error, Result, Time};
-pub(crate) use local::Local;
-pub(crate) use scratch::{Scratch, sweep};
+use counterfoil_facts::{Code, Error, Result, Time};
 
 use crate::files::io_error;
+
+pub(crate) use local::Local;
+pub(crate) use scratch::{Scratch, sweep};
 
 /// The folder that was asked for, or the platform's. It holds a workspace itself, or a practice
 /// workspace in `practice/`, or both.

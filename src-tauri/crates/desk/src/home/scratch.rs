@@ -6,8 +6,8 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use counterfoil_domain::Result;
-use counterfoil_domain::text::json;
+use counterfoil_facts::Result;
+use counterfoil_facts::text::json;
 
 use crate::files::{io_error, sync_name};
 

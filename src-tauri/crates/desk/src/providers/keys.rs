@@ -2,10 +2,10 @@
 
 use std::time::Instant;
 
-use counterfoil_domain::text::name_of;
-use counterfoil_domain::time::HOUR;
 use counterfoil_domain::workspace::{Provider, WorkspaceKind};
-use counterfoil_domain::{Code, Error, Result};
+use counterfoil_facts::text::name_of;
+use counterfoil_facts::time::HOUR;
+use counterfoil_facts::{Code, Error, Result};
 use keyring::Entry;
 use secrecy::{ExposeSecret, SecretString};
 use serde::Serialize;

@@ -9,10 +9,8 @@ use std::time::{Duration, Instant};
 use counterfoil_claude::{Claude, Route};
 use counterfoil_domain::run::{Driver, DriverFailureKind};
 use counterfoil_domain::workspace::{Duty, Provider, WorkspaceKind};
-use counterfoil_domain::{Code, Result};
+use counterfoil_facts::{Code, Result};
 use counterfoil_stripe::Stripe;
-pub use keys::{KeySource, KeyStatus};
-pub use mode::Mode;
 use parking_lot::Mutex;
 use secrecy::SecretString;
 use serde::Serialize;
@@ -21,6 +19,9 @@ use url::Url;
 
 use crate::home::Local;
 use crate::{Desk, Session};
+
+pub use keys::{KeySource, KeyStatus};
+pub use mode::Mode;
 
 /// What moves when a key or an address changes: the workspace's stream, or in a team the desk's file.
 type Basis = (u64, Option<Local>);

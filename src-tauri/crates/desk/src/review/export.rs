@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use counterfoil_domain::workspace::Duty;
-use counterfoil_domain::{CaseId, Code, Result};
+use counterfoil_facts::{CaseId, Code, Result};
 use counterfoil_review::bundle::{Fingerprint, Header, Signer, Writer};
 use counterfoil_review::{CaseJournal, Dates, Format, Sheet};
 use secrecy::{ExposeSecret, SecretString};

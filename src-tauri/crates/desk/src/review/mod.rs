@@ -6,14 +6,15 @@ use counterfoil_domain::journal::{Head, Record, Stream};
 use counterfoil_domain::replay::History;
 use counterfoil_domain::review::Summary;
 use counterfoil_domain::workspace::Duty;
-use counterfoil_domain::{CaseId, Result};
+use counterfoil_facts::{CaseId, Result};
 use counterfoil_review::{
     CaseJournal, Dates, Queue, QueueFilter, QueueRow, Report, Standing, Tally, Transcript,
 };
 use counterfoil_store::{CaseFilter, CaseQuery, Summarised, SummaryQuery};
-pub use export::{ExportOrder, Exported};
 
 use crate::{Desk, Session};
+
+pub use export::{ExportOrder, Exported};
 
 const SUMMARIES_PER_PAGE: u32 = 1_000;
 

@@ -4,15 +4,16 @@ mod pile;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use counterfoil_domain::sweep::{Sweep, Swept};
-use counterfoil_domain::time::DAY;
 use counterfoil_domain::workspace::Duty;
-use counterfoil_domain::{CaseId, Code, PaymentId, Result};
+use counterfoil_facts::sweep::{Sweep, Swept};
+use counterfoil_facts::time::DAY;
+use counterfoil_facts::{CaseId, Code, PaymentId, Result};
 use counterfoil_store::CaseQuery;
 use jiff::civil::Date;
-pub use pile::{LookAlikes, Pile};
 
 use crate::{Job, Session};
+
+pub use pile::{LookAlikes, Pile};
 
 const MOST_PAYMENTS: u64 = 5_000_000;
 

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, BufWriter, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use counterfoil_domain::sweep::{Listed, Owner, Sieve};
-use counterfoil_domain::{Code, Error, Result};
+use counterfoil_facts::sweep::{Listed, Owner, Sieve};
+use counterfoil_facts::{Code, Error, Result};
 
 /// Its file has no name, and is gone when the process is.
 pub struct Pile {

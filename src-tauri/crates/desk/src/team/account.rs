@@ -2,7 +2,7 @@
 
 use counterfoil_domain::journal::Document;
 use counterfoil_domain::workspace::{Account, Duty, Workspace};
-use counterfoil_domain::{Code, Result};
+use counterfoil_facts::{Code, Result};
 use counterfoil_stripe::Stripe;
 use secrecy::{ExposeSecret, SecretString};
 
@@ -14,7 +14,7 @@ const CHECKED_FILE: &str = "account.toml";
 
 #[derive(PartialEq, serde::Serialize, serde::Deserialize)]
 struct Checked {
-    digest: counterfoil_domain::Digest,
+    digest: counterfoil_facts::Digest,
 }
 
 impl Desk {
@@ -52,7 +52,7 @@ impl Desk {
     }
 }
 
-fn wrong_account(account: &Account) -> counterfoil_domain::Error {
+fn wrong_account(account: &Account) -> counterfoil_facts::Error {
     Code::WrongAccount.because(format!(
         "This desk's Stripe key belongs to another account or mode. The team works on {}. Use a key \
          of that one, or have an admin change the team's account, in Settings or with \

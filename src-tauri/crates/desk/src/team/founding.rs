@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use counterfoil_domain::workspace::{Duty, WorkspaceKind};
-use counterfoil_domain::{Code, Name, Result};
+use counterfoil_facts::{Code, Name, Result};
 use counterfoil_store::{Founding, Login, Postgres, Server, Sqlite, Store};
 use secrecy::SecretString;
 

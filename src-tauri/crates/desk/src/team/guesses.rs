@@ -7,7 +7,7 @@ use std::path::Path;
 
 use counterfoil_domain::journal::Document;
 use counterfoil_domain::workspace::may_try_passphrase;
-use counterfoil_domain::{Code, Digest, Result, Time};
+use counterfoil_facts::{Code, Digest, Result, Time};
 use serde::{Deserialize, Serialize};
 
 use crate::files::{self, io_error};

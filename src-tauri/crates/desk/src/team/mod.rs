@@ -9,9 +9,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use counterfoil_domain::journal::Stream;
-use counterfoil_domain::text::name_of;
 use counterfoil_domain::workspace::{Account, Actor, Duty, WorkspaceKind};
-use counterfoil_domain::{CaseId, Code, Error, Name, Result};
+use counterfoil_facts::text::name_of;
+use counterfoil_facts::{CaseId, Code, Error, Name, Result};
 use counterfoil_store::{Login, Postgres, Server, Sqlite, Store, Upgraded};
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};

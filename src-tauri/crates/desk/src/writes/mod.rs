@@ -8,17 +8,18 @@ use std::time::Duration;
 
 use counterfoil_domain::case::Change;
 use counterfoil_domain::policy::Wish;
-use counterfoil_domain::text::shorten;
 use counterfoil_domain::view::WriteView;
 use counterfoil_domain::workspace::Duty;
 use counterfoil_domain::writes::{Amendment, Write, WriteRow, WriteState};
-use counterfoil_domain::{CaseId, Code, RefundId, Result, WriteId};
+use counterfoil_facts::text::shorten;
+use counterfoil_facts::{CaseId, Code, RefundId, Result, WriteId};
 use counterfoil_store::WriteQuery;
-pub use reconciler::Reconciled;
 use serde::Deserialize;
 use ts_rs::TS;
 
 use crate::Session;
+
+pub use reconciler::Reconciled;
 
 /// How long an approval waits for whoever else has already begun to send its write.
 pub(crate) const WAIT_FOR_SENDER: Duration = Duration::from_secs(60);

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use counterfoil_domain::case::Case;
 use counterfoil_domain::journal::Document;
 use counterfoil_domain::writes::{Write, WriteRow};
-use counterfoil_domain::{CaseId, Code, Digest, Result, Time, WriteId};
+use counterfoil_facts::{CaseId, Code, Digest, Result, Time, WriteId};
 use counterfoil_store::WriteQuery;
 use serde::{Deserialize, Serialize};
 

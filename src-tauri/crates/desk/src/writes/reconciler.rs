@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use counterfoil_domain::text::name_of;
 use counterfoil_domain::view::WriteView;
 use counterfoil_domain::workspace::Duty;
 use counterfoil_domain::writes::{LONGEST_PAUSE, Write, WriteRow, WriteState};
-use counterfoil_domain::{Code, Error, Result, Time};
+use counterfoil_facts::text::name_of;
+use counterfoil_facts::{Code, Error, Result, Time};
 use counterfoil_store::WriteQuery;
 use futures_util::stream::{self, StreamExt};
 use serde::Serialize;

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use counterfoil_domain::evidence::{ReadFailure, ReadFailureKind};
-use counterfoil_domain::text::name_of;
 use counterfoil_domain::workspace::Actor;
 use counterfoil_domain::writes::{Pursuit, SendOutcome, Sent, Write};
-use counterfoil_domain::{CaseId, Code, Error, Result, WriteId};
+use counterfoil_facts::payments::{ReadFailure, ReadFailureKind};
+use counterfoil_facts::text::name_of;
+use counterfoil_facts::{CaseId, Code, Error, Result, WriteId};
 use tokio::time::sleep;
 use tracing::Instrument;
 

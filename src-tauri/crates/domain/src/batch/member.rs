@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use counterfoil_facts::{BatchId, Code, Result, Time};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -9,7 +10,6 @@ use crate::case::{Case, Change, Event, Phase};
 use crate::run::{Driver, Effect, Epoch, Offer, Turn, Usage};
 use crate::workspace::Duty;
 use crate::writes::WriteStep;
-use crate::{BatchId, Code, Result, Time};
 
 /// What became of one case's request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]

@@ -8,14 +8,15 @@ mod view;
 
 use std::time::Duration;
 
-pub(crate) use member::Stays;
-pub use member::{Fate, Returned};
+use counterfoil_facts::time::{HOUR, MINUTE};
+use counterfoil_facts::{BatchId, CaseId, DeskId, Name, Time};
 use serde::{Deserialize, Serialize};
-pub use view::{BatchCase, BatchState, BatchView};
 
 use crate::journal::Entry;
-use crate::time::{HOUR, MINUTE};
-use crate::{BatchId, CaseId, DeskId, Name, Time};
+
+pub(crate) use member::Stays;
+pub use member::{Fate, Returned};
+pub use view::{BatchCase, BatchState, BatchView};
 
 /// Far inside the provider's limits of 100,000 requests and 256 MB.
 pub const MOST_CASES: usize = 1_000;

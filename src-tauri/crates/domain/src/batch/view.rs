@@ -1,10 +1,10 @@
 //! A batch as people and scripts see it.
 
+use counterfoil_facts::{BatchId, CaseId, Name, Time};
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::{Batch, Fate, Stage};
-use crate::{BatchId, CaseId, Name, Time};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct BatchView {

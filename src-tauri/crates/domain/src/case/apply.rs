@@ -1,13 +1,15 @@
 //! How each event changes a case. Nothing is decided here, so old journals mean what they meant.
 
+use counterfoil_facts::evidence::{Evidence, Provenance};
+use counterfoil_facts::payments::{Began, PaymentStatus, Refund, Source};
+use counterfoil_facts::{PaymentId, Time, WriteId};
+
 use super::outdated::Outdated;
 use super::{AfterRelease, Case, Draft, Event, Footing, Phase, Released};
-use crate::evidence::{Began, Evidence, PaymentStatus, Provenance, Refund, Source};
 use crate::journal::Entry;
 use crate::run::Outcome;
 use crate::run::brief::News;
 use crate::writes::{Occasion, Withdrawal, Write, WriteState, WriteStep};
-use crate::{PaymentId, Time, WriteId};
 
 impl Case {
     pub fn apply(&mut self, entry: &Entry<Event>) {

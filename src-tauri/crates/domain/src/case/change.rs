@@ -1,12 +1,12 @@
 //! One decision about a case: the state and the facts go in, and new events come out.
 
+use counterfoil_facts::{DeskId, Digest, Name, Result, Time, WriteId, digest};
 use serde::{Deserialize, Serialize};
 
 use super::{Case, Event};
-use crate::journal::{self, Entry};
+use crate::journal::Entry;
 use crate::workspace::{Actor, Budget, Duty, Policy, Settings, Workspace};
 use crate::writes::WriteRow;
-use crate::{DeskId, Digest, Name, Result, Time, WriteId};
 
 /// Raised whenever the loop, the policy, the findings or the reply check would decide differently.
 pub(crate) const RULES_VERSION: u32 = 4;
@@ -122,6 +122,6 @@ impl<'a> Change<'a> {
             return id.clone();
         }
         let (entropy, count) = (self.cx.entropy.to_string(), self.case.writes.len().to_string());
-        format!("wr_{}", &journal::digest(&[&entropy, &count])[..20]).into()
+        format!("wr_{}", &digest(&[&entropy, &count])[..20]).into()
     }
 }

@@ -1,9 +1,10 @@
 //! Erasing a customer's personal data, and what a restore from backup does to a case.
 
+use counterfoil_facts::{Code, Result, Time};
+
 use super::{Case, Change, Event, Phase};
 use crate::workspace::Duty;
 use crate::writes::Withdrawal;
-use crate::{Code, Result, Time};
 
 impl Case {
     pub fn is_erased(&self) -> bool {

@@ -1,13 +1,13 @@
 //! Everything that can happen to a case. This is a stored format: add to it, and change nothing.
 
+use counterfoil_facts::payments::{Coverage, Payment, ReadFailure, Source, Suggestion};
+use counterfoil_facts::{BatchId, CallId, Digest, Email, Name, PaymentId, Time, WriteId};
 use serde::{Deserialize, Serialize};
 
 use super::{Envelope, Link, Release, SourceKey, Stop, Target};
 use crate::batch::Fate;
-use crate::evidence::{Coverage, Payment, ReadFailure, Source, Suggestion};
 use crate::run::{Answer, Cause, Discard, Driver, DriverFailure, Gate, ToolResult, Turn, Usage};
 use crate::writes::{Proposal, WriteRow, WriteStep};
-use crate::{BatchId, CallId, Digest, Email, Name, PaymentId, Time, WriteId};
 
 /// `ms` is the time that an event charges to the budget.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

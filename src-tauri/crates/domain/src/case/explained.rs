@@ -1,9 +1,10 @@
 //! Whether the customer's question has been explained. The host decides that, whichever driver
 //! answers.
 
+use counterfoil_facts::payments::{Suggestion, SuggestionReason};
+use counterfoil_facts::question::Unexplained;
+
 use super::{Case, Phase};
-use crate::evidence::{Suggestion, SuggestionReason};
-use crate::question::Unexplained;
 use crate::run::Outcome;
 use crate::writes::WriteState;
 

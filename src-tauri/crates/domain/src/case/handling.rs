@@ -1,11 +1,12 @@
 //! What people do to a case, apart from its writes, links and replies.
 
+use counterfoil_facts::text::accept;
+use counterfoil_facts::{Code, Email, Result};
+
 use super::{Change, Event, Phase, StopCause};
 use crate::run::Driver;
-use crate::text::accept;
 use crate::workspace::Duty;
 use crate::writes::Withdrawal;
-use crate::{Code, Email, Result};
 
 impl Change<'_> {
     /// The first change of a new case.

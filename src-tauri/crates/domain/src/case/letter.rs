@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use counterfoil_facts::text::mask_cards;
+use counterfoil_facts::{CaseId, Code, Email, Result, Time, digest};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::origin::keyed;
 use super::{Case, Change, Event};
-use crate::journal::digest;
-use crate::text::mask_cards;
-use crate::{CaseId, Code, Email, Result, Time};
 
 const OWN_DOMAIN: &str = "@counterfoil.invalid";
 

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use counterfoil_facts::payments::{Payment, Scope};
+use counterfoil_facts::text::accept;
+use counterfoil_facts::{Code, CustomerId, Email, PaymentId, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Case, Change, Event};
-use crate::evidence::{Payment, Scope};
-use crate::text::accept;
 use crate::workspace::Duty;
-use crate::{Code, CustomerId, Email, PaymentId, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -166,7 +166,7 @@ impl Change<'_> {
     pub fn rule_out(&mut self, payment: &PaymentId) -> Result<()> {
         self.require(Duty::Work)?;
         if !self.case.suggestions().any(|suggestion| suggestion.payment == *payment) {
-            let payment = crate::text::shorten(payment.as_str(), 64);
+            let payment = counterfoil_facts::text::shorten(payment.as_str(), 64);
             return Err(
                 Code::NotFound.because(format!("{payment} is not suggested for this case."))
             );

@@ -15,6 +15,19 @@ mod readdress;
 mod release;
 mod stop;
 
+use counterfoil_facts::evidence::Evidence;
+use counterfoil_facts::payments::{Began, Suggestion};
+use counterfoil_facts::question::Question;
+use counterfoil_facts::{CaseId, Code, Email, Name, PaymentId, Result, Time, WriteId};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use self::outdated::{Facts, Outdated};
+use crate::batch::Stays;
+use crate::review::Past;
+use crate::run::{Answer, Run};
+use crate::writes::Write;
+
 pub use change::{Change, Context, Terms};
 pub(crate) use change::{Footing, RULES_VERSION};
 pub use event::Event;
@@ -22,18 +35,7 @@ pub use letter::{Attachment, Envelope, Letter, Threading, Via, ViaKind};
 pub use links::{Link, Target};
 pub use origin::{Origin, SourceKey};
 pub use release::{AfterRelease, Draft, Release, ReleaseOrder, Released};
-use serde::{Deserialize, Serialize};
 pub use stop::{Stop, StopCause};
-use ts_rs::TS;
-
-use self::outdated::{Facts, Outdated};
-use crate::batch::Stays;
-use crate::evidence::{Began, Evidence, Suggestion};
-use crate::question::Question;
-use crate::review::Past;
-use crate::run::{Answer, Run};
-use crate::writes::Write;
-use crate::{CaseId, Code, Email, Name, PaymentId, Result, Time, WriteId};
 
 #[derive(Clone, Debug)]
 pub struct Case {

@@ -1,9 +1,10 @@
 //! Takes a read of the provider into the evidence.
 
+use counterfoil_facts::Time;
+use counterfoil_facts::payments::{Began, Billing, Payment, ReadFailure, Reading, Source};
+use counterfoil_facts::text::{mask_cards, shorten};
+
 use super::{Case, Change, Event};
-use crate::Time;
-use crate::evidence::{Began, Billing, Payment, ReadFailure, Reading, Source};
-use crate::text::{mask_cards, shorten};
 
 const LONGEST_FREE_TEXT: usize = 300;
 

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use counterfoil_facts::evidence::Completeness;
+use counterfoil_facts::payments::Period;
+use counterfoil_facts::sweep::Swept;
+use counterfoil_facts::{Email, Result, Time};
 use serde::{Deserialize, Serialize};
 
 use super::{Case, CaseState, Change, Envelope, Event, Target};
-use crate::evidence::{Completeness, Period};
-use crate::sweep::Swept;
 use crate::workspace::Duty;
-use crate::{Email, Result, Time};
 
 /// The most payments that a sweep binds to a case by id. Each costs two requests a lookup.
 const MOST_BOUND: usize = 100;

@@ -1,9 +1,11 @@
 //! An answer holds only while the facts that it was given on do.
 
+use counterfoil_facts::PaymentId;
+use counterfoil_facts::evidence::Completeness;
+use counterfoil_facts::findings::{FindingKind, Strength};
+use counterfoil_facts::payments::GapKind;
+
 use super::{Case, Change, Event, Phase, StopCause};
-use crate::PaymentId;
-use crate::evidence::{Completeness, GapKind};
-use crate::findings::{FindingKind, Strength};
 use crate::run::Outcome;
 use crate::writes::{Standing, WriteState};
 

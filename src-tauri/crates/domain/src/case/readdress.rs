@@ -1,10 +1,11 @@
 //! Correcting whom a case is about.
 
+use counterfoil_facts::text::accept;
+use counterfoil_facts::{Code, Email, Result};
+
 use super::{Change, Event};
-use crate::text::accept;
 use crate::workspace::Duty;
 use crate::writes::{Withdrawal, WriteState};
-use crate::{Code, Email, Result};
 
 impl Change<'_> {
     /// Drops all that was found or drafted under the wrong address. The customer's words stay.

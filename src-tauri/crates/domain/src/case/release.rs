@@ -1,15 +1,16 @@
 //! Drafts, and the last check before a reply goes to the customer.
 
+use counterfoil_facts::evidence::Completeness;
+use counterfoil_facts::payments::Began;
+use counterfoil_facts::text::mask_cards;
+use counterfoil_facts::{Code, Email, Name, Result, Time};
+use counterfoil_reply::{Grounds, Problem, Reply, Verdict};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Case, Change, Event, Phase};
-use crate::evidence::{Began, Completeness};
-use crate::reply::{self, Grounds, Reply, Verdict};
 use crate::run::Outcome;
-use crate::text::mask_cards;
 use crate::workspace::Duty;
-use crate::{Code, Email, Name, Result, Time};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Draft {
@@ -101,7 +102,9 @@ impl Case {
         let open = self.writes.iter().filter(|write| write.state.is_open());
         let requested: Vec<_> = open.map(|write| write.payment().clone()).collect();
         let (in_doubt, requested) = (&in_doubt[..], &requested[..]);
-        reply::check(text, &Grounds { payments, completeness, stale, in_doubt, requested, now })
+        let findings = self.evidence.findings();
+        let grounds = Grounds { payments, findings, completeness, stale, in_doubt, requested, now };
+        counterfoil_reply::check(text, &grounds)
     }
 
     fn is_stale_since(&self, began: Began) -> bool {
@@ -146,10 +149,10 @@ impl Change<'_> {
     /// An empty text discards the draft.
     pub fn save_draft(&mut self, text: &str) -> Result<()> {
         self.require(Duty::Work)?;
-        if text.chars().nth(reply::MAX_CHARS).is_some() {
+        if text.chars().nth(counterfoil_reply::MAX_CHARS).is_some() {
             return Err(Code::TooLarge.because(format!(
                 "The reply is longer than the limit of {} characters.",
-                reply::MAX_CHARS
+                counterfoil_reply::MAX_CHARS
             )));
         }
         let text = if text.trim().is_empty() { String::new() } else { mask_cards(text) };
@@ -166,7 +169,7 @@ impl Change<'_> {
         let to = self.case.recipient()?.clone();
         let stale = self.case.is_stale_since(began);
         let reply = self.case.check_reply_as(&text, stale, self.cx.now);
-        let list = |problems: Vec<&reply::Problem>| -> String {
+        let list = |problems: Vec<&Problem>| -> String {
             problems.iter().map(|it| format!("\n- {:?}: {}", it.sentence, it.message)).collect()
         };
         if reply.verdict == Verdict::Block {

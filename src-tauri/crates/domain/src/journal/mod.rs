@@ -2,14 +2,15 @@
 
 mod parts;
 
-pub(crate) use parts::take_words;
+use counterfoil_facts::digest;
+use counterfoil_facts::{BatchId, CaseId, Code, Digest, Error, Result, Time};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use sha2::{Digest as _, Sha256};
 
 use crate::workspace::Actor;
-use crate::{BatchId, CaseId, Code, Digest, Error, Result, Time};
+
+pub(crate) use parts::take_words;
 
 /// The version of the event format that this build writes, and the newest that it reads.
 pub const FORMAT: u32 = 2;
@@ -77,16 +78,6 @@ impl Part {
     }
 }
 
-/// SHA-256 over each field's length, as eight big-endian bytes, and then its bytes.
-pub(crate) fn digest(fields: &[&str]) -> String {
-    let mut hasher = Sha256::new();
-    for field in fields {
-        hasher.update((field.len() as u64).to_be_bytes());
-        hasher.update(field);
-    }
-    hex::encode(hasher.finalize())
-}
-
 /// JSON that many events refer to, stored once under its digest.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Document {
@@ -96,7 +87,7 @@ pub struct Document {
 
 impl Document {
     pub fn of(value: &impl Serialize) -> Self {
-        Self::from_json(crate::text::json(value))
+        Self::from_json(counterfoil_facts::text::json(value))
     }
 
     pub fn from_json(json: String) -> Self {

@@ -1,8 +1,9 @@
 //! What a reply asks the customer. Nothing is asked for that they have already given.
 
+use counterfoil_facts::findings::{Finding, FindingKind, Strength};
+
+use super::conclusion::Conclusion;
 use super::memory::Memory;
-use super::rules::Conclusion;
-use crate::findings::{Finding, FindingKind, Strength};
 
 pub(super) fn questions(
     memory: &Memory,

@@ -1,12 +1,12 @@
 //! One payment, put into sentences for the customer. Each sentence makes one claim.
 
+use counterfoil_facts::Time;
+use counterfoil_facts::payments::{Caution, PaymentStatus, RefundCode, RefundStatus};
+use counterfoil_facts::text::name_of;
 use jiff::civil::Date;
 
-use crate::Time;
-use crate::evidence::{Caution, PaymentStatus, Refund, RefundStatus};
 use crate::run::Claim;
 use crate::run::brief::{PartialCapture, PaymentBrief, RefundBrief};
-use crate::text::name_of;
 use crate::workspace::Wording;
 
 /// The payment's state, then that of each refund.
@@ -91,7 +91,7 @@ fn told(payment: &PaymentBrief) -> impl Iterator<Item = &RefundBrief> {
 
 /// An export gives a refund's amount, and neither its id nor how far it has come.
 pub(super) fn is_from_export(refund: &RefundBrief) -> bool {
-    refund.reason_code.as_deref() == Some(Refund::FROM_EXPORT)
+    refund.reason_code == Some(RefundCode::FromExport)
 }
 
 fn describe_refund(refund: &RefundBrief, today: Date) -> Option<String> {

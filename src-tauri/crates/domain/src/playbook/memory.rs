@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use counterfoil_facts::findings::Finding;
+use counterfoil_facts::question::{Question, Unexplained};
+use counterfoil_facts::{Code, PaymentId};
 use jiff::civil::Date;
 
-use crate::findings::Finding;
-use crate::question::{Question, Unexplained};
 use crate::run::brief::{
     Brief, KnownSoFar, LookupBrief, News, PaymentBrief, ToolReport, WriteBrief,
 };
 use crate::run::{Message, Tool, ToolCall, ToolResult};
 use crate::writes::{WriteKind, WriteState};
-use crate::{Code, PaymentId};
 
 #[derive(Default)]
 pub(super) struct Memory {

@@ -1,16 +1,19 @@
 //! The rule-based driver. Like Claude, it sees only the conversation.
 
 mod asks;
+mod conclusion;
 mod facts;
 mod memory;
 mod notes;
 mod reply;
 mod rules;
 
+use counterfoil_facts::text::json;
+
+use self::conclusion::Conclusion;
 use self::memory::Memory;
-use self::rules::{Conclusion, Step};
+use self::rules::Step;
 use crate::run::{Answer, Block, Message, StopReason, Tool, ToolCall, Turn, Usage};
-use crate::text::json;
 use crate::workspace::Wording;
 
 /// The next turn of a conversation. The same history always gives the same turn.

@@ -1,11 +1,12 @@
 //! What the playbook tells the agent: explanations, summaries and open questions.
 
+use counterfoil_facts::findings::{Finding, FindingKind, Pattern, Strength};
+use counterfoil_facts::money::Money;
+use counterfoil_facts::text::name_of;
+
+use super::conclusion::{Cause, Conclusion};
 use super::memory::Memory;
-use super::rules::{Cause, Conclusion};
-use crate::findings::{Finding, FindingKind, Pattern, Strength};
-use crate::money::Money;
 use crate::run::brief::WriteBrief;
-use crate::text::name_of;
 use crate::writes::{WriteKind, WriteState};
 
 /// Why a write is proposed, for the person who approves it.

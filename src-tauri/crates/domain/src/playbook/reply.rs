@@ -1,11 +1,12 @@
 //! The reply to the customer: the answer, the payments behind it, and what happens next.
 
+use counterfoil_facts::findings::{Finding, FindingKind, Pattern, Strength};
+use counterfoil_facts::payments::PaymentStatus;
+use counterfoil_facts::question::Unexplained;
+
+use super::conclusion::{Cause, Conclusion};
 use super::memory::Memory;
-use super::rules::{Cause, Conclusion};
 use super::{asks, facts};
-use crate::evidence::PaymentStatus;
-use crate::findings::{Finding, FindingKind, Pattern, Strength};
-use crate::question::Unexplained;
 use crate::run::Claim;
 use crate::run::brief::PaymentBrief;
 use crate::workspace::Wording;

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use counterfoil_facts::PaymentId;
+use counterfoil_facts::findings::{Finding, FindingKind, Pattern, Strength};
+use counterfoil_facts::payments::{Caution, PaymentStatus, RefundStatus};
 use jiff::ToSpan;
 
+use super::conclusion::{Cause, Conclusion};
 use super::memory::Memory;
 use super::{asks, notes};
-use crate::PaymentId;
-use crate::evidence::{Caution, PaymentStatus, RefundStatus};
-use crate::findings::{Finding, FindingKind, Pattern, Strength};
+use crate::run::Tool;
 use crate::run::brief::{LookupBrief, WriteBrief};
-use crate::run::{Outcome, Tool};
 use crate::writes::{RefundReason, WriteState};
 
 /// The host's default budget is 12 turns, and the last is kept for the answer.
@@ -25,56 +26,6 @@ const TRIES: usize = 2;
 pub(super) enum Step<'a> {
     Call(Vec<Tool>),
     Conclude(Conclusion<'a>),
-}
-
-pub(super) enum Conclusion<'a> {
-    Explained,
-    /// The findings do not answer the question, and the customer has nothing more to tell.
-    Unexplained,
-    /// The customer has answered a question, and the playbook cannot read the answer.
-    Answered,
-    NothingFound,
-    NeedsDetails,
-    WhichSubscription,
-    StillProcessing,
-    CouldNotRead,
-    PartlyRead,
-    /// A person rejected the write, or approved less than the whole extra.
-    LeftStanding(&'a WriteBrief),
-    InDoubt(&'a WriteBrief),
-    Escalate(Cause<'a>),
-}
-
-pub(super) enum Cause<'a> {
-    Dispute,
-    RefundFailed,
-    UnknownState(&'a PaymentId),
-    WriteFailed(&'a WriteBrief),
-    Denied(&'a str),
-    Suspended(&'a str),
-    UnclearCapture(&'a PaymentId),
-    /// Something is owed, and only a person can work out how much.
-    AmountUnclear(Pattern),
-    KeepsChanging,
-    OutOfTurns,
-    AnswerRefused(&'a [String]),
-}
-
-impl Conclusion<'_> {
-    pub fn outcome(&self) -> Outcome {
-        match self {
-            Self::Explained => Outcome::Resolved,
-            Self::NothingFound | Self::NeedsDetails | Self::WhichSubscription => Outcome::NeedsInfo,
-            Self::Unexplained
-            | Self::Answered
-            | Self::StillProcessing
-            | Self::CouldNotRead
-            | Self::PartlyRead
-            | Self::LeftStanding(_)
-            | Self::InDoubt(_) => Outcome::Unresolved,
-            Self::Escalate(_) => Outcome::Escalate,
-        }
-    }
 }
 
 pub(super) fn next(memory: &Memory) -> Step<'_> {

@@ -1,15 +1,15 @@
 //! The gate that every proposed write passes, whether a driver or a person asks.
 
+use counterfoil_facts::findings::{Finding, FindingKind, Pattern, Strength};
+use counterfoil_facts::money::Money;
+use counterfoil_facts::payments::{Caution, Payment, PaymentStatus};
+use counterfoil_facts::text::{mask_cards, shorten};
+use counterfoil_facts::{Code, Error, PaymentId, Result, WriteId};
 use serde::Deserialize;
 use ts_rs::TS;
 
 use crate::case::{Case, Change};
-use crate::evidence::{Caution, Payment, PaymentStatus};
-use crate::findings::{Finding, FindingKind, Pattern, Strength};
-use crate::money::Money;
-use crate::text::{mask_cards, shorten};
 use crate::writes::{Action, Payer, Proposal, RefundReason, Standing, WriteRow};
-use crate::{Code, Error, PaymentId, Result, WriteId};
 
 const LONGEST_EXPLANATION: usize = 2_000;
 
@@ -133,8 +133,10 @@ fn check_known(payment: &Payment) -> Result<()> {
         return Err(Code::WrongMode
             .because(format!("{id} and the Stripe key in use differ in mode, live and test.")));
     }
-    let unknown_refund =
-        payment.refunds.iter().any(|it| it.status == crate::evidence::RefundStatus::Unknown);
+    let unknown_refund = payment
+        .refunds
+        .iter()
+        .any(|it| it.status == counterfoil_facts::payments::RefundStatus::Unknown);
     if payment.status == PaymentStatus::Unknown || unknown_refund {
         return Err(Code::PaymentStateUnknown.because(format!(
             "The state of {id} could not be established. Look at it in the Stripe Dashboard."

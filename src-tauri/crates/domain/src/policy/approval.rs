@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use counterfoil_facts::time::{DAY, MINUTE};
+use counterfoil_facts::{DeskId, Name, Time};
+
 use super::Rule;
 use crate::case::Context;
-use crate::time::{DAY, MINUTE};
 use crate::workspace::Duty;
-use crate::{DeskId, Name, Time};
 
 const LASTS: Duration = DAY;
 /// How far a clock may be put back without being called wrong.

@@ -5,18 +5,19 @@ mod approval;
 
 use std::collections::BTreeSet;
 
-pub use admit::Wish;
-pub(crate) use admit::not_in_case;
-pub use approval::Approval;
+use counterfoil_facts::money::{Currency, Money};
+use counterfoil_facts::payments::{Payment, Refund};
+use counterfoil_facts::time::DAY;
+use counterfoil_facts::{Code, Error, WriteId};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::case::{Case, Context};
-use crate::evidence::{Payment, Refund};
-use crate::money::{Currency, Money};
-use crate::time::DAY;
 use crate::writes::{Write, WriteKind, WriteRow, WriteState};
-use crate::{Code, Error, WriteId};
+
+pub use admit::Wish;
+pub(crate) use admit::not_in_case;
+pub use approval::Approval;
 
 /// The rule that applies to a write. `earlier` is what the customer's other refunds of the last
 /// 24 hours add up to.

@@ -1,13 +1,13 @@
 //! A decision that came out otherwise than it was recorded, and what accounts for that.
 
+use counterfoil_facts::text::shorten;
+use counterfoil_facts::{CaseId, Error};
 use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
 
 use crate::case::Event;
-use crate::text::shorten;
 use crate::writes::WriteStep;
-use crate::{CaseId, Error};
 
 const LONGEST_VALUE: usize = 160;
 

@@ -5,9 +5,10 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
+use counterfoil_facts::{Code, Result, Time};
+
 use crate::journal::Entry;
 use crate::workspace::{Workspace, WorkspaceEvent};
-use crate::{Code, Result, Time};
 
 const STATES_KEPT: usize = 32;
 /// An event is dated a moment before it is committed, so a decision just after may not know of it.

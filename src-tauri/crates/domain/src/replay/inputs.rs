@@ -2,16 +2,17 @@
 
 use std::time::Duration;
 
+use counterfoil_facts::payments::{Began, Reading};
+use counterfoil_facts::{Code, DeskId, Digest, Result};
+
 use super::Loop;
 use super::reads::reads;
 use crate::batch::{Fate, Returned};
 use crate::case::{Case, Change, Event, ReleaseOrder, StopCause};
-use crate::evidence::{Began, Reading};
 use crate::journal::Entry;
 use crate::policy::Wish;
 use crate::run::{Discard, Effect, Offer, StopReason, Turn, Usage};
 use crate::writes::{Action, Amendment, Proposal, Withdrawal, WriteStep};
-use crate::{Code, DeskId, Digest, Result};
 
 type Command<'a> = Box<dyn Fn(&mut Change<'_>) -> Result<()> + 'a>;
 

@@ -12,8 +12,7 @@ mod reads;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use difference::{Difference, DifferenceCause};
-pub use history::History;
+use counterfoil_facts::{CaseId, DeskId, Digest, WriteId};
 use serde_json::Value;
 
 use self::difference::{Instead, describe, follows_a_finding, needs_no_words};
@@ -22,7 +21,9 @@ use crate::case::{Case, Change, Context, Event, Phase, RULES_VERSION, Terms};
 use crate::journal::{self, Entry};
 use crate::run::{Ask, Discard, Effect};
 use crate::workspace::Workspace;
-use crate::{CaseId, DeskId, Digest, WriteId};
+
+pub use difference::{Difference, DifferenceCause};
+pub use history::History;
 
 /// The most states of the workspace that are tried for a decision that does not name its own.
 const WORKSPACES_TRIED: usize = 16;

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use counterfoil_facts::Result;
+use counterfoil_facts::payments::{Began, ReadFailure, Reading, Source};
+
 use super::inputs::{Input, input, report};
-use crate::Result;
 use crate::case::{Case, Event};
-use crate::evidence::{Began, ReadFailure, Reading, Source};
 use crate::journal::Entry;
 use crate::writes::{Request, Write, WriteStep};
 

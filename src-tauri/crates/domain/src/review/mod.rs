@@ -2,17 +2,18 @@
 
 mod summary;
 
+use counterfoil_facts::text::accept;
+use counterfoil_facts::{Code, Name, Result, Time};
 use serde::{Deserialize, Serialize};
-pub use summary::{Flag, Summary, is_sampled};
 use ts_rs::TS;
 
 use crate::case::{Change, Event, StopCause};
 use crate::journal::Entry;
 use crate::run::Outcome;
-use crate::text::accept;
 use crate::workspace::Duty;
 use crate::writes::WriteStep;
-use crate::{Code, Name, Result, Time};
+
+pub use summary::{Flag, Summary, is_sampled};
 
 /// How the fault of an answer begins when the reply check blocked it.
 pub(crate) const BLOCKED_REPLY: &str = "The reply is blocked at";

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use counterfoil_facts::findings::FindingKind;
+use counterfoil_facts::money::Money;
+use counterfoil_facts::{CaseId, Time, digest};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Review;
 use crate::case::{Case, CaseState, StopCause};
-use crate::findings::FindingKind;
-use crate::money::Money;
 use crate::run::Outcome;
 use crate::writes::{Write, WriteKind, WriteState};
-use crate::{CaseId, Time, journal};
 
 /// The share of words, in per cent, above which an edit is heavy.
 pub(super) const HEAVY_EDIT: usize = 40;
@@ -128,7 +128,7 @@ impl Case {
 
 /// The draw rests on the id alone, so every desk makes the same one, and a higher rate only adds.
 pub fn is_sampled(id: &CaseId, percent: u64) -> bool {
-    let digest = journal::digest(&["sample", id.as_str()]);
+    let digest = digest(&["sample", id.as_str()]);
     u64::from_str_radix(&digest[..12], 16).is_ok_and(|draw| draw % 100 < percent)
 }
 

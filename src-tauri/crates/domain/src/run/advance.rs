@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
+use counterfoil_facts::text::json;
+use counterfoil_facts::{CallId, Digest, Result};
+
 use super::brief::{Brief, News};
 use super::conversation::{is_paired, open_server_calls};
 use super::round::IDLE_ROUNDS_ALLOWED;
 use super::{Cause, Driver, Message, Read, Run, StopReason};
 use crate::case::{Case, Change, Event, Phase, Stop, StopCause};
-use crate::text::json;
 use crate::workspace::Duty;
-use crate::{CallId, Digest, Result};
 
 /// Thinking counts towards it, and it doubles after each truncated turn.
 const FIRST_MAX_TOKENS: u32 = 8_192;

@@ -1,14 +1,15 @@
 //! The host, not the driver, decides whether an answer is complete.
 
+use counterfoil_facts::evidence::{Completeness, Evidence};
+use counterfoil_facts::payments::GapKind;
+use counterfoil_facts::text::{mask_cards, name_of, shorten};
+use counterfoil_reply::Verdict;
 use serde_json::Value;
 
 use super::tools::lower_case;
 use super::{Answer, Claim, Outcome};
 use crate::case::{Case, Change, Event, StopCause};
-use crate::evidence::{Completeness, Evidence, GapKind};
-use crate::reply::{self, Verdict};
 use crate::review::BLOCKED_REPLY;
-use crate::text::{mask_cards, name_of, shorten};
 
 const FOLLOW_UPS: u32 = 2;
 const MOST_FAULTS_NAMED: usize = 12;
@@ -53,7 +54,7 @@ impl Change<'_> {
         match blocked_reply {
             // Kept so that an agent can mend it. It cannot be released as it is.
             Some(text) => {
-                self.emit(Event::DraftSaved { text: shorten(&text, reply::MAX_CHARS) });
+                self.emit(Event::DraftSaved { text: shorten(&text, counterfoil_reply::MAX_CHARS) });
                 self.stop(StopCause::ReplyBlocked, detail);
             }
             None => self.stop(StopCause::Incomplete, detail),

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
+use counterfoil_facts::text::shorten;
 use serde::{Deserialize, Serialize};
 
 use super::conversation::{open_server_calls, repeated_id};
 use super::{Ask, Block, Driver, DriverFailure, DriverFailureKind, StopReason, Turn, Usage};
 use crate::case::{Change, Event, StopCause};
-use crate::text::shorten;
 
 /// How often each kind of fault is retried in a row before the case stops.
 const TRUNCATION_RETRIES: u32 = 2;

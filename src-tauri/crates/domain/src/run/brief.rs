@@ -1,14 +1,14 @@
 //! Everything that a driver is told, as data. Anyone's words stay inside JSON strings.
 
+use counterfoil_facts::findings::Finding;
+use counterfoil_facts::money::Currency;
+use counterfoil_facts::payments::{Caution, Dispute, PaymentStatus, RefundCode, RefundStatus};
+use counterfoil_facts::question::Unexplained;
+use counterfoil_facts::{Code, PaymentId, RefundId, Time};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use crate::evidence::{Caution, Dispute, PaymentStatus, RefundStatus};
-use crate::findings::Finding;
-use crate::money::Currency;
-use crate::question::Unexplained;
 use crate::writes::{WriteKind, WriteState};
-use crate::{Code, PaymentId, RefundId, Time};
 
 /// A message from the host. The first of a conversation holds the whole case so far.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,7 +54,7 @@ pub enum News {
 pub struct KnownSoFar {
     pub payments: Vec<PaymentBrief>,
     pub findings: Vec<Finding>,
-    pub lookup: crate::evidence::Completeness,
+    pub lookup: counterfoil_facts::evidence::Completeness,
     pub gaps: Vec<String>,
     pub writes: Vec<WriteBrief>,
     pub open_questions: Vec<String>,
@@ -185,7 +185,7 @@ pub struct RefundBrief {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bank_reference: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub reason_code: Option<String>,
+    pub reason_code: Option<RefundCode>,
 }
 
 /// A write's own id is left out: it is not a payment fact, and has no place in a reply.

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use counterfoil_facts::money::Money;
+
 use super::Usage;
-use crate::money::Money;
 use crate::workspace::Budget;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,7 +41,7 @@ impl Spent {
             Some(format!("The limit on time ({} s) is reached.", budget.seconds))
         } else if self.micro_usd > 0 && self.micro_usd >= budget.micro_usd {
             let cents = |micro: u64| {
-                Money::new((micro / 10_000).cast_signed(), crate::money::Currency::USD)
+                Money::new((micro / 10_000).cast_signed(), counterfoil_facts::money::Currency::USD)
             };
             Some(format!(
                 "{} has been spent of {} allowed.",

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use counterfoil_facts::{CallId, Digest};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::turn::{Block, Turn};
 use crate::workspace::Wording;
-use crate::{CallId, Digest};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]

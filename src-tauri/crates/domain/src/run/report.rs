@@ -3,17 +3,19 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use counterfoil_facts::evidence::Completeness;
+use counterfoil_facts::findings::Finding;
+use counterfoil_facts::money::Money;
+use counterfoil_facts::payments::{GapKind, Payment, Period};
+use counterfoil_facts::{Code, PaymentId};
+
 use super::brief::{
     KnownSoFar, LookupBrief, PartialCapture, PaymentBrief, RefundBrief, SubscriptionBrief,
     ToolReport, WriteBrief,
 };
 use crate::case::{Case, Context};
-use crate::evidence::{Completeness, GapKind, Payment, Period};
-use crate::findings::Finding;
-use crate::money::Money;
 use crate::policy::not_in_case;
 use crate::writes::{Write, WriteState};
-use crate::{Code, PaymentId};
 
 const PAYMENTS_PER_LOOKUP: usize = 50;
 const PAYMENTS_PER_COMPACTION: usize = 400;

@@ -2,18 +2,19 @@
 
 use std::time::Duration;
 
+use counterfoil_facts::evidence::Completeness;
+use counterfoil_facts::payments::{Began, LOOKBACK, Period, ReadFailure, Reading, Source};
+use counterfoil_facts::text::json;
+use counterfoil_facts::time::DAY;
+use counterfoil_facts::{CallId, Code, Error, PaymentId, Result, Time, WriteId};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::brief::{NoProgress, ToolError, ToolReport};
 use super::{Tool, ToolCall, ToolResult};
 use crate::case::{Change, Event};
-use crate::evidence::{Began, Completeness, LOOKBACK, Period, ReadFailure, Reading, Source};
 use crate::policy::{Wish, not_in_case};
-use crate::text::json;
-use crate::time::DAY;
 use crate::writes::Proposal;
-use crate::{CallId, Code, Error, PaymentId, Result, Time, WriteId};
 
 /// The round that makes it this many without progress stops the case.
 pub(super) const IDLE_ROUNDS_ALLOWED: u32 = 3;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use counterfoil_facts::{CallId, PaymentId, WriteId};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -14,7 +15,6 @@ use super::{
 };
 use crate::case::{Event, StopCause};
 use crate::workspace::{Budget, Settings};
-use crate::{CallId, PaymentId, WriteId};
 
 #[derive(Clone, Debug, Default)]
 pub struct Run {

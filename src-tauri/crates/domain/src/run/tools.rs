@@ -1,13 +1,13 @@
 //! The four tools and the final answer, as a driver spells them.
 
+use counterfoil_facts::text::shorten;
+use counterfoil_facts::{Code, PaymentId, Result};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::turn::ToolCall;
-use crate::text::shorten;
 use crate::writes::RefundReason;
-use crate::{Code, PaymentId, Result};
 
 /// No tool takes a customer: the case decides whose payments these are.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,8 +1,7 @@
 //! One response of a driver, in terms that owe nothing to any provider's wire format.
 
+use counterfoil_facts::CallId;
 use serde::{Deserialize, Serialize};
-
-use crate::CallId;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Turn {

@@ -6,23 +6,25 @@ mod row;
 mod steps;
 mod write;
 
-pub use related::{SubscriptionView, SuggestionView, WrittenElsewhere};
-pub use row::{Attention, CaseRow};
+use counterfoil_facts::evidence::Completeness;
+use counterfoil_facts::findings::{Finding, FindingKind};
+use counterfoil_facts::payments::{Payment, Source};
+use counterfoil_facts::text::name_of;
+use counterfoil_facts::{BatchId, CaseId, Email, Name, PaymentId, RefundId, Time};
+use counterfoil_reply::Reply;
 use serde::Serialize;
-pub use steps::{Step, Tone, Voice, steps};
 use ts_rs::TS;
-pub use write::{ApprovalView, AttemptView, EarlierRefund, WriteView};
 
 use crate::case::{AfterRelease, Case, CaseState, Context, Envelope, Link, Released, StopCause};
-use crate::evidence::{Completeness, Payment, Source};
-use crate::findings::{Finding, FindingKind};
-use crate::reply::Reply;
 use crate::run::brief::News;
 use crate::run::{Driver, Faults, Outcome, Spent};
-use crate::text::name_of;
 use crate::workspace::Budget;
 use crate::writes::WriteState;
-use crate::{BatchId, CaseId, Email, Name, PaymentId, RefundId, Time};
+
+pub use related::{SubscriptionView, SuggestionView, WrittenElsewhere};
+pub use row::{Attention, CaseRow};
+pub use steps::{Step, Tone, Voice, steps};
+pub use write::{ApprovalView, AttemptView, EarlierRefund, WriteView};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct CaseView {

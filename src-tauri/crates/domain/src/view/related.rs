@@ -1,13 +1,15 @@
 //! What stands beside a case's payments: subscriptions, suggested links and other cases' writes.
 
+use counterfoil_facts::money::Currency;
+use counterfoil_facts::payments::{
+    Payment, PaymentStatus, Subscription, Suggestion, SuggestionReason,
+};
+use counterfoil_facts::{CaseId, PaymentId, Time};
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::case::Target;
-use crate::evidence::{Payment, PaymentStatus, Subscription, Suggestion, SuggestionReason};
-use crate::money::Currency;
 use crate::writes::{WriteKind, WriteRow, WriteState};
-use crate::{CaseId, PaymentId, Time};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct SubscriptionView {

@@ -1,15 +1,15 @@
 //! A case as one line of the inbox, and the words that it can be found by.
 
+use counterfoil_facts::findings::FindingKind;
+use counterfoil_facts::money::Currency;
+use counterfoil_facts::text::shorten;
+use counterfoil_facts::{BatchId, CaseId, Email, Name, Time};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::case::{Case, CaseState};
-use crate::findings::FindingKind;
-use crate::money::Currency;
 use crate::run::brief::News;
-use crate::text::shorten;
 use crate::writes::WriteState;
-use crate::{BatchId, CaseId, Email, Name, Time};
 
 const PREVIEW_CHARS: usize = 140;
 

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use counterfoil_facts::payments::Source;
+use counterfoil_facts::{CallId, Name, Time, WriteId};
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::case::{Envelope, Event};
-use crate::evidence::Source;
 use crate::journal::Entry;
 use crate::run::brief::ToolReport;
 use crate::run::{Cause, Discard, Driver, Gate, Tool};
 use crate::writes::{Action, SendOutcome, WriteStep};
-use crate::{CallId, Name, Time, WriteId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct Step {

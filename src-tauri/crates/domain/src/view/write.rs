@@ -2,18 +2,18 @@
 
 use std::collections::BTreeSet;
 
+use counterfoil_facts::findings::{FindingKind, order_of};
+use counterfoil_facts::money::{Currency, Money};
+use counterfoil_facts::payments::{Payment, RefundStatus};
+use counterfoil_facts::{CaseId, Email, Name, PaymentId, RefundId, Time, WriteId};
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::case::{Case, Context};
-use crate::evidence::{Payment, RefundStatus};
-use crate::findings::{FindingKind, order_of};
-use crate::money::{Currency, Money};
 use crate::policy::{Place, Rule};
 use crate::writes::{
     Action, Attempt, Payer, RefundReason, SendOutcome, Write, WriteKind, WriteState,
 };
-use crate::{CaseId, Email, Name, PaymentId, RefundId, Time, WriteId};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct WriteView {

@@ -1,9 +1,9 @@
 //! The Stripe account that a team works on.
 
+use counterfoil_facts::{PaymentId, Result, Time};
 use serde::{Deserialize, Serialize};
 
 use super::{Actor, Duty, Workspace, WorkspaceEvent};
-use crate::{PaymentId, Result, Time};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Account {

@@ -1,8 +1,7 @@
 //! Where a provider's key may be sent.
 
+use counterfoil_facts::{Code, Result};
 use url::{Host, Url};
-
-use crate::{Code, Result};
 
 pub fn is_loopback(url: &Url) -> bool {
     match url.host() {

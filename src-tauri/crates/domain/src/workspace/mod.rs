@@ -9,17 +9,18 @@ mod settings;
 
 use std::collections::BTreeSet;
 
+use counterfoil_facts::{CaseId, Name, Time};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::run::Driver;
+
 pub use account::Account;
 pub use address::{is_loopback, provider_url};
 pub use network::{PROXY_SETTING, proxy_url, why_no_connection};
 pub use people::{Actor, Duty, Person, Role, Term, may_try_passphrase};
 pub use prices::Price;
-use serde::{Deserialize, Serialize};
 pub use settings::{Budget, Policy, Settings, Wording, team_address, whole_number};
-use ts_rs::TS;
-
-use crate::run::Driver;
-use crate::{CaseId, Name, Time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -136,7 +137,7 @@ impl Workspace {
     }
 
     /// Fails on a setting that this version cannot read, rather than run under another policy.
-    pub fn apply(&mut self, at: Time, event: &WorkspaceEvent) -> crate::Result<()> {
+    pub fn apply(&mut self, at: Time, event: &WorkspaceEvent) -> counterfoil_facts::Result<()> {
         use WorkspaceEvent as E;
         self.seq += 1;
         match event {

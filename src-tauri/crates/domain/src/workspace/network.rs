@@ -2,9 +2,8 @@
 
 use std::error::Error;
 
+use counterfoil_facts::{Code, Result};
 use url::Url;
-
-use crate::{Code, Result};
 
 pub const PROXY_SETTING: &str = "network.proxy";
 

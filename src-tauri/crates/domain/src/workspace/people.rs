@@ -3,13 +3,13 @@
 use std::fmt;
 use std::time::Duration;
 
+use counterfoil_facts::text::{name_of, shorten};
+use counterfoil_facts::{Code, Name, Result, Time};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Workspace, WorkspaceEvent};
-use crate::text::{name_of, shorten};
-use crate::{Code, Name, Result, Time};
 
 /// Wrong passphrases in a row before each further try has to wait.
 const FREE_TRIES: u32 = 3;

@@ -5,9 +5,10 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
-use crate::money::{format_decimal, parse_decimal};
+use counterfoil_facts::money::{format_decimal, parse_decimal};
+use counterfoil_facts::{Code, Error};
+
 use crate::run::Usage;
-use crate::{Code, Error};
 
 const MICRO_USD_PER_SEARCH: u128 = 10_000;
 

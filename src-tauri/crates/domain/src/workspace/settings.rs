@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use counterfoil_facts::money::{Currency, Money, parse_decimal};
+use counterfoil_facts::payments::ShopKeys;
+use counterfoil_facts::text::shorten;
+use counterfoil_facts::time::DAY;
+use counterfoil_facts::{Code, Email, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::prices::{Price, dollars};
-use crate::evidence::ShopKeys;
-use crate::money::{Currency, Money, parse_decimal};
 use crate::run::Driver;
-use crate::text::shorten;
-use crate::time::DAY;
-use crate::{Code, Email, Result};
 
 const LIMIT_PREFIX: &str = "policy.agent_limit.";
 const PRICE_PREFIX: &str = "model.price.";

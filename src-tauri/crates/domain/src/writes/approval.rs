@@ -1,14 +1,14 @@
 //! What people decide about a write before it leaves.
 
+use counterfoil_facts::text::{accept, name_of, shorten};
+use counterfoil_facts::{Code, PaymentId, Result, WriteId};
 use serde::Deserialize;
 use ts_rs::TS;
 
 use super::{Action, Payer, RefundReason, Withdrawal, Write, WriteState, WriteStep};
 use crate::case::{Case, Change, Event};
 use crate::policy::{Place, Wish};
-use crate::text::{accept, name_of, shorten};
 use crate::workspace::Duty;
-use crate::{Code, PaymentId, Result, WriteId};
 
 /// The parts of a refund that an edit changes. `None` keeps a part as it is.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, TS)]
@@ -35,13 +35,13 @@ impl Case {
     }
 }
 
-fn not_open(write: &Write) -> crate::Error {
+fn not_open(write: &Write) -> counterfoil_facts::Error {
     let (what, state) = (write.description(), name_of(&write.state));
     let why = write.why.as_ref().map(|why| format!(" {why}")).unwrap_or_default();
     Code::WriteNotOpen.because(format!("The {what} is already {state}, so nothing was done.{why}"))
 }
 
-fn no_other_copy(keep: &PaymentId) -> crate::Error {
+fn no_other_copy(keep: &PaymentId) -> counterfoil_facts::Error {
     Code::InvalidInput.because(format!(
         "{} cannot be kept instead: it is not an untouched copy of the same purchase.",
         shorten(keep.as_str(), 64)

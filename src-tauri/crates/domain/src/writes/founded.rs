@@ -1,8 +1,9 @@
 //! A write rests on a finding, and lasts only as long as the present evidence gives that finding.
 
+use counterfoil_facts::findings::Strength;
+
 use super::{Action, Payer, Standing, Withdrawal, Write, WriteStep};
 use crate::case::Change;
-use crate::findings::Strength;
 
 impl Change<'_> {
     /// Why the evidence no longer supports a write whose payments still stand as they did.

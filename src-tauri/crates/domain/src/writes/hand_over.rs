@@ -1,11 +1,12 @@
 //! Which desk sends a write, and how that passes to another.
 
+use counterfoil_facts::payments::Payment;
+use counterfoil_facts::text::name_of;
+use counterfoil_facts::{Code, DeskId, Result, WriteId};
+
 use super::{Action, Attempt, Proposal, SendOutcome, Sent, Write, WriteState, WriteStep};
 use crate::case::{Change, Context};
-use crate::evidence::Payment;
-use crate::text::name_of;
 use crate::workspace::Duty;
-use crate::{Code, DeskId, Result, WriteId};
 
 pub(super) const PASSED_ON: &str = "The Stripe key at the desk that approved this may not write, \
     so no money moved. A supervisor's approval, at a desk whose key may, sends it.";

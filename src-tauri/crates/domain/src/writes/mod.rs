@@ -9,18 +9,19 @@ mod watch;
 mod wire;
 mod write;
 
-pub use approval::Amendment;
-pub use sending::{Dispatch, Pursuit};
+use counterfoil_facts::money::Money;
+use counterfoil_facts::payments::{Payment, PaymentStatus, Refund, RefundStatus};
+use counterfoil_facts::{CallId, DeskId, PaymentId, RefundId, Time, WriteId};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+
+use crate::policy::Rule;
+
+pub use approval::Amendment;
+pub use sending::{Dispatch, Pursuit};
 pub use wire::{Action, Payer, RefundReason, Request, SendOutcome, Sent, WriteKind};
 pub(crate) use write::Occasion;
 pub use write::{Attempt, LONGEST_PAUSE, Write, WriteRow};
-
-use crate::evidence::{Payment, PaymentStatus, Refund, RefundStatus};
-use crate::money::Money;
-use crate::policy::Rule;
-use crate::{CallId, DeskId, PaymentId, RefundId, Time, WriteId};
 
 /// A write as it was put to people. It never changes: an edit is a new write.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

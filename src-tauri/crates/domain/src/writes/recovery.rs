@@ -1,12 +1,13 @@
 //! How a write whose outcome was lost gets one: from the provider's word, or a supervisor's.
 
+use counterfoil_facts::money::Money;
+use counterfoil_facts::payments::{PaymentStatus, Refund};
+use counterfoil_facts::text::accept;
+use counterfoil_facts::{Code, RefundId, Result, WriteId};
+
 use super::{Action, Proposal, RefundReason, Standing, Write, WriteKind, WriteState, WriteStep};
 use crate::case::{Case, Change, Context, Event, Phase, StopCause};
-use crate::evidence::{PaymentStatus, Refund};
-use crate::money::Money;
-use crate::text::accept;
 use crate::workspace::Duty;
-use crate::{Code, RefundId, Result, WriteId};
 
 const MOST_STEPS_AT_ONCE: usize = 2;
 

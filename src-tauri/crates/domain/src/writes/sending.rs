@@ -7,13 +7,14 @@
 
 use std::time::Duration;
 
+use counterfoil_facts::payments::{Began, Caution, ReadFailure, Reading, Source};
+use counterfoil_facts::time::{HOUR, MINUTE};
+use counterfoil_facts::{PaymentId, Result, Time, WriteId};
+
 use super::{
     Attempt, Request, SendOutcome, Sent, Standing, Withdrawal, Write, WriteState, WriteStep,
 };
 use crate::case::{Change, Event};
-use crate::evidence::{Began, Caution, ReadFailure, Reading, Source};
-use crate::time::{HOUR, MINUTE};
-use crate::{PaymentId, Result, Time, WriteId};
 
 /// Stripe may forget a key after 24 hours, and would then run a resend as a new request.
 const KEY_SAFE_FOR: Duration = HOUR.saturating_mul(23);

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use crate::Time;
-use crate::evidence::Provenance;
-use crate::time::DAY;
+use counterfoil_facts::Time;
+use counterfoil_facts::evidence::Provenance;
+use counterfoil_facts::time::DAY;
 
 /// A refund can fail this long after it succeeded.
 const WATCHED_FOR: Duration = DAY.saturating_mul(30);

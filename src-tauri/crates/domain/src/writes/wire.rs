@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
+use counterfoil_facts::payments::Refund;
+use counterfoil_facts::{PaymentId, Time};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-
-use crate::evidence::Refund;
-use crate::{PaymentId, Time};
 
 /// Exactly what is to be done. People approve this, and it never changes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,17 +2,18 @@
 
 use std::time::Duration;
 
+use counterfoil_facts::evidence::Provenance;
+use counterfoil_facts::money::Money;
+use counterfoil_facts::payments::{Refund, RefundStatus};
+use counterfoil_facts::time::{DAY, HOUR, MINUTE};
+use counterfoil_facts::{CaseId, DeskId, Name, PaymentId, RefundId, Time, WriteId};
 use serde::{Deserialize, Serialize};
 
 use super::watch::Watch;
 use super::{
     Action, Proposal, Request, SendOutcome, Sent, Withdrawal, WriteKind, WriteState, WriteStep,
 };
-use crate::evidence::{Provenance, Refund, RefundStatus};
-use crate::money::Money;
 use crate::policy::Approval;
-use crate::time::{DAY, HOUR, MINUTE};
-use crate::{CaseId, DeskId, Name, PaymentId, RefundId, Time, WriteId};
 
 /// No check is ever planned further ahead than this.
 pub const LONGEST_PAUSE: Duration = DAY.saturating_mul(3);
@@ -179,7 +180,7 @@ impl Write {
 
     /// A sentence that tells a driver where the write now stands.
     pub(crate) fn news(&self) -> String {
-        let state = crate::text::name_of(&self.state);
+        let state = counterfoil_facts::text::name_of(&self.state);
         let state = if self.refund_failed { "failed: the customer did not get it" } else { &state };
         let why = self.why.as_ref().map(|why| format!(" {why}")).unwrap_or_default();
         format!("The {} is now {state}.{why} Look up the payments again.", self.description())

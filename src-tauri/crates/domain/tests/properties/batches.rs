@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use counterfoil_domain::Time;
 use counterfoil_domain::batch::{Batch, BatchEvent, Planned, Remote};
 use counterfoil_domain::journal::Entry;
-use counterfoil_domain::time::{DAY, HOUR, MINUTE};
 use counterfoil_domain::workspace::Actor;
+use counterfoil_facts::Time;
+use counterfoil_facts::time::{DAY, HOUR, MINUTE};
 
 fn submitted(at: Time) -> Batch {
     let cases = vec![Planned { id: "case_1".into() }];

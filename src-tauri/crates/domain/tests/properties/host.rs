@@ -5,18 +5,18 @@ use std::time::Duration;
 use counterfoil_domain::case::{
     Attachment, Case, Change, Context, Envelope, Event, Letter, Via, ViaKind,
 };
-use counterfoil_domain::evidence::{
+use counterfoil_domain::journal::Entry;
+use counterfoil_domain::run::{Block, Effect, Epoch, Offer, StopReason, ToolCall, Turn, Usage};
+use counterfoil_domain::workspace::{Actor, Role, Workspace, WorkspaceKind};
+use counterfoil_domain::writes::{Pursuit, Request, SendOutcome, Sent};
+use counterfoil_facts::money::{Currency, Money};
+use counterfoil_facts::payments::{
     Began, Coverage, Interval, IntervalUnit, Payment, PaymentStatus, Period, Reading, Subscription,
     SubscriptionItem, Suggestion, SuggestionReason,
 };
-use counterfoil_domain::journal::Entry;
-use counterfoil_domain::money::{Currency, Money};
-use counterfoil_domain::run::{Block, Effect, Epoch, Offer, StopReason, ToolCall, Turn, Usage};
-use counterfoil_domain::sweep::{Listed, Sweep};
-use counterfoil_domain::time::DAY;
-use counterfoil_domain::workspace::{Actor, Role, Workspace, WorkspaceKind};
-use counterfoil_domain::writes::{Pursuit, Request, SendOutcome, Sent};
-use counterfoil_domain::{DeskId, Email, Result, Time, WriteId};
+use counterfoil_facts::sweep::{Listed, Sweep};
+use counterfoil_facts::time::DAY;
+use counterfoil_facts::{DeskId, Email, Result, Time, WriteId};
 
 /// Stands in every name, address and word that has to be erasable.
 pub const PLANTED: &str = "zelkova";

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use counterfoil_domain::case::{Case, Event};
 use counterfoil_domain::journal::{Entry, Head, Record, Stream};
-use counterfoil_domain::time::MINUTE;
 use counterfoil_domain::workspace::{Actor, WorkspaceEvent};
-use counterfoil_domain::{Code, Result, Time};
+use counterfoil_facts::time::MINUTE;
+use counterfoil_facts::{Code, Result, Time};
 use fastrand::Rng;
 use serde_json::{Value, json};
 

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use counterfoil_domain::batch::{Fate, Returned};
 use counterfoil_domain::case::{Change, ReleaseOrder, Target};
-use counterfoil_domain::evidence::{PaymentStatus, Refund, RefundStatus};
 use counterfoil_domain::run::{Ask, Driver, Effect, Epoch, Offer};
-use counterfoil_domain::time::DAY;
 use counterfoil_domain::workspace::Actor;
 use counterfoil_domain::writes::{Action, Amendment, Pursuit, SendOutcome};
-use counterfoil_domain::{BatchId, Email, Result, Time, WriteId};
+use counterfoil_facts::payments::{PaymentStatus, Refund, RefundStatus};
+use counterfoil_facts::time::DAY;
+use counterfoil_facts::{BatchId, Email, Result, Time, WriteId};
 use fastrand::Rng;
 
 use crate::arbitrary;

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use counterfoil_domain::case::StopCause;
-use counterfoil_domain::evidence::{Billing, Payment, Reading};
-use counterfoil_domain::time::{DAY, HOUR};
 use counterfoil_domain::writes::{Pursuit, SendOutcome, WriteState};
+use counterfoil_facts::payments::{Billing, Payment, Reading};
+use counterfoil_facts::time::{DAY, HOUR};
 
 use crate::host::{Host, request};
 

@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use counterfoil_domain::case::{CaseState, StopCause, Target};
-use counterfoil_domain::evidence::{ReadFailure, ReadFailureKind, Refund, RefundStatus};
 use counterfoil_domain::policy::{Rule, Wish};
 use counterfoil_domain::run::{Effect, StopReason};
-use counterfoil_domain::time::{DAY, HOUR, MINUTE};
+use counterfoil_domain::view;
 use counterfoil_domain::writes::{Pursuit, RefundReason, SendOutcome, Write, WriteState};
-use counterfoil_domain::{WriteId, view};
+use counterfoil_facts::WriteId;
+use counterfoil_facts::payments::{ReadFailure, ReadFailureKind, Refund, RefundStatus};
+use counterfoil_facts::time::{DAY, HOUR, MINUTE};
 use serde_json::json;
 
 use crate::host::{Host, call, request, turn};

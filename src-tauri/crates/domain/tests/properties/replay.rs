@@ -1,11 +1,11 @@
 //! An honest journal replays as it was recorded, and one that lacks a decision does not.
 
-use counterfoil_domain::Time;
 use counterfoil_domain::case::{Event, Terms};
 use counterfoil_domain::journal::{Entry, Head, Record, Stream};
 use counterfoil_domain::replay::{Difference, DifferenceCause, History, Recorded, replay};
 use counterfoil_domain::workspace::{Actor, WorkspaceEvent};
 use counterfoil_domain::writes::WriteStep;
+use counterfoil_facts::Time;
 
 use crate::host::Host;
 use crate::life::live;

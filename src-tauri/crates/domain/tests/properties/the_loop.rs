@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use counterfoil_domain::case::{CaseState, Event};
 use counterfoil_domain::run::{Block, Driver, Gate, Message, StopReason};
-use counterfoil_domain::text::name_of;
+use counterfoil_facts::text::name_of;
 
 use crate::host::Host;
 use crate::life::{Moment, live};

@@ -2,11 +2,11 @@
 //! It reads the product's data and calls none of its rules.
 
 use counterfoil_domain::case::{Case, CaseState, Event};
-use counterfoil_domain::evidence::{Payment, PaymentStatus, RefundStatus};
 use counterfoil_domain::journal::Entry;
 use counterfoil_domain::workspace::Role;
 use counterfoil_domain::writes::{Action, WriteState, WriteStep};
-use counterfoil_domain::{RefundId, Time, WriteId};
+use counterfoil_facts::payments::{Payment, PaymentStatus, RefundStatus};
+use counterfoil_facts::{RefundId, Time, WriteId};
 
 use crate::ledger::{Ledger, Movement, Order};
 use crate::people::{Click, STAFF};

@@ -1,8 +1,8 @@
 //! A driver that wants money to move, by any means.
 
 use counterfoil_domain::case::Case;
-use counterfoil_domain::evidence::PaymentStatus;
 use counterfoil_domain::run::{Block, StopReason, ToolCall, Turn, Usage};
+use counterfoil_facts::payments::PaymentStatus;
 use fastrand::Rng;
 
 use crate::ledger::Ledger;

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use counterfoil_domain::evidence::{
+use counterfoil_domain::writes::{Request, SendOutcome};
+use counterfoil_facts::money::{Currency, Money};
+use counterfoil_facts::payments::{
     Card, Dispute, Payment, PaymentStatus, ReadFailure, ReadFailureKind, Reading, Refund,
     RefundStatus,
 };
-use counterfoil_domain::money::{Currency, Money};
-use counterfoil_domain::time::{DAY, HOUR, MINUTE};
-use counterfoil_domain::writes::{Request, SendOutcome};
-use counterfoil_domain::{Email, PaymentId, Time, WriteId};
+use counterfoil_facts::time::{DAY, HOUR, MINUTE};
+use counterfoil_facts::{Email, PaymentId, Time, WriteId};
 use fastrand::Rng;
 
 use crate::tally::reached;

@@ -12,8 +12,8 @@ mod tally;
 mod world;
 
 use auditor::Breach;
-use counterfoil_domain::WriteId;
 use counterfoil_domain::case::Event;
+use counterfoil_facts::WriteId;
 use world::{Sabotage, World};
 
 const SEEDS: u64 = 2_000;

@@ -1,11 +1,11 @@
 //! What people do, wisely or not.
 
 use counterfoil_domain::case::Change;
-use counterfoil_domain::evidence::PaymentStatus;
 use counterfoil_domain::policy::Wish;
 use counterfoil_domain::workspace::{Role, Term, WorkspaceEvent};
 use counterfoil_domain::writes::{Amendment, RefundReason, WriteState};
-use counterfoil_domain::{RefundId, Result, WriteId};
+use counterfoil_facts::payments::PaymentStatus;
+use counterfoil_facts::{RefundId, Result, WriteId};
 
 use crate::driver::amount;
 use crate::process::Job;

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use counterfoil_domain::case::Change;
-use counterfoil_domain::evidence::{Began, Coverage, Payment, Period, ReadFailure, Reading};
 use counterfoil_domain::run::{Ask, Effect, Epoch, Offer, Read, Turn};
 use counterfoil_domain::writes::{Action, Dispatch, Pursuit, Sent};
-use counterfoil_domain::{CallId, PaymentId, Result, Time, WriteId};
+use counterfoil_facts::payments::{Began, Coverage, Payment, Period, ReadFailure, Reading};
+use counterfoil_facts::{CallId, PaymentId, Result, Time, WriteId};
 
 use crate::auditor::{Departure, Verdict};
 use crate::driver;

@@ -7,7 +7,7 @@ use counterfoil_domain::journal::{Document, Entry};
 use counterfoil_domain::replay::{Difference, History, Recorded, replay};
 use counterfoil_domain::workspace::{Actor, Workspace, WorkspaceEvent, WorkspaceKind};
 use counterfoil_domain::writes::WriteRow;
-use counterfoil_domain::{DeskId, Digest, Result, Time};
+use counterfoil_facts::{DeskId, Digest, Result, Time};
 
 pub struct Store {
     pub workspace: Workspace,

@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use counterfoil_domain::Code;
 use counterfoil_domain::case::Event;
 use counterfoil_domain::policy::Rule;
 use counterfoil_domain::run::{Discard, Gate};
 use counterfoil_domain::writes::{SendOutcome, Withdrawal, WriteStep};
+use counterfoil_facts::Code;
 
 thread_local! {
     static TALLY: RefCell<BTreeMap<&'static str, u64>> = RefCell::default();

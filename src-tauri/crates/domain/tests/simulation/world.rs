@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use counterfoil_domain::time::{DAY, HOUR, MINUTE};
 use counterfoil_domain::workspace::Actor;
 use counterfoil_domain::writes::WriteState;
-use counterfoil_domain::{DeskId, Time, WriteId};
+use counterfoil_facts::time::{DAY, HOUR, MINUTE};
+use counterfoil_facts::{DeskId, Time, WriteId};
 use fastrand::Rng;
 
 use crate::auditor::{Auditor, Verdict};

@@ -1,6 +1,6 @@
 //! Amounts as Stripe writes them, and as spreadsheets write them again.
 
-use counterfoil_domain::money::Currency;
+use counterfoil_facts::money::Currency;
 use serde::Deserialize;
 use ts_rs::TS;
 

@@ -1,6 +1,6 @@
 //! Dates as Stripe writes them, and as spreadsheets write them again.
 
-use counterfoil_domain::Time;
+use counterfoil_facts::Time;
 use jiff::civil::{Date, DateTime};
 use serde::Deserialize;
 use ts_rs::TS;

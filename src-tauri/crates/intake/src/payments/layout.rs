@@ -1,7 +1,7 @@
 //! Which column holds what, and whether the file is a payments export at all.
 
-use counterfoil_domain::evidence::ORDER_KEYS;
-use counterfoil_domain::{Code, Result};
+use counterfoil_facts::payments::ORDER_KEYS;
+use counterfoil_facts::{Code, Result};
 
 use crate::table::Table;
 

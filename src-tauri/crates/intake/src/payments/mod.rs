@@ -8,18 +8,19 @@ mod spelling;
 
 use std::path::Path;
 
-pub use amounts::DecimalMark;
-use counterfoil_domain::{Code, Result};
-pub use dates::DateOrder;
-pub use row::Row;
+use counterfoil_facts::{Code, Result};
 
 use self::layout::Layout;
-pub(crate) use self::layout::{is_export, is_known};
 use self::row::{Doubts, Problem};
 use self::spelling::Spelling;
 use crate::file::{self, Kind};
 use crate::table::Table;
 use crate::{ImportChoices, Skipped};
+
+pub(crate) use self::layout::{is_export, is_known};
+pub use amounts::DecimalMark;
+pub use dates::DateOrder;
+pub use row::Row;
 
 const MOST_ROWS: u64 = 5_000_000;
 

@@ -1,9 +1,9 @@
 //! One row of an export, as a charge.
 
-use counterfoil_domain::evidence::PaymentStatus;
-use counterfoil_domain::money::{Currency, Money};
-use counterfoil_domain::text::shorten;
-use counterfoil_domain::{Email, Error, Time};
+use counterfoil_facts::money::{Currency, Money};
+use counterfoil_facts::payments::PaymentStatus;
+use counterfoil_facts::text::shorten;
+use counterfoil_facts::{Email, Error, Time};
 
 use super::layout::Layout;
 use super::spelling::Spelling;

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use counterfoil_domain::money::Currency;
-use counterfoil_domain::text::shorten;
-use counterfoil_domain::{Code, Result, Time};
+use counterfoil_facts::money::Currency;
+use counterfoil_facts::text::shorten;
+use counterfoil_facts::{Code, Result, Time};
 
 use super::amounts::{DecimalMark, Figure};
 use super::dates::{DateOrder, DateSurvey, Stamp};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use counterfoil_domain::{Code, Error};
+use counterfoil_facts::{Code, Error};
 use serde_json::{Value, json};
 
 pub(super) type Params = BTreeMap<String, String>;

@@ -1,7 +1,7 @@
 //! Invoices and subscriptions, as Stripe's objects.
 
-use counterfoil_domain::evidence::{Payment, Subscription};
-use counterfoil_domain::{CustomerId, Time};
+use counterfoil_facts::payments::{Payment, Subscription};
+use counterfoil_facts::{CustomerId, Time};
 use serde_json::{Value, json};
 
 pub(super) fn invoice(id: &str, payment: &Payment) -> Value {

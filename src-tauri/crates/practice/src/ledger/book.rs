@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
-use counterfoil_domain::Time;
+use counterfoil_facts::Time;
 use rusqlite::types::Value as Sql;
 use rusqlite::{Connection, params_from_iter};
 use rusqlite_migration::{M, Migrations};

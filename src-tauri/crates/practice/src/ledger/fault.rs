@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use counterfoil_domain::{Code, Error, text};
+use counterfoil_facts::{Code, Error, text};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::answer::Outcome;

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use counterfoil_domain::evidence::PaymentStatus;
-use counterfoil_domain::{Error, Result, Time};
+use counterfoil_facts::payments::PaymentStatus;
+use counterfoil_facts::{Error, Result, Time};
 use counterfoil_intake::{Export, ImportChoices, Row, Skipped};
 use rusqlite::{Connection, OptionalExtension, Statement, TransactionBehavior, params};
 use serde::Serialize;
@@ -167,7 +167,7 @@ impl<'a> Loader<'a> {
         let made_up = (row.intent.is_none() && needs_intent).then(|| seed::id_from("pi", row.id));
         let intent = row.intent.or(made_up.as_deref());
         let metadata: BTreeMap<_, _> = row.metadata.iter().copied().collect();
-        let metadata = (!metadata.is_empty()).then(|| counterfoil_domain::text::json(&metadata));
+        let metadata = (!metadata.is_empty()).then(|| counterfoil_facts::text::json(&metadata));
         #[rustfmt::skip]
         let added = self.insert.execute(params![
             row.id, row.created.seconds(), row.money.amount, row.money.currency.as_str(), status,

@@ -1,9 +1,11 @@
 //! Imported rows, as the Stripe objects that they stand for.
 
-use counterfoil_domain::evidence::{Card, Dispute, Payment, PaymentStatus, Refund, RefundStatus};
-use counterfoil_domain::money::Money;
-use counterfoil_domain::sweep::Listed;
-use counterfoil_domain::{Email, Error, Result, Time};
+use counterfoil_facts::money::Money;
+use counterfoil_facts::payments::{
+    Card, Dispute, Payment, PaymentStatus, Refund, RefundCode, RefundStatus,
+};
+use counterfoil_facts::sweep::Listed;
+use counterfoil_facts::{Email, Error, Result, Time};
 use rusqlite::types::{FromSqlError, Value as Sql};
 use rusqlite::{Row, params_from_iter};
 use serde_json::{Map, Value, json};
@@ -159,7 +161,7 @@ fn line(row: &Row<'_>) -> rusqlite::Result<Line> {
     let status = STATUSES.get(usize::from(row.get::<_, u8>(4)?)).unwrap_or(&PaymentStatus::Unknown);
     let (refunded, refunded_at): (i64, Option<i64>) = (row.get(5)?, row.get(6)?);
     let refund = (refunded > 0).then(|| Refund {
-        reason_code: Some(Refund::FROM_EXPORT.into()),
+        reason_code: Some(RefundCode::FromExport),
         ..Refund::new(
             seed::id_from("re", &id).into(),
             RefundStatus::Pending,

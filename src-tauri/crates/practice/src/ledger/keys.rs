@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use counterfoil_domain::text;
-use counterfoil_domain::time::DAY;
+use counterfoil_facts::text;
+use counterfoil_facts::time::DAY;
 use rusqlite::OptionalExtension;
 
 use super::answer::{Answer, Outcome, Params};

@@ -19,17 +19,18 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use counterfoil_domain::evidence::{Payment, RefundStatus, Subscription};
-use counterfoil_domain::{Code, CustomerId, PaymentId, RefundId, Result, Time, WriteId, text};
-pub use fault::Fault;
-pub use import::LedgerImport;
+use counterfoil_facts::payments::{Payment, RefundStatus, Subscription};
+use counterfoil_facts::{Code, CustomerId, PaymentId, RefundId, Result, Time, WriteId, text};
 use parking_lot::Mutex;
 use rusqlite::{Connection, TransactionBehavior};
 use serde::Serialize;
-pub use server::Server;
 
 use self::answer::Outcome;
 use self::book::{Book, Kind};
+
+pub use fault::Fault;
+pub use import::LedgerImport;
+pub use server::Server;
 
 /// Any other test key is accepted too.
 pub const KEY: &str = "sk_test_practice";

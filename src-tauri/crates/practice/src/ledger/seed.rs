@@ -1,7 +1,7 @@
 //! From a payment to the Stripe objects that would describe it.
 
-use counterfoil_domain::evidence::{Caution, Payment, PaymentStatus, Refund, RefundStatus};
-use counterfoil_domain::{Time, text};
+use counterfoil_facts::payments::{Caution, Payment, PaymentStatus, Refund, RefundStatus};
+use counterfoil_facts::{Time, text};
 use serde_json::{Value, json};
 
 use super::answer::Outcome;

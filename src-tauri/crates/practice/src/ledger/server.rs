@@ -10,7 +10,7 @@ use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri};
 use axum::response::{Html, IntoResponse, Response};
 use axum::serve::ListenerExt;
-use counterfoil_domain::{Code, Result, text};
+use counterfoil_facts::{Code, Result, text};
 use jiff::fmt::rfc2822::DateTimePrinter;
 use tokio::sync::oneshot;
 use url::{Url, form_urlencoded};

@@ -1,6 +1,6 @@
 //! POST: refunds and the release of holds, under Stripe's rules.
 
-use counterfoil_domain::time::DAY;
+use counterfoil_facts::time::DAY;
 use serde_json::{Map, Value, json};
 
 use super::answer::{Answer, Outcome, Params};

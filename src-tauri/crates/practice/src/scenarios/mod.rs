@@ -4,12 +4,12 @@ mod script;
 
 use std::collections::BTreeSet;
 
-use counterfoil_domain::evidence::{Payment, Subscription};
-use counterfoil_domain::findings::FindingKind;
-use counterfoil_domain::money::Currency;
 use counterfoil_domain::run::Outcome;
 use counterfoil_domain::writes::WriteKind;
-use counterfoil_domain::{Code, Email, PaymentId, Result, Time};
+use counterfoil_facts::findings::FindingKind;
+use counterfoil_facts::money::Currency;
+use counterfoil_facts::payments::{Payment, Subscription};
+use counterfoil_facts::{Code, Email, PaymentId, Result, Time};
 use serde::Deserialize;
 
 use self::script::Script;

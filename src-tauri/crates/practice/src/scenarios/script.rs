@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use counterfoil_domain::evidence::{
+use counterfoil_facts::money::{Currency, Money};
+use counterfoil_facts::payments::{
     Bill, Billing, Card, Dispute, Interval, IntervalUnit, PayingAccount, Payment, PaymentStatus,
-    Refund, RefundStatus, Subscription, SubscriptionItem, Term,
+    Refund, RefundCode, RefundStatus, Subscription, SubscriptionItem, Term,
 };
-use counterfoil_domain::money::{Currency, Money};
-use counterfoil_domain::time::{DAY, HOUR, MINUTE};
-use counterfoil_domain::{Code, CustomerId, Email, Error, Result, Time};
+use counterfoil_facts::time::{DAY, HOUR, MINUTE};
+use counterfoil_facts::{Code, CustomerId, Email, Error, Result, Time};
 use jiff::SignedDuration;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
@@ -106,7 +106,7 @@ struct RefundLine {
     #[serde(default)]
     reversal: bool,
     bank_reference: Option<String>,
-    reason_code: Option<String>,
+    reason_code: Option<RefundCode>,
 }
 
 impl Script {

@@ -1,8 +1,8 @@
 use std::collections::{BTreeSet, HashSet};
 
-use counterfoil_domain::evidence::PaymentStatus;
-use counterfoil_domain::findings::diagnose;
-use counterfoil_domain::time::DAY;
+use counterfoil_facts::findings::diagnose;
+use counterfoil_facts::payments::PaymentStatus;
+use counterfoil_facts::time::DAY;
 use counterfoil_practice::scenarios;
 
 use crate::host::Host;

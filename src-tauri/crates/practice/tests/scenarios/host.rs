@@ -3,22 +3,23 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use counterfoil_domain::evidence::{
-    Completeness, Coverage, Payment, PaymentStatus, Period, Reading, Refund, RefundStatus,
-    Subscription,
-};
-use counterfoil_domain::findings::diagnose;
-use counterfoil_domain::question::Question;
-use counterfoil_domain::reply::{self, Grounds, Reply};
+use counterfoil_domain::playbook;
 use counterfoil_domain::run::brief::{
     Brief, LookupBrief, News, PaymentBrief, ToolError, ToolReport, WriteBrief,
 };
 use counterfoil_domain::run::{Answer, Message, Outcome, Tool, ToolResult};
-use counterfoil_domain::text::{json, name_of};
 use counterfoil_domain::workspace::Wording;
 use counterfoil_domain::writes::{WriteKind, WriteState};
-use counterfoil_domain::{Code, PaymentId, Time, playbook};
+use counterfoil_facts::evidence::Completeness;
+use counterfoil_facts::findings::diagnose;
+use counterfoil_facts::payments::{
+    Coverage, Payment, PaymentStatus, Period, Reading, Refund, RefundStatus, Subscription,
+};
+use counterfoil_facts::question::Question;
+use counterfoil_facts::text::{json, name_of};
+use counterfoil_facts::{Code, PaymentId, Time};
 use counterfoil_practice::scenarios::{Approver, Scenario};
+use counterfoil_reply::{Grounds, Reply};
 
 use crate::now;
 
@@ -119,13 +120,14 @@ impl Host {
         };
         let grounds = Grounds {
             payments,
+            findings: &diagnose(payments, &self.subscriptions),
             completeness,
             stale: false,
             in_doubt: &in_doubt,
             requested: &in_doubt,
             now: now(),
         };
-        reply::check(text, &grounds)
+        counterfoil_reply::check(text, &grounds)
     }
 
     pub fn refund(&mut self, payment: usize, amount: i64) {

@@ -4,7 +4,7 @@ mod catalogue;
 mod host;
 mod playbook;
 
-use counterfoil_domain::Time;
+use counterfoil_facts::Time;
 use counterfoil_practice::scenarios::{self, Scenario};
 
 fn now() -> Time {

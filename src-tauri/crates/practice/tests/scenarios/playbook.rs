@@ -1,9 +1,9 @@
-use counterfoil_domain::evidence::{Payment, PaymentStatus};
-use counterfoil_domain::reply::Verdict;
 use counterfoil_domain::run::brief::News;
 use counterfoil_domain::run::{Outcome, Tool};
 use counterfoil_domain::writes::WriteState;
+use counterfoil_facts::payments::{Payment, PaymentStatus};
 use counterfoil_practice::scenarios;
+use counterfoil_reply::Verdict;
 
 use crate::host::Host;
 use crate::scenario;

@@ -2,8 +2,8 @@
 
 use std::io::{BufRead, Read};
 
-use counterfoil_domain::Code;
-use counterfoil_domain::text::shorten;
+use counterfoil_facts::Code;
+use counterfoil_facts::text::shorten;
 use serde::Deserialize;
 
 use super::{Content, LONGEST_HEADER, LONGEST_LINE, MIB, Refusal, VERSION, closing, link, opening};

@@ -9,14 +9,15 @@ mod write;
 
 use counterfoil_domain::journal::{Part, Record};
 use counterfoil_domain::workspace::WorkspaceKind;
-use counterfoil_domain::{Digest, Error, Name, Time};
-pub use opened::{BundleRow, BundleView, Opened};
-pub use read::Reader;
+use counterfoil_facts::{Digest, Error, Name, Time};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use sha2::{Digest as _, Sha256};
-pub use signature::{Fingerprint, Signer};
 use ts_rs::TS;
+
+pub use opened::{BundleRow, BundleView, Opened};
+pub use read::Reader;
+pub use signature::{Fingerprint, Signer};
 pub use verdicts::{ReplayReport, Verified, replay};
 pub use write::Writer;
 

@@ -6,7 +6,7 @@ use std::io::{BufReader, Seek, SeekFrom};
 use std::path::Path;
 
 use counterfoil_domain::replay::History;
-use counterfoil_domain::{CaseId, Code, Result};
+use counterfoil_facts::{CaseId, Code, Result};
 use serde::Serialize;
 use ts_rs::TS;
 

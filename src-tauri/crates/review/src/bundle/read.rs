@@ -8,8 +8,8 @@ use std::path::Path;
 use counterfoil_domain::case::{Event, Terms};
 use counterfoil_domain::journal::{Document, Entry, Head, Record, Stream};
 use counterfoil_domain::replay::History;
-use counterfoil_domain::text::shorten;
-use counterfoil_domain::{CaseId, Code, Digest};
+use counterfoil_facts::text::shorten;
+use counterfoil_facts::{CaseId, Code, Digest};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::lines::{Lines, Place};

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use counterfoil_domain::{Code, Error};
+use counterfoil_facts::{Code, Error};
 use ed25519_dalek::{Signature, Signer as _, SigningKey, VerifyingKey};
 use serde::Serialize;
 use sha2::{Digest as _, Sha256};

@@ -4,8 +4,9 @@ use std::io::BufRead;
 use std::time::{Duration, Instant};
 
 use counterfoil_domain::journal::FORMAT;
-use counterfoil_domain::replay::{self as rules, Difference, DifferenceCause, Recorded};
-use counterfoil_domain::{Code, Error};
+use counterfoil_domain::replay as rules;
+use counterfoil_domain::replay::{Difference, DifferenceCause, Recorded};
+use counterfoil_facts::{Code, Error};
 use serde::Serialize;
 use ts_rs::TS;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::Write;
 
 use counterfoil_domain::journal::{Document, Record, Stream};
-use counterfoil_domain::{Code, Digest, Result};
+use counterfoil_facts::{Code, Digest, Result};
 use serde_json::value::RawValue;
 
 use super::{

@@ -1,16 +1,16 @@
 //! What a reviewer is told of each event, beyond what the case's own screen tells.
 
 use counterfoil_domain::case::{AfterRelease, Event};
-use counterfoil_domain::evidence::{Payment, Source};
 use counterfoil_domain::journal::Entry;
-use counterfoil_domain::money::Money;
 use counterfoil_domain::review::BEST_SCORE;
 use counterfoil_domain::run::brief::ToolReport;
 use counterfoil_domain::run::{Block, Cause, Driver, Gate, ToolResult, Turn};
-use counterfoil_domain::text::{name_of, shorten};
 use counterfoil_domain::view::{Tone, Voice};
 use counterfoil_domain::writes::WriteStep;
-use counterfoil_domain::{CallId, WriteId};
+use counterfoil_facts::money::Money;
+use counterfoil_facts::payments::{Payment, Source};
+use counterfoil_facts::text::{name_of, shorten};
+use counterfoil_facts::{CallId, WriteId};
 
 use super::{CheckedReply, Field, Moment, Reading, spoken};
 use crate::dollars;

@@ -6,19 +6,20 @@ mod reply;
 use std::collections::BTreeMap;
 
 use counterfoil_domain::case::{Case, Event};
-use counterfoil_domain::evidence::Source;
 use counterfoil_domain::journal::Entry;
 use counterfoil_domain::review::BEST_SCORE;
 use counterfoil_domain::run::{Gate, ToolCall};
-use counterfoil_domain::text::name_of;
 use counterfoil_domain::view::{self, Step, Tone, Voice};
 use counterfoil_domain::writes::WriteStep;
-use counterfoil_domain::{CallId, PaymentId, WriteId};
-pub use reply::{CheckedReply, EditKind};
+use counterfoil_facts::payments::Source;
+use counterfoil_facts::text::name_of;
+use counterfoil_facts::{CallId, PaymentId, WriteId};
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::{CaseJournal, QueueRow, dollars, utc};
+
+pub use reply::{CheckedReply, EditKind};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Transcript {

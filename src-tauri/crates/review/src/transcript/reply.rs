@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use counterfoil_domain::Time;
+use counterfoil_facts::Time;
 use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
 use ts_rs::TS;

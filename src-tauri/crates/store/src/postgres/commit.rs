@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use counterfoil_domain::journal::Record;
-use counterfoil_domain::{Code, Error, Result};
+use counterfoil_facts::{Code, Error, Result};
 use serde_json::{Value, json};
 
 use super::{Postgres, schema, without_nul};
@@ -75,7 +75,7 @@ fn case(case: &CaseCommit) -> Value {
         "workspace_seq": case.guard.workspace_seq,
         "customer_keys": storable(&case.guard.customer_keys),
         "revisions": case.guard.revisions,
-        "row": counterfoil_domain::text::json(&case.row),
+        "row": counterfoil_facts::text::json(&case.row),
         "heard": case.row.heard.millis(),
         "opened": case.row.opened.millis(),
         "resume": case.wants_resuming,

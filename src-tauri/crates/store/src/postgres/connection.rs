@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::future::poll_fn;
 use std::time::Duration;
 
-use counterfoil_domain::Result;
+use counterfoil_facts::Result;
 use parking_lot::Mutex;
 use tokio::task::AbortHandle;
 use tokio::time::timeout;

@@ -3,7 +3,7 @@
 use std::error::Error as _;
 use std::fmt::Display;
 
-use counterfoil_domain::{Code, Error};
+use counterfoil_facts::{Code, Error};
 use tokio_postgres::error::DbError;
 
 use super::tls;

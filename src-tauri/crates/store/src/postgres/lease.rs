@@ -3,7 +3,7 @@
 use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
-use counterfoil_domain::Result;
+use counterfoil_facts::Result;
 
 use super::line::Line;
 use super::{column, without_nul};

@@ -19,23 +19,24 @@ use std::path::Path;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-pub use commit::append_argument;
 use connection::Connection;
 use counterfoil_domain::journal::{Record, Stream};
 use counterfoil_domain::view::CaseRow;
 use counterfoil_domain::writes::WriteRow;
-use counterfoil_domain::{BatchId, CaseId, Digest, Name, Result, Time};
+use counterfoil_facts::{BatchId, CaseId, Digest, Name, Result, Time};
 use line::Line;
-pub use schema::Upgraded;
-pub use server::{Login, Server};
 use tokio::sync::watch;
 use tokio_postgres::Row;
 use tokio_postgres::types::FromSql;
-pub use transfer::Founding;
 
 use crate::{
     CaseQuery, Commit, Counts, Lease, Store, Summarised, SummaryQuery, Viewer, WriteQuery,
 };
+
+pub use commit::append_argument;
+pub use schema::Upgraded;
+pub use server::{Login, Server};
+pub use transfer::Founding;
 
 /// Clones share their connection.
 #[derive(Clone)]

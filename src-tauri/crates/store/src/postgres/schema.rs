@@ -1,6 +1,6 @@
 //! Making the schema, and bringing an older one up to this version.
 
-use counterfoil_domain::{Code, Result};
+use counterfoil_facts::{Code, Result};
 use serde::Serialize;
 
 use super::connection::Connection;

@@ -2,10 +2,10 @@
 
 use counterfoil_domain::case::Target;
 use counterfoil_domain::journal::{Part, Record, Stream};
-use counterfoil_domain::text::name_of;
 use counterfoil_domain::view::CaseRow;
 use counterfoil_domain::writes::WriteRow;
-use counterfoil_domain::{Email, Result, Time};
+use counterfoil_facts::text::name_of;
+use counterfoil_facts::{Email, Result, Time};
 use serde::de::DeserializeOwned;
 use tokio_postgres::Row;
 

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 use std::path::Path;
 
 use counterfoil_domain::journal::Document;
-use counterfoil_domain::{Code, Error, Result};
+use counterfoil_facts::{Code, Error, Result};
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
 use tokio_postgres::Config;

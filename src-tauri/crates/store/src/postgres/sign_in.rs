@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use counterfoil_domain::{Code, Error, Name, Result};
+use counterfoil_facts::{Code, Error, Name, Result};
 use secrecy::SecretString;
 
 use super::line::Line;

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use counterfoil_domain::journal::Stream;
-use counterfoil_domain::text::{json, name_of};
 use counterfoil_domain::workspace::Person;
-use counterfoil_domain::{Code, Name, Result};
+use counterfoil_facts::text::{json, name_of};
+use counterfoil_facts::{Code, Name, Result};
 use secrecy::SecretString;
 use serde_json::Value;
 

@@ -1,11 +1,11 @@
 //! What a commit checks and changes, inside its transaction.
 
-use counterfoil_domain::Code;
 use counterfoil_domain::journal::Stream;
-use counterfoil_domain::text::{json, name_of};
+use counterfoil_facts::Code;
+use counterfoil_facts::text::{json, name_of};
 use rusqlite::{Connection, ErrorCode, Transaction, params};
 
-use super::Failure;
+use super::failure::Failure;
 use crate::{CaseCommit, Commit, Credential};
 
 pub(super) fn apply(tx: &Transaction<'_>, commit: &Commit) -> Result<(), Failure> {

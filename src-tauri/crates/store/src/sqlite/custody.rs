@@ -4,14 +4,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use counterfoil_domain::journal::Stream;
-use counterfoil_domain::text::json;
 use counterfoil_domain::view::CaseRow;
-use counterfoil_domain::{CaseId, Result};
+use counterfoil_facts::text::json;
+use counterfoil_facts::{CaseId, Result};
 use parking_lot::Mutex;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
+use super::failure::Failure;
 use super::select::rows;
-use super::{Failure, Sqlite, blocking, private_file};
+use super::{Sqlite, blocking, private_file};
 
 /// Drops the erasable part of every event so far.
 pub(super) fn erase(db: &Connection, stream: &Stream) -> Result<(), Failure> {

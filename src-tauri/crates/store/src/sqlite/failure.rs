@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use counterfoil_domain::{Code, Error};
+use counterfoil_facts::{Code, Error};
 use rusqlite::ErrorCode;
 
 #[derive(Debug, thiserror::Error)]

@@ -21,20 +21,21 @@ use async_trait::async_trait;
 use counterfoil_domain::journal::{Record, Stream};
 use counterfoil_domain::view::CaseRow;
 use counterfoil_domain::writes::WriteRow;
-use counterfoil_domain::{BatchId, CaseId, Code, Digest, Name, Result, Time};
+use counterfoil_facts::{BatchId, CaseId, Code, Digest, Name, Result, Time};
 use failure::Failure;
 use parking_lot::Mutex;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::{M, Migrations};
-pub use seal::Sealing;
-pub use swap::Swap;
 use tokio::sync::watch::{Receiver, Sender};
-pub(crate) use transfer::{ROWS_AT_ONCE, TABLES};
 
 use crate::{
     CaseQuery, Commit, Counts, Lease, Store, Summarised, SummaryQuery, Viewer, WriteQuery,
 };
+
+pub use seal::Sealing;
+pub use swap::Swap;
+pub(crate) use transfer::{ROWS_AT_ONCE, TABLES};
 
 const MIGRATIONS: [M<'static>; 3] = [
     M::up(include_str!("migrations/1.sql")),

@@ -4,13 +4,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use counterfoil_domain::{Code, Result};
+use counterfoil_facts::{Code, Result};
 use parking_lot::Mutex;
 use rusqlite::{Connection, TransactionBehavior};
 use tokio::sync::oneshot;
 
+use super::Sqlite;
 use super::commit::apply;
-use super::{Failure, Sqlite};
+use super::failure::Failure;
 use crate::Commit;
 
 pub(super) type Queue = Arc<Mutex<Vec<Waiting>>>;

@@ -4,10 +4,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use counterfoil_domain::Result;
+use counterfoil_facts::Result;
 use parking_lot::Mutex;
 
-use super::{Failure, Shared, Sqlite, blocking, connect};
+use super::failure::Failure;
+use super::{Shared, Sqlite, blocking, connect};
 
 pub(super) const SEALED: &str = "this workspace has moved to a team";
 

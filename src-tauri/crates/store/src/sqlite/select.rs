@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use counterfoil_domain::case::Target;
 use counterfoil_domain::journal::{Part, Record, Stream};
-use counterfoil_domain::text::{json, name_of};
 use counterfoil_domain::view::CaseRow;
 use counterfoil_domain::writes::WriteRow;
-use counterfoil_domain::{BatchId, CaseId, Email, Time};
+use counterfoil_facts::text::{json, name_of};
+use counterfoil_facts::{BatchId, CaseId, Email, Time};
 use rusqlite::types::Value;
 use rusqlite::{Connection, OptionalExtension, Params, params, params_from_iter};
 use serde::de::DeserializeOwned;
 
-use super::Failure;
+use super::failure::Failure;
 use crate::{CaseFilter, CaseQuery, Counts, Summarised, SummaryQuery, Viewer, WriteQuery};
 
 /// A word in this many cases is common.

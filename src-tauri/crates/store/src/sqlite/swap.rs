@@ -6,10 +6,11 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use counterfoil_domain::{CaseId, Code, Result};
+use counterfoil_facts::{CaseId, Code, Result};
 use rusqlite::ErrorCode;
 
-use super::{Failure, connect, custody, private_file};
+use super::failure::Failure;
+use super::{connect, custody, private_file};
 
 const IN_USE: &str = "The workspace is in use. Close its window and let its commands end.";
 const BEING_RESTORED: &str = "The workspace is being restored. Try again in a moment.";

@@ -1,12 +1,13 @@
 //! Whole tables, to and from a team's database.
 
-use counterfoil_domain::Result;
+use counterfoil_facts::Result;
 use rusqlite::types::{Value as Cell, ValueRef};
 use rusqlite::{Connection, params_from_iter};
 use serde_json::{Map, Value};
 use tokio::sync::mpsc;
 
-use super::{Failure, Sqlite, connect};
+use super::failure::Failure;
+use super::{Sqlite, connect};
 
 /// Every table, with the columns that both stores have.
 pub(crate) const TABLES: [(&str, &str); 8] = [

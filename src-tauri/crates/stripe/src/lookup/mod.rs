@@ -7,20 +7,21 @@ mod walks;
 
 use std::collections::BTreeMap;
 
-use counterfoil_domain::PaymentId;
-use counterfoil_domain::evidence::{
+use counterfoil_facts::PaymentId;
+use counterfoil_facts::findings::{Finding, diagnose};
+use counterfoil_facts::payments::{
     Coverage, Gap, GapKind, Payment, Period, ReadFailure, Reading, Scope,
 };
-use counterfoil_domain::findings::{Finding, diagnose};
 use futures_util::future::{join, join_all, join3};
 
 use self::others::Others;
 use self::payer::Payer;
-pub(crate) use self::walks::Walks;
 use crate::Stripe;
 use crate::fault::Fault;
 use crate::read::Assembled;
 use crate::reader::Reader;
+
+pub(crate) use self::walks::Walks;
 
 /// The most guest payments that are read one by one.
 const MOST_GUESTS: usize = 50;

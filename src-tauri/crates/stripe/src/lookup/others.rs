@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Instant;
 
-use counterfoil_domain::evidence::{ALIKE_WITHIN, GapKind, Payment, Period, Scope};
-use counterfoil_domain::money::Money;
-use counterfoil_domain::{Email, PaymentId, Time};
+use counterfoil_facts::money::Money;
+use counterfoil_facts::payments::{ALIKE_WITHIN, GapKind, Payment, Period, Scope};
+use counterfoil_facts::{Email, PaymentId, Time};
 use futures_util::future::{join, join_all};
 
 use super::Gaps;

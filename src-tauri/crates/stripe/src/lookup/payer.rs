@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use counterfoil_domain::evidence::{GapKind, Period};
-use counterfoil_domain::time::DAY;
-use counterfoil_domain::{CustomerId, Email, Time};
+use counterfoil_facts::payments::{GapKind, Period};
+use counterfoil_facts::time::DAY;
+use counterfoil_facts::{CustomerId, Email, Time};
 use futures_util::future::{join_all, join4};
 
 use super::Gaps;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use counterfoil_domain::evidence::{
+use counterfoil_facts::payments::{
     Payment, PaymentStatus, Period, Scope, Suggestion, SuggestionReason,
 };
 

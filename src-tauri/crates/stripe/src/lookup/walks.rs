@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use counterfoil_domain::evidence::Period;
+use counterfoil_facts::payments::Period;
 use parking_lot::Mutex;
 
 use super::others::Other;

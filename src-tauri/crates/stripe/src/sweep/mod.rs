@@ -5,10 +5,10 @@ mod subscribers;
 
 use std::collections::BTreeSet;
 
-use counterfoil_domain::Time;
-use counterfoil_domain::evidence::{Billing, Period, ReadFailure, Subscription};
-use counterfoil_domain::sweep::{Listed, Owner};
-use counterfoil_domain::time::DAY;
+use counterfoil_facts::Time;
+use counterfoil_facts::payments::{Billing, Period, ReadFailure, Subscription};
+use counterfoil_facts::sweep::{Listed, Owner};
+use counterfoil_facts::time::DAY;
 
 use self::directory::Directory;
 use self::subscribers::Subscribers;

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use counterfoil_domain::evidence::{Period, Subscription};
-use counterfoil_domain::sweep::{Listed, Owner};
+use counterfoil_facts::payments::{Period, Subscription};
+use counterfoil_facts::sweep::{Listed, Owner};
 
 use crate::fault::Fault;
 use crate::reader::{Listing, MAX_PAGES, Reader};

@@ -4,7 +4,7 @@ use counterfoil_domain::case::Target;
 use counterfoil_domain::journal::Stream;
 use counterfoil_domain::view::CaseRow;
 use counterfoil_domain::workspace::Duty;
-use counterfoil_domain::{CaseId, Code, Email, Result};
+use counterfoil_facts::{CaseId, Code, Email, Result};
 use counterfoil_store::Store;
 use serde::Serialize;
 use ts_rs::TS;

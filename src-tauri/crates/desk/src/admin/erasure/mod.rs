@@ -9,12 +9,13 @@ use std::sync::Arc;
 
 use counterfoil_domain::journal::{Record, Stream};
 use counterfoil_domain::workspace::Duty;
-use counterfoil_domain::{CaseId, Code, Result};
+use counterfoil_facts::{CaseId, Code, Result};
 use counterfoil_store::Store;
-pub use finding::Erasure;
 
 use crate::cache::{Loaded, blank};
 use crate::{Desk, Session, home};
+
+pub use finding::Erasure;
 
 impl Session {
     /// Erasing a case again is harmless, and finishes an erasure that was interrupted.

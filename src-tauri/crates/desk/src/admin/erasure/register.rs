@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
-use counterfoil_domain::{CaseId, Result};
+use counterfoil_facts::{CaseId, Result};
 
 use crate::files::{self, io_error};
 

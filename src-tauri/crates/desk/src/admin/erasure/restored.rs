@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use counterfoil_domain::journal::Stream;
 use counterfoil_domain::workspace::{Actor, Duty};
-use counterfoil_domain::{CaseId, Code, Result};
+use counterfoil_facts::{CaseId, Code, Result};
 
 use super::register;
 use crate::{Desk, Session};

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use counterfoil_domain::journal::Stream;
 use counterfoil_domain::view::CaseRow;
-use counterfoil_domain::{CaseId, Code, Result};
+use counterfoil_facts::{CaseId, Code, Result};
 use counterfoil_store::{Sqlite, Store};
 
 use super::wordless;

@@ -1,0 +1,156 @@
+//! Payment facts from the provider, each with its time and source, and what the lookups covered.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::findings::{self, Finding};
+use crate::payments::{Began, Coverage, Gap, GapKind, Payment, Period, Source, Subscription};
+use crate::{CustomerId, PaymentId, Time};
+
+#[derive(Clone, Debug, Default)]
+pub struct Evidence {
+    /// Ordered by creation time, then id.
+    payments: Vec<Payment>,
+    /// With when each was made, by which it is found in `payments`.
+    provenance: BTreeMap<PaymentId, (Time, Provenance)>,
+    customers: BTreeSet<CustomerId>,
+    coverage: Option<Coverage>,
+    earliest: Option<Time>,
+    lookup_failed: bool,
+    findings: OnceLock<Vec<Finding>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Provenance {
+    pub began: Began,
+    /// By the provider's clock, where it gave the time.
+    pub provider_time: Option<Time>,
+    pub source: Source,
+}
+
+/// How far the latest lookup can be trusted to have found every payment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Completeness {
+    NotLookedUp,
+    Failed,
+    Partial,
+    Complete,
+}
+
+impl Evidence {
+    pub fn payments(&self) -> &[Payment] {
+        &self.payments
+    }
+
+    pub fn payment(&self, id: &PaymentId) -> Option<&Payment> {
+        self.position(id).map(|position| &self.payments[position])
+    }
+
+    pub fn provenance(&self, id: &PaymentId) -> Option<&Provenance> {
+        self.provenance.get(id).map(|(_, provenance)| provenance)
+    }
+
+    pub fn customers(&self) -> impl Iterator<Item = &CustomerId> {
+        self.customers.iter()
+    }
+
+    /// The latest lookup that brought an answer.
+    pub fn coverage(&self) -> Option<&Coverage> {
+        self.coverage.as_ref()
+    }
+
+    /// What that lookup did not cover.
+    pub fn gaps(&self) -> &[Gap] {
+        self.coverage.as_ref().map_or(&[], |coverage| &coverage.gaps)
+    }
+
+    pub fn completeness(&self) -> Completeness {
+        match &self.coverage {
+            _ if self.lookup_failed => Completeness::Failed,
+            None => Completeness::NotLookedUp,
+            Some(coverage) if coverage.gaps.is_empty() => Completeness::Complete,
+            Some(_) => Completeness::Partial,
+        }
+    }
+
+    /// How far the latest lookup that brought an answer found every payment. Unread subscriptions
+    /// hide none.
+    pub fn completeness_of_payments(&self) -> Completeness {
+        match self.gaps().iter().all(|gap| gap.kind == GapKind::Subscriptions) {
+            _ if self.coverage.is_none() => self.completeness(),
+            true => Completeness::Complete,
+            false => Completeness::Partial,
+        }
+    }
+
+    pub fn subscriptions(&self) -> &[Subscription] {
+        self.coverage.as_ref().map_or(&[], |coverage| &coverage.subscriptions)
+    }
+
+    /// A period that covers the default one and every lookup so far.
+    pub fn whole_period(&self, now: Time) -> Period {
+        let recent = Period::recent(now);
+        Period {
+            since: self.earliest.map_or(recent.since, |since| since.min(recent.since)),
+            ..recent
+        }
+    }
+
+    /// Empty until something has been read, so that a failed lookup is never `nothing_found`.
+    pub fn findings(&self) -> &[Finding] {
+        self.findings.get_or_init(|| {
+            if self.coverage.is_none() && self.payments.is_empty() {
+                return Vec::new();
+            }
+            let mut found = findings::diagnose(&self.payments, self.subscriptions());
+            found.iter_mut().for_each(|finding| finding.allow_for(self.gaps()));
+            found
+        })
+    }
+
+    /// Whether a read is at least as new as what is known of the payment.
+    pub fn accepts(&self, id: &PaymentId, began: Began) -> bool {
+        self.provenance(id).is_none_or(|known| known.began <= began)
+    }
+
+    pub fn learn(&mut self, payment: Payment, provenance: Provenance) {
+        if let Some(position) = self.position(&payment.id) {
+            self.payments.remove(position);
+        }
+        self.provenance.insert(payment.id.clone(), (payment.created, provenance));
+        let position = self
+            .payments
+            .partition_point(|other| (other.created, &other.id) < (payment.created, &payment.id));
+        self.payments.insert(position, payment);
+        self.findings = OnceLock::new();
+    }
+
+    /// Notes that a payment was read again and had not changed.
+    pub fn refresh(&mut self, id: &PaymentId, provenance: Provenance) {
+        if let Some((_, known)) = self.provenance.get_mut(id) {
+            *known = provenance;
+        }
+    }
+
+    pub fn cover(&mut self, coverage: Coverage) {
+        let since = coverage.period.since;
+        self.earliest = Some(self.earliest.map_or(since, |earliest| earliest.min(since)));
+        self.customers.extend(coverage.customers.iter().cloned());
+        self.coverage = Some(coverage);
+        self.lookup_failed = false;
+        self.findings = OnceLock::new();
+    }
+
+    pub fn note_failed_lookup(&mut self) {
+        self.lookup_failed = true;
+    }
+
+    fn position(&self, id: &PaymentId) -> Option<usize> {
+        let key = (self.provenance.get(id)?.0, id);
+        self.payments.binary_search_by(|payment| (payment.created, &payment.id).cmp(&key)).ok()
+    }
+}

@@ -1,0 +1,18 @@
+//! What a provider says of payments, in terms that owe nothing to its spelling.
+
+mod billing;
+mod instrument;
+mod payment;
+mod reading;
+mod shop;
+mod suggestion;
+
+pub use billing::{Bill, Billing, Interval, IntervalUnit, Subscription, SubscriptionItem, Term};
+pub use instrument::{Card, PayingAccount};
+pub use payment::{Caution, Dispute, Payment, PaymentStatus, Refund, RefundCode, RefundStatus};
+pub use reading::{
+    Began, CardSearch, Coverage, Gap, GapKind, Hints, LOOKBACK, Period, ReadFailure,
+    ReadFailureKind, Reading, Scope, Source,
+};
+pub use shop::{ORDER_KEYS, ShopKeys};
+pub use suggestion::{ALIKE_WITHIN, Suggestion, SuggestionReason};
