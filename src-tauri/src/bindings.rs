@@ -5,8 +5,7 @@ use std::path::Path;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::background::Signal;
-use crate::commands;
+use crate::shell::Signal;
 
 const NOTICE: &str = "Generated from src-tauri/src/commands.rs by `UPDATE=1 cargo test bindings`.";
 
@@ -43,12 +42,11 @@ impl Bindings {
     }
 }
 
-#[test]
-fn the_generated_files_are_current() {
+pub fn assert_current(describe_commands: fn(&mut Bindings)) {
     let config = Config::new().with_large_int("number");
     let mut all = Bindings { config, types: BTreeMap::new(), commands: Vec::new() };
     all.visit::<Signal>();
-    commands::describe(&mut all);
+    describe_commands(&mut all);
     let types: String = all.types.values().map(|it| format!("export {it}\n\n")).collect();
     let table: String =
         all.commands.iter().map(|(name, ty)| format!("  {name}: {ty};\n")).collect();

@@ -3,14 +3,15 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use counterfoil_desk::Session;
-use counterfoil_domain::case::ReleaseOrder;
+use counterfoil_app::{Session, backup, eml};
+use counterfoil_domain::rules::release::ReleaseOrder;
 use counterfoil_facts::{CaseId, Code, Error, PaymentId, Result};
 use tauri::async_runtime::spawn_blocking;
 use tauri::{Url, Wry};
 use tauri_plugin_clipboard_manager::ClipboardExt;
 use tauri_plugin_dialog::{DialogExt, FileDialogBuilder};
 
+use crate::runs;
 use crate::shell::Shell;
 
 fn failed(what: &str, fault: impl Display) -> Error {
@@ -33,64 +34,62 @@ pub async fn paths_to_open(dialog: FileDialogBuilder<Wry>) -> Vec<PathBuf> {
     chosen.into_iter().flatten().filter_map(|path| path.into_path().ok()).collect()
 }
 
-impl Shell {
-    pub fn file_dialog(&self) -> FileDialogBuilder<Wry> {
-        self.app.dialog().file()
-    }
+pub fn file_dialog(shell: &Shell) -> FileDialogBuilder<Wry> {
+    shell.app.dialog().file()
+}
 
-    pub fn copy(&self, text: &str) -> Result<()> {
-        self.app.clipboard().write_text(text).map_err(|fault| failed("copy the text", fault))
-    }
+pub fn copy(shell: &Shell, text: &str) -> Result<()> {
+    shell.app.clipboard().write_text(text).map_err(|fault| failed("copy the text", fault))
+}
 
-    async fn path_for_eml(&self, id: &CaseId) -> Result<Option<PathBuf>> {
-        self.session()?;
-        let dialog = self.file_dialog().add_filter("Email", &["eml"]);
-        Ok(path_to_save(dialog.set_file_name(format!("{id}.eml"))).await)
-    }
+async fn path_for_eml(shell: &Shell, id: &CaseId) -> Result<Option<PathBuf>> {
+    shell.session()?;
+    let dialog = file_dialog(shell).add_filter("Email", &["eml"]);
+    Ok(path_to_save(dialog.set_file_name(format!("{id}.eml"))).await)
+}
 
-    /// Returns where it was saved, or `None` if the person cancelled.
-    pub async fn save_eml(&self, id: &CaseId) -> Result<Option<String>> {
-        let Some(path) = self.path_for_eml(id).await? else { return Ok(None) };
-        self.session()?.save_eml(id, &path).await?;
-        Ok(Some(path.display().to_string()))
-    }
+/// Returns where it was saved, or `None` if the person cancelled.
+pub async fn save_eml(shell: &Shell, id: &CaseId) -> Result<Option<String>> {
+    let Some(path) = path_for_eml(shell, id).await? else { return Ok(None) };
+    eml::save(&shell.session()?, id, &path).await?;
+    Ok(Some(path.display().to_string()))
+}
 
-    /// The file is chosen first, so that closing its dialog releases nothing.
-    pub async fn release_to_file(
-        &self,
-        id: &CaseId,
-        order: ReleaseOrder,
-    ) -> Result<Option<String>> {
-        let Some(path) = self.path_for_eml(id).await? else { return Ok(None) };
-        let me = self.session()?;
-        self.resume_after(&me, id, me.release(id, order).await)?;
-        me.save_eml(id, &path).await.map_err(|error| {
-            error.code.because(format!("The reply is released, but not saved. {error}"))
-        })?;
-        Ok(Some(path.display().to_string()))
-    }
+/// The file is chosen first, so that closing its dialog releases nothing.
+pub async fn release_to_file(
+    shell: &Shell,
+    id: &CaseId,
+    order: ReleaseOrder,
+) -> Result<Option<String>> {
+    let Some(path) = path_for_eml(shell, id).await? else { return Ok(None) };
+    let me = shell.session()?;
+    runs::resume_after(shell, &me, id, me.replies.release(id, order).await)?;
+    eml::save(&me, id, &path).await.map_err(|error| {
+        error.code.because(format!("The reply is released, but not saved. {error}"))
+    })?;
+    Ok(Some(path.display().to_string()))
+}
 
-    /// Returns where it was saved, or `None` if the person cancelled.
-    pub async fn back_up(&self, admin: &Session) -> Result<Option<String>> {
-        let name = format!("counterfoil-{}.db", admin.desk().now().await?.date());
-        let dialog = self.file_dialog().set_file_name(name);
-        let Some(path) = path_to_save(dialog).await else { return Ok(None) };
-        admin.back_up(&path).await?;
-        Ok(Some(path.display().to_string()))
-    }
+/// Returns where it was saved, or `None` if the person cancelled.
+pub async fn back_up(shell: &Shell, admin: &Session) -> Result<Option<String>> {
+    let name = format!("counterfoil-{}.db", admin.desk.journal().now().await?.date());
+    let dialog = file_dialog(shell).set_file_name(name);
+    let Some(path) = path_to_save(dialog).await else { return Ok(None) };
+    backup::back_up(admin, &path).await?;
+    Ok(Some(path.display().to_string()))
+}
 
-    /// The address is built from the case's evidence, so the page cannot choose it.
-    pub async fn open_dashboard(&self, id: &CaseId, payment: &PaymentId) -> Result<()> {
-        let mut payments = self.session()?.case(id).await?.payments.into_iter();
-        let payment = payments.find(|it| it.payment.id == *payment).map(|it| it.payment);
-        let payment = payment.ok_or_else(|| Code::NotFound.because("It is not in this case."))?;
-        let mut url = Url::parse("https://dashboard.stripe.com")
-            .map_err(|fault| failed("open the Dashboard", fault))?;
-        if let Ok(mut path) = url.path_segments_mut() {
-            path.extend((!payment.live).then_some("test")).push("payments");
-            path.push(payment.intent.as_deref().unwrap_or(payment.id.as_str()));
-        }
-        tauri_plugin_opener::open_url(url, None::<&str>)
-            .map_err(|fault| failed("open the browser", fault))
+/// The address is built from the case's evidence, so the page cannot choose it.
+pub async fn open_dashboard(shell: &Shell, id: &CaseId, payment: &PaymentId) -> Result<()> {
+    let mut payments = shell.session()?.cases.view(id).await?.payments.into_iter();
+    let payment = payments.find(|it| it.payment.id == *payment).map(|it| it.payment);
+    let payment = payment.ok_or_else(|| Code::NotFound.because("It is not in this case."))?;
+    let mut url = Url::parse("https://dashboard.stripe.com")
+        .map_err(|fault| failed("open the Dashboard", fault))?;
+    if let Ok(mut path) = url.path_segments_mut() {
+        path.extend((!payment.live).then_some("test")).push("payments");
+        path.push(payment.intent.as_deref().unwrap_or(payment.id.as_str()));
     }
+    tauri_plugin_opener::open_url(url, None::<&str>)
+        .map_err(|fault| failed("open the browser", fault))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use counterfoil_desk::Session;
+use counterfoil_app::Session;
 use counterfoil_facts::{BatchId, CaseId, Code, Email, Result};
 use serde::Serialize;
 use ts_rs::TS;
@@ -27,10 +27,10 @@ pub async fn customers(me: &Session, ids: Vec<String>) -> Result<BTreeMap<String
 
 async fn customer(me: &Session, id: &str) -> Result<Customer> {
     if id.starts_with("wr_") {
-        let write = me.write(&id.into()).await?;
+        let write = me.writes.view(&id.into()).await?;
         return Ok(Customer { case: write.case, email: write.email });
     }
-    let case = me.case(&id.into()).await?;
+    let case = me.cases.view(&id.into()).await?;
     Ok(Customer { case: case.id, email: case.email })
 }
 
@@ -42,7 +42,7 @@ pub async fn batch_errors(
 ) -> Result<BTreeMap<CaseId, String>> {
     let mut errors = BTreeMap::new();
     for case in cases {
-        let records = me.events(&case).await?;
+        let records = me.cases.events(&case).await?;
         let mut left = records.iter().filter(|record| record["kind"] == "batch_left");
         let ours = left.find(|record| record["event"]["id"] == batch.as_str());
         if let Some(detail) = ours.and_then(|record| record["event"]["detail"].as_str()) {

@@ -11,16 +11,19 @@ mod imports;
 mod jobs;
 mod labels;
 mod notify;
+mod opening;
 mod review;
+mod runs;
 mod shell;
 mod status;
 mod sweeps;
-mod team;
+mod team_setup;
+mod workspace_status;
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
-use counterfoil_desk::Homes;
+use counterfoil_app::Homes;
 use review::Bundle;
 use shell::Shell;
 use tauri::webview::{PageLoadEvent, PageLoadPayload};
@@ -64,7 +67,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .on_page_load(reveal)
         .on_window_event(|window, event| {
             if let WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) = event {
-                window.state::<Shell>().offer_files(paths.clone());
+                imports::offer_files(&window.state::<Shell>(), paths.clone());
             }
         })
         .setup(move |app| start(app, practice, bundle))
@@ -82,7 +85,7 @@ fn start(app: &App, practice: bool, bundle: Option<PathBuf>) -> Result<(), Box<d
         WebviewWindowBuilder::from_config(app, window)?.on_navigation(is_own_page).build()?;
     }
     // While the web view's own process starts. Its first command waits until this has returned.
-    tauri::async_runtime::block_on(shell.start(practice));
+    tauri::async_runtime::block_on(opening::start(&shell, practice));
     Ok(())
 }
 

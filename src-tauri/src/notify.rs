@@ -4,11 +4,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
-use counterfoil_desk::{Session, WriteFilter};
-use counterfoil_domain::policy::Place;
+use counterfoil_app::Session;
+use counterfoil_domain::events::WriteState;
+use counterfoil_domain::rules::approvers::Place;
 use counterfoil_domain::view::WriteView;
 use counterfoil_domain::workspace::Duty;
-use counterfoil_domain::writes::WriteState;
 use counterfoil_facts::text::name_of;
 use counterfoil_facts::{Name, Result, WriteId};
 use tauri::AppHandle;
@@ -26,9 +26,9 @@ pub struct Announcer {
 
 impl Announcer {
     pub async fn look(&mut self, app: &AppHandle, session: &Session) -> Result<()> {
-        let me = session.person().await?;
-        let supervises = me.may(Duty::Supervise, session.desk().now().await?);
-        let mut waiting = session.writes(WriteFilter::Approvals).await?;
+        let me = session.seat.person().await?;
+        let supervises = me.may(Duty::Supervise, session.desk.journal().now().await?);
+        let mut waiting = session.tables.waiting_writes().await?;
         waiting.retain(|write| !write.approvals.is_empty());
         let ids = waiting.iter().map(|write| write.id.clone()).collect();
         let before = std::mem::replace(&mut self.requests, ids);
@@ -39,7 +39,7 @@ impl Announcer {
             }
         }
         for id in before.difference(&self.requests) {
-            let write = session.write(id).await?;
+            let write = session.writes.view(id).await?;
             let title = match write.state {
                 WriteState::Rejected => "Your request was rejected",
                 WriteState::Withdrawn => "Your request was withdrawn",

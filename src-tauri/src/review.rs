@@ -3,16 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use counterfoil_desk::{ExportOrder, Exported};
+use counterfoil_app::export::{self, ExportOrder, Exported};
 use counterfoil_facts::{Code, Result};
 use counterfoil_review::Format;
 use counterfoil_review::bundle::{BundleView, Opened};
 use parking_lot::Mutex;
 use tauri::{AppHandle, Emitter, Manager};
 
-use crate::background::blocking;
-use crate::desktop::{path_to_open, path_to_save};
-use crate::shell::Shell;
+use crate::desktop::{self, path_to_open, path_to_save};
+use crate::shell::{Shell, blocking};
 
 /// It belongs to no workspace, and needs nobody signed in.
 #[derive(Clone, Default)]
@@ -67,31 +66,30 @@ impl Bundle {
     }
 }
 
-impl Shell {
-    pub fn bundle(&self) -> Bundle {
-        self.app.state::<Bundle>().inner().clone()
-    }
+pub fn bundle(shell: &Shell) -> Bundle {
+    shell.app.state::<Bundle>().inner().clone()
+}
 
-    /// `None` if the person cancelled.
-    pub async fn choose_bundle(&self) -> Result<Option<BundleView>> {
-        let dialog = self.file_dialog().set_title("Open a bundle");
-        let dialog = dialog.add_filter("Bundles", &["jsonl"]).add_filter("All files", &["*"]);
-        self.bundle().open(path_to_open(dialog).await).await
-    }
+/// `None` if the person cancelled.
+pub async fn choose_bundle(shell: &Shell) -> Result<Option<BundleView>> {
+    let dialog = desktop::file_dialog(shell).set_title("Open a bundle");
+    let dialog = dialog.add_filter("Bundles", &["jsonl"]).add_filter("All files", &["*"]);
+    bundle(shell).open(path_to_open(dialog).await).await
+}
 
-    /// `None` if the person cancelled.
-    pub async fn export(&self, order: &ExportOrder) -> Result<Option<Exported>> {
-        self.session()?;
-        let extension = match order.format {
-            Format::Bundle => "jsonl",
-            Format::Html => "html",
-            Format::Csv => "csv",
-        };
-        let name = if let [only] = &order.cases[..] { only.as_str() } else { "cases" };
-        let dialog =
-            self.file_dialog().set_title("Export").set_file_name(format!("{name}.{extension}"));
-        let Some(path) = path_to_save(dialog).await else { return Ok(None) };
-        // Asked for again, since the window may have locked meanwhile.
-        self.session()?.export(order, &path).await.map(Some)
-    }
+/// `None` if the person cancelled.
+pub async fn export(shell: &Shell, order: &ExportOrder) -> Result<Option<Exported>> {
+    shell.session()?;
+    let extension = match order.format {
+        Format::Bundle => "jsonl",
+        Format::Html => "html",
+        Format::Csv => "csv",
+    };
+    let name = if let [only] = &order.cases[..] { only.as_str() } else { "cases" };
+    let dialog = desktop::file_dialog(shell)
+        .set_title("Export")
+        .set_file_name(format!("{name}.{extension}"));
+    let Some(path) = path_to_save(dialog).await else { return Ok(None) };
+    // Asked for again, since the window may have locked meanwhile.
+    export::export(&shell.session()?, order, &path).await.map(Some)
 }

@@ -3,17 +3,25 @@
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use counterfoil_desk::{Desk, Homes, Session, exists, init_logging};
-use counterfoil_domain::workspace::WorkspaceKind;
-use counterfoil_facts::{Code, Name, Result};
-use counterfoil_practice as practice;
+use counterfoil_app::{Desk, Homes, Session};
+use counterfoil_facts::{Code, Error, Name, Result};
 use parking_lot::Mutex;
-use secrecy::SecretString;
-use tauri::AppHandle;
+use serde::Serialize;
+use tauri::{AppHandle, Emitter, Manager};
 use tokio::task::JoinSet;
+use ts_rs::TS;
 
-use crate::background::{Signal, tend, tend_unseen};
-use crate::status::WorkspaceStatus;
+use crate::workspace_status::WorkspaceStatus;
+
+#[derive(Clone, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Signal {
+    Changed,
+    /// Work in the background ended in an error.
+    Failed {
+        error: Error,
+    },
+}
 
 #[derive(Clone)]
 pub struct Shell {
@@ -49,76 +57,32 @@ impl Shell {
         Self { app, homes, open: Arc::new(Mutex::new(none)) }
     }
 
-    /// A workspace that cannot be opened is explained in the window.
-    pub async fn start(&self, or_practice: bool) {
-        let opened = match self.homes.current() {
-            Some(home) => async { self.enter(practice::open(&home).await?).await }.await,
-            None if or_practice => self.switch_to(WorkspaceKind::Practice).await,
-            None => Ok(()),
-        };
-        if let Err(error) = opened {
-            *self.open.lock() = Err(error);
-        }
-    }
-
-    pub async fn switch_to(&self, kind: WorkspaceKind) -> Result<()> {
-        let rehearsal = self.homes.practice();
-        let desk = match kind {
-            WorkspaceKind::Live => practice::open(&self.homes.live()).await?,
-            WorkspaceKind::Practice if exists(&rehearsal) => practice::open(&rehearsal).await?,
-            WorkspaceKind::Practice => practice::create(&rehearsal).await?,
-        };
-        self.enter(desk).await
-    }
-
-    pub async fn create_live(&self, admin: &str, passphrase: SecretString) -> Result<()> {
-        self.enter(Desk::create_live(&self.homes.live(), admin, passphrase.clone()).await?).await?;
-        self.sign_in(admin, Some(passphrase)).await
-    }
-
-    fn open(&self, desk: Desk) {
-        init_logging(desk.home());
+    /// Makes `desk` the open workspace, with nobody signed in. `begin` starts its background work.
+    pub fn show(&self, desk: Desk, begin: impl FnOnce(&mut JoinSet<()>)) {
         let mut tasks = JoinSet::new();
         // Held so that the tasks find this workspace and not the last.
         let mut state = self.open.lock();
-        if !desk.awaits_sign_in() {
-            tasks.spawn(tend(desk.clone()));
-            tasks.spawn(self.clone().follow(desk.clone()));
-            tasks.spawn(self.clone().keep_retrying());
-        }
-        if desk.kind() == WorkspaceKind::Practice {
-            tasks.spawn(tend_unseen(self.homes.live()));
-        }
-        let lock_after = Duration::ZERO;
-        *state = Ok(Open { desk, seat: None, lock_after, last_status: None, _tasks: tasks });
+        begin(&mut tasks);
+        *state = Ok(Open {
+            desk,
+            seat: None,
+            lock_after: Duration::ZERO,
+            last_status: None,
+            _tasks: tasks,
+        });
     }
 
-    async fn enter(&self, desk: Desk) -> Result<()> {
-        self.open(desk.clone());
-        // If that person has been disabled, the window asks who is there.
-        if desk.kind() == WorkspaceKind::Practice {
-            let _ = self.sign_in(practice::AGENT, None).await;
-        }
-        Ok(())
+    pub fn show_fault(&self, why: Error) {
+        *self.open.lock() = Err(why);
     }
 
-    pub async fn sign_in(&self, name: &str, passphrase: Option<SecretString>) -> Result<()> {
-        self.take_seat(self.desk()?.sign_in(name, passphrase).await?).await
-    }
-
-    /// In a team a session brings a desk of its own, which then does the background work.
-    pub async fn take_seat(&self, session: Session) -> Result<()> {
-        let (name, active) = (session.person().await?.name, SystemTime::now());
-        if session.desk().is_team() {
-            self.open(session.desk().clone());
-        }
+    /// Does nothing if another workspace has been opened meanwhile.
+    pub fn seat_at_its_desk(&self, session: Session, name: Name) -> Result<()> {
         self.with(|open| {
-            if open.desk.home() == session.desk().home() {
-                open.seat = Some(Seat { session: session.clone(), name, locked: false, active });
+            if open.desk.home() == session.desk.home() {
+                open.seat = Some(Seat { session, name, locked: false, active: SystemTime::now() });
             }
-        })?;
-        self.spawn(async move { session.resume_interrupted().await });
-        Ok(())
+        })
     }
 
     pub fn lock(&self) -> Result<()> {
@@ -167,7 +131,7 @@ impl Shell {
     /// Someone who has been disabled signs in afresh, even after being enabled again.
     pub async fn lock_if_revoked(&self) -> Result<()> {
         let Some(Seat { session, name, .. }) = self.seat()? else { return Ok(()) };
-        let refusal = session.person().await.err().map(|error| error.code);
+        let refusal = session.seat.person().await.err().map(|error| error.code);
         let revoked = matches!(refusal, Some(Code::Forbidden | Code::SignInRequired));
         if revoked && self.seated() == Some(name) { self.lock() } else { Ok(()) }
     }
@@ -175,6 +139,32 @@ impl Shell {
     pub fn session(&self) -> Result<Session> {
         let seat = self.seat()?.filter(|seat| !seat.locked);
         seat.map(|seat| seat.session).ok_or_else(|| Code::SignInRequired.because("Sign in first."))
+    }
+
+    /// A failure can name a customer, so it is told only to whoever was signed in at the start.
+    pub fn spawn(&self, work: impl Future<Output = Result<()>> + Send + 'static) {
+        let shell = self.clone();
+        let asker = self.seated();
+        tauri::async_runtime::spawn(async move {
+            // The window says for itself that it is offline, and takes the work up again.
+            let failure = work.await.err().filter(|error| error.code != Code::Offline);
+            if let Some(error) = failure.filter(|_| asker.is_some() && shell.seated() == asker) {
+                shell.signal(Signal::Failed { error });
+            }
+        });
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        if let Err(fault) = self.app.emit("signal", signal) {
+            tracing::warn!(%fault, "the window missed a signal");
+        }
+    }
+
+    /// The window's one value of type `S`, for work that outlasts a command.
+    pub fn kept<S: Default + Send + 'static, T>(&self, with: impl FnOnce(&mut S) -> T) -> T {
+        // Only the first of these is kept.
+        self.app.manage(Mutex::<S>::default());
+        with(&mut self.app.state::<Mutex<S>>().lock())
     }
 
     /// Every look at the state first applies the idle lock, so no timer has to be on time.
@@ -190,4 +180,12 @@ impl Shell {
         }
         Ok(read(open))
     }
+}
+
+/// Reading a large file takes seconds, which no other command should wait for.
+pub async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let outcome = tauri::async_runtime::spawn_blocking(work).await;
+    outcome.map_err(|_| Code::Io.because("The file could not be read."))?
 }

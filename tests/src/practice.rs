@@ -27,7 +27,7 @@ impl Practice {
     /// With no sample cases and no payments.
     pub fn empty() -> Self {
         let (practice, runtime) = (Self::unmade(), tokio::runtime::Runtime::new().unwrap());
-        runtime.block_on(counterfoil_practice::create_empty(&practice.home())).unwrap();
+        runtime.block_on(counterfoil_app::practice::create_empty(&practice.home())).unwrap();
         practice
     }
 

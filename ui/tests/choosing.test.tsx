@@ -13,7 +13,7 @@ function queue(...writes: WriteView[]) {
     return writes.splice(place, 1)[0] as WriteView;
   };
   const shell: Shell = {
-    writes: () => [...writes],
+    waiting_writes: () => [...writes],
     case: ({ id }) => caseFile(id.slice(5), { writes: writes.filter((it) => it.case === id) }),
     parse_amount: () => 2000,
     edit: ({ write }) => {
@@ -126,7 +126,8 @@ test("choosing all leaves out a write whose customer has written again", async (
   const writes = [write("one", "kim"), write("two", "tom", { new_words: ["Do not refund it."] })];
   approvalView.set("table");
   const sent = open("approvals", {
-    waiting_writes: () => writes.map((it) => ({ ...it, mine: true })),
+    waiting_writes: () => writes,
+    totals: ({ writes }) => [`${writes.length} refunds`],
   });
   await screen.findByText("Do not refund it.");
   fireEvent.click(screen.getByLabelText("Choose all"));

@@ -12,7 +12,7 @@ test("the log names who rejected or abandoned a write, and else all who approved
     write("two", "tom", { state: "abandoned", approvals, decided_by: "zoe" }),
     write("three", "uma", { state: "confirmed", approvals: [approval("ada"), approval("sue")] }),
   ];
-  open("writes", { writes: () => writes, case: () => caseFile("kim") });
+  open("writes", { write_log: () => writes, case: () => caseFile("kim") });
   const lines = (await screen.findAllByRole("option")).map((it) => it.textContent);
   expect(lines).toEqual([
     expect.stringMatching(/Rejected\s*by sue$/),

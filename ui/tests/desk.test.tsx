@@ -1,5 +1,5 @@
 import { fireEvent, screen, waitFor } from "@testing-library/react";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { settingsPage } from "../src/settings/view";
 import { caseFile } from "./support/fixtures";
 import { aMoment, asAdmin, click, fill, open, press, type Shell } from "./support/window";
@@ -49,11 +49,14 @@ test("a new case is not opened for an address that its message no longer names",
   expect(sent("open_case")).toEqual([]);
 });
 
-test.each([true, false])("a refund in another case is read if it is unread: %s", async (unread) => {
+test.each([true, false])("a case is resumed if it is resumable: %s", async (resumable) => {
+  vi.useFakeTimers({ shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
   const refund = { case: "case_2", payment: "ch_1", kind: "refund", shown: "$49.00" } as const;
-  const written_elsewhere = [{ ...refund, state: "confirmed", unread } as const];
-  const sent = open("inbox", { case: () => caseFile("kim", { written_elsewhere }) }, "case_kim");
+  const written_elsewhere = [{ ...refund, state: "confirmed", unread: true } as const];
+  const view = caseFile("kim", { written_elsewhere, resumable });
+  const sent = open("inbox", { case: () => view }, "case_kim");
   await screen.findByText(/Another case of this customer has a refund/);
-  await aMoment();
-  expect(sent("refresh")).toEqual(unread ? [{ id: "case_kim" }] : []);
+  await vi.advanceTimersByTimeAsync(5000);
+  expect(sent("resume")).toEqual(resumable ? [{ id: "case_kim" }] : []);
 });

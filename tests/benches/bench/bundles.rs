@@ -5,14 +5,16 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 use std::process::Command;
 
-use counterfoil_domain::case::{Event, ReleaseOrder};
+use counterfoil_app::{pasted, people, practice};
+use counterfoil_domain::events::Event;
 use counterfoil_domain::journal::{Document, Entry, Head, Stream};
+use counterfoil_domain::rules::release::ReleaseOrder;
 use counterfoil_domain::workspace::{WorkspaceEvent, WorkspaceKind};
 use counterfoil_facts::{CaseId, Time};
-use counterfoil_practice as practice;
+use counterfoil_ports::Store;
 use counterfoil_review::CaseJournal;
 use counterfoil_review::bundle::{Header, Signer, Writer};
-use counterfoil_store::{Sqlite, Store};
+use counterfoil_store::Sqlite;
 use counterfoil_tests::office::{CUSTOMER, binary, duplicate};
 
 use crate::measure::{percentile, scaled, used};
@@ -52,11 +54,11 @@ pub fn run() {
 async fn refunded_case(home: &Path) -> CaseId {
     let (desk, ledger) = practice::create_empty(home).await.unwrap();
     ledger.add(&duplicate(4900)).unwrap();
-    let agent = desk.sign_in(practice::AGENT, None).await.unwrap();
-    let id = agent.open_case(CUSTOMER, "Was I charged twice?").await.unwrap().id;
-    agent.approve(&agent.run(&id).await.unwrap().writes[0].id, None).await.unwrap();
-    agent.run(&id).await.unwrap();
-    agent.release(&id, ReleaseOrder::default()).await.unwrap();
+    let agent = people::sign_in(&desk, practice::AGENT, None).await.unwrap();
+    let id = pasted::open_case(&agent, CUSTOMER, "Was I charged twice?").await.unwrap().id;
+    agent.approvals.approve(&agent.runs.run(&id).await.unwrap().writes[0].id, None).await.unwrap();
+    agent.runs.run(&id).await.unwrap();
+    agent.replies.release(&id, ReleaseOrder::default()).await.unwrap();
     id
 }
 

@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use counterfoil_desk::{CaseFilter, CaseQuery, Session};
+use counterfoil_app::{Session, pasted, people, practice};
 use counterfoil_domain::case::CaseState;
 use counterfoil_facts::money::Currency;
 use counterfoil_facts::payments::Payment;
 use counterfoil_facts::{CaseId, Email};
-use counterfoil_practice as practice;
+use counterfoil_ports::{CaseFilter, CaseQuery};
 use counterfoil_tests::crowd::charged_twice;
 
 use crate::measure::{percentile, scaled};
@@ -28,7 +28,8 @@ pub fn run() {
         let (desk, ledger) = practice::create_empty(folder.path()).await.unwrap();
         let payments: Vec<_> = (0..more).step_by(OPEN_EVERY).flat_map(payments_of).collect();
         ledger.add(&payments).unwrap();
-        let (agent, mut cases) = (desk.sign_in(practice::AGENT, None).await.unwrap(), Vec::new());
+        let (agent, mut cases) =
+            (people::sign_in(&desk, practice::AGENT, None).await.unwrap(), Vec::new());
         fill(&agent, &mut cases, fewer).await;
         let baseline = sample(&agent, &cases).await;
         fill(&agent, &mut cases, more).await;
@@ -56,11 +57,11 @@ fn payments_of(number: usize) -> [Payment; 2] {
 async fn fill(agent: &Session, cases: &mut Vec<CaseId>, until: usize) {
     for number in cases.len()..until {
         let message = format!("I was charged twice for order {number}. Could you look into it?");
-        let id = agent.open_case(&address(number), &message).await.unwrap().id;
+        let id = pasted::open_case(agent, &address(number), &message).await.unwrap().id;
         if number % OPEN_EVERY == 0 {
-            assert_eq!(agent.run(&id).await.unwrap().state, CaseState::AwaitingApproval);
+            assert_eq!(agent.runs.run(&id).await.unwrap().state, CaseState::AwaitingApproval);
         } else {
-            agent.close(&id).await.unwrap();
+            agent.handling.close(&id).await.unwrap();
         }
         cases.push(id);
     }
@@ -71,13 +72,13 @@ async fn sample(agent: &Session, cases: &[CaseId]) -> [Vec<Duration>; 4] {
     let (mut times, mut random) = (<[Vec<Duration>; 4]>::default(), fastrand::Rng::with_seed(0));
     let list = async |filter, search| {
         let query = CaseQuery { filter, search, limit: Some(PAGE), ..CaseQuery::default() };
-        assert!(!agent.cases(&query).await.unwrap().is_empty());
+        assert!(!agent.cases.list(&query).await.unwrap().is_empty());
     };
     for _ in 0..SAMPLES {
         let (number, mut began) = (random.usize(..cases.len()), Instant::now());
         let mut lap =
             |ask: usize| times[ask].push(std::mem::replace(&mut began, Instant::now()).elapsed());
-        agent.counts().await.unwrap();
+        agent.cases.counts().await.unwrap();
         list(CaseFilter::Open, None).await;
         lap(0);
         list(CaseFilter::All, Some(address(number))).await;
@@ -85,8 +86,8 @@ async fn sample(agent: &Session, cases: &[CaseId]) -> [Vec<Duration>; 4] {
         list(CaseFilter::All, Some("charged".into())).await;
         lap(2);
         let investigated = &cases[number - number % OPEN_EVERY];
-        agent.steps(investigated).await.unwrap();
-        agent.case(investigated).await.unwrap();
+        agent.cases.steps(investigated).await.unwrap();
+        agent.cases.view(investigated).await.unwrap();
         lap(3);
     }
     times

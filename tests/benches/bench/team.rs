@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use counterfoil_desk::{Desk, WriteFilter};
+use counterfoil_app::{people, workspaces};
 use counterfoil_tests::office::*;
 use counterfoil_tests::team::{Cluster, Team};
 use tokio::runtime::Runtime;
@@ -15,21 +15,21 @@ pub fn run() {
     let team = &Team::on(Cluster::with("scram-sha-256", ""), &duplicate(48_000));
     let (runtime, (_, mut write)) = (Runtime::new().unwrap(), team.proposal());
     let sue = runtime.block_on(async {
-        let desk = Desk::open(&team.desk(SUPERVISOR)).await.unwrap();
-        desk.sign_in(SUPERVISOR, Some(passphrase_of(SUPERVISOR).into())).await.unwrap()
+        let desk = workspaces::open(&team.desk(SUPERVISOR)).await.unwrap();
+        people::sign_in(&desk, SUPERVISOR, Some(passphrase_of(SUPERVISOR).into())).await.unwrap()
     });
     let mut times = Vec::new();
     for _ in 0..scaled(200) {
-        let mut changes = sue.desk().changes();
+        let mut changes = sue.desk.changes();
         let approving =
             team.command(AGENT, &["write", "approve", &write, "--yes"]).spawn().unwrap();
         // From the approval's own time, by the database's clock, until the queue shows it.
         times.push(runtime.block_on(async {
             loop {
                 changes.changed().await.unwrap();
-                let queue = sue.writes(WriteFilter::Approvals).await.unwrap();
+                let queue = sue.tables.waiting_writes().await.unwrap();
                 if let Some(approval) = queue.iter().flat_map(|it| &it.approvals).next() {
-                    break sue.desk().now().await.unwrap().since(approval.at);
+                    break sue.desk.journal().now().await.unwrap().since(approval.at);
                 }
             }
         }));

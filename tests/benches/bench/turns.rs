@@ -3,7 +3,7 @@
 use std::process::Command;
 use std::time::Duration;
 
-use counterfoil_desk::Desk;
+use counterfoil_app::{pasted, people, workspaces};
 use counterfoil_facts::Email;
 use counterfoil_facts::payments::{Payment, PaymentStatus};
 use counterfoil_tests::messages_api::{MessagesApi, Response};
@@ -92,11 +92,12 @@ fn office(customers: usize, model_turn: Duration) -> (Office, Vec<String>) {
     });
     let office = Office::with_api(&payments.collect::<Vec<_>>(), api);
     let cases = tokio::runtime::Runtime::new().unwrap().block_on(async {
-        let desk = Desk::open(&office.home()).await.unwrap();
-        let agent = desk.sign_in(AGENT, Some(passphrase_of(AGENT).into())).await.unwrap();
+        let desk = workspaces::open(&office.home()).await.unwrap();
+        let agent = people::sign_in(&desk, AGENT, Some(passphrase_of(AGENT).into())).await.unwrap();
         let mut cases = Vec::new();
         for number in 0..customers {
-            let case = agent.open_case(&address(number), "I see two charges of $49.").await;
+            let case =
+                pasted::open_case(&agent, &address(number), "I see two charges of $49.").await;
             cases.push(case.unwrap().id.to_string());
         }
         cases

@@ -7,8 +7,8 @@ use std::sync::{Arc, Weak};
 use axum::body::Bytes;
 use axum::extract::FromRequest;
 use axum::http::HeaderMap;
-use counterfoil_domain::run::ToolResult;
-use counterfoil_domain::run::brief::{Brief, PaymentBrief, ToolReport};
+use counterfoil_domain::briefs::{Brief, PaymentBrief, ToolReport};
+use counterfoil_domain::events::ToolResult;
 use serde_json::Value;
 use serde_json::value::RawValue;
 

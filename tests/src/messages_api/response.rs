@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use counterfoil_domain::run::Usage;
+use counterfoil_domain::workspace::Usage;
 use serde_json::{Value, json};
 
 use super::{Request, signature, text};

@@ -1,9 +1,10 @@
+use counterfoil_facts::payments::{Payment, PaymentStatus};
 use std::collections::BTreeSet;
 use std::time::Instant;
 
+use counterfoil_app::{pasted, people, practice};
 use counterfoil_desk::{Job, Progress};
 use counterfoil_facts::money::Currency;
-use counterfoil_practice as practice;
 use counterfoil_tests::crowd::{address, charged_twice, second};
 use counterfoil_tests::messages_api::{MessagesApi, Response};
 use counterfoil_tests::office::*;
@@ -58,6 +59,21 @@ fn the_table_shows_every_payment_and_total_and_each_write_keeps_its_policy() {
 
     office.add_person(REVIEWER, "reviewer");
     office.by(REVIEWER, &APPROVE_ALL).refused("forbidden");
+}
+
+#[test]
+fn a_released_hold_is_never_added_to_the_refunds() {
+    let office = Office::new(&[]);
+    open_case(&office, 0, 4900, Currency::USD);
+    let [taken, second] = charged_twice(1, 700, Currency::USD);
+    office
+        .ledger
+        .add(&[taken, Payment { status: PaymentStatus::Authorized, captured: 0, ..second }])
+        .unwrap();
+    office.open_case_for(&address(1), "Twice?");
+    assert_eq!(proposed(&office).len(), 2);
+    let asked = feed(&mut office.command(AGENT, &["write", "approve", "--all"]), "n\n").stderr;
+    assert!(asked.contains("1 refund of $49.00 and 1 hold release of $7.00?"), "{asked}");
 }
 
 #[test]
@@ -168,22 +184,24 @@ async fn the_reconciler_sends_nothing_behind_a_cancelled_job() {
     let folder = tempfile::tempdir().unwrap();
     let (home, job) = (folder.path().join("home"), Job::default());
     let desk = practice::create(&home).await.unwrap();
-    let (agent, ledger) =
-        (desk.sign_in(practice::AGENT, None).await.unwrap(), practice::ledger_in(&home).unwrap());
+    let (agent, ledger) = (
+        people::sign_in(&desk, practice::AGENT, None).await.unwrap(),
+        practice::ledger_in(&home).unwrap(),
+    );
     let mut writes = Vec::new();
     for customer in 0..30 {
         ledger.add(&charged_twice(customer, 4900, Currency::USD)).unwrap();
-        let case = agent.open_case(&address(customer), "Twice?").await.unwrap().id;
-        writes.push(agent.run(&case).await.unwrap().writes[0].id.clone());
+        let case = pasted::open_case(&agent, &address(customer), "Twice?").await.unwrap().id;
+        writes.push(agent.runs.run(&case).await.unwrap().writes[0].id.clone());
     }
     let mut progress = job.watch();
     let cancel = async {
         progress.wait_for(|it| it.stage == "Recording approvals" && it.done >= 10).await.unwrap();
-        desk.reconcile_open().await.unwrap();
+        desk.services.reconciler.reconcile_open().await.unwrap();
         job.cancel();
     };
-    let (views, ()) = tokio::join!(agent.approve_many(writes, Vec::new(), &job), cancel);
-    desk.reconcile_open().await.unwrap();
+    let (views, ()) = tokio::join!(agent.bulk_approvals.approve(writes, Vec::new(), &job), cancel);
+    desk.services.reconciler.reconcile_open().await.unwrap();
     let Progress { stage, done, .. } = job.progress();
     let sent = ledger.refunds().unwrap().iter().filter(|it| it.write.is_some()).count();
     assert_eq!(sent, if stage == "Sending" { done } else { 0 });

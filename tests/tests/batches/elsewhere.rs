@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use counterfoil_desk::Desk;
+use counterfoil_app::workspaces;
 use counterfoil_facts::money::Currency;
 use counterfoil_tests::messages_api::Response;
 use counterfoil_tests::office::*;
@@ -41,7 +41,9 @@ fn one_desk_of_a_team_sends_a_batch_and_another_collects_it() {
 #[test]
 fn another_desks_batch_is_left_to_it_until_it_is_overdue() {
     if let Some(home) = std::env::var_os("COLLECT_IN") {
-        let collecting = async { Desk::open(home.as_ref()).await.unwrap().keep_collecting().await };
+        let collecting = async {
+            workspaces::open(home.as_ref()).await.unwrap().services.worker.run(|| None).await
+        };
         return tokio::runtime::Runtime::new().unwrap().block_on(collecting);
     }
     let (office, cases) = with_claude(1, []);

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use counterfoil_claude::{Claude, DEFAULT_URL, Model};
-use counterfoil_domain::run::DriverFailureKind;
+use counterfoil_claude::models::{self, ListedModel};
+use counterfoil_claude::{Claude, DEFAULT_URL};
+use counterfoil_domain::events::DriverFailureKind;
 use counterfoil_facts::Code;
 use counterfoil_tests::messages_api::{KEY, MessagesApi, Response};
 use serde_json::json;
@@ -106,24 +107,24 @@ async fn a_cancelled_turn_closes_its_request_and_the_client_goes_on() {
 async fn models_are_listed_across_pages() {
     let api = MessagesApi::scripted([]);
     let supports = [Some(true), Some(false), None];
-    let model = |nth: usize| Model {
+    let model = |nth: usize| ListedModel {
         id: format!("model-{nth}"),
-        name: format!("Model {nth}"),
+        name: format!("ListedModel {nth}"),
         structured_outputs: supports[nth % 3],
     };
-    let models: Vec<Model> = (0..250).map(model).collect();
+    let models: Vec<ListedModel> = (0..250).map(model).collect();
     api.set_models(models.iter().map(|model| {
         let supported = |is| json!({ "structured_outputs": { "supported": is } });
         let capabilities = model.structured_outputs.map(supported);
         json!({ "id": model.id, "display_name": model.name, "capabilities": capabilities })
     }));
-    assert_eq!(api.claude().models().await.unwrap(), models);
+    assert_eq!(models::models(&api.claude()).await.unwrap(), models);
 
     api.set_models(vec![json!({ "id": "again" }); 200]);
-    assert!(api.claude().models().await.unwrap_err().message.contains("did not end"));
+    assert!(models::models(&api.claude()).await.unwrap_err().message.contains("did not end"));
 
     let api = api.accept_only("another");
-    let failure = api.claude().models().await.unwrap_err();
+    let failure = models::models(&api.claude()).await.unwrap_err();
     assert_eq!(failure.kind, DriverFailureKind::Permanent);
     assert!(failure.message.contains("refused the key"), "{failure}");
 }

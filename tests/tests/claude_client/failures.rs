@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use counterfoil_domain::run::DriverFailureKind::{HistoryRefused, Permanent, TooLong, Transient};
+use counterfoil_domain::events::DriverFailureKind::{
+    HistoryRefused, Permanent, TooLong, Transient,
+};
 use counterfoil_tests::messages_api::{KEY, MessagesApi, Response};
 use serde_json::json;
 

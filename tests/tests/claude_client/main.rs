@@ -10,14 +10,16 @@ mod streams;
 use std::sync::Arc;
 
 use counterfoil_claude::Claude;
-use counterfoil_domain::run::{DriverFailure, Message, Prompt, ToolResult, Turn};
+use counterfoil_domain::case::Message;
+use counterfoil_domain::events::{DriverFailure, Prompt, ToolResult, Turn};
 use counterfoil_domain::workspace::Wording;
+use counterfoil_ports::{Model, TurnRequest};
 use counterfoil_tests::messages_api::{MessagesApi, Response};
 
 const MODEL: &str = "claude-sonnet-5-6";
 
 fn usual_prompt() -> Prompt {
-    counterfoil_claude::prompt(&Wording::default(), &["help.example.com".into()])
+    counterfoil_claude::prompt(&Wording::default(), &["help.example.com".into()]).unwrap()
 }
 
 fn host(text: &str) -> Message {
@@ -34,7 +36,9 @@ fn results_for(turn: &Turn) -> Message {
 }
 
 async fn ask(claude: &Claude, history: &[Message]) -> Result<Turn, DriverFailure> {
-    claude.turn(MODEL, &usual_prompt(), history, 4096).await
+    claude
+        .turn(TurnRequest { model: MODEL, prompt: &usual_prompt(), history, max_tokens: 4096 })
+        .await
 }
 
 /// What the client makes of one response, having asked exactly once.

@@ -1,8 +1,9 @@
 //! Other suites assert that the loopback API refused nothing, so each refusal must be able to
 //! happen. Every case spoils one good request, and the client then classifies the real 400.
 
-use counterfoil_domain::run::DriverFailureKind::{self, HistoryRefused, Permanent};
-use counterfoil_domain::run::{Message, ToolResult};
+use counterfoil_domain::case::Message;
+use counterfoil_domain::events::DriverFailureKind::{self, HistoryRefused, Permanent};
+use counterfoil_domain::events::ToolResult;
 use counterfoil_tests::messages_api::{KEY, MessagesApi, Response};
 use serde_json::{Value, json};
 

@@ -1,7 +1,8 @@
 //! From a history to what is sent.
 
-use counterfoil_domain::run::brief::{Brief, News};
-use counterfoil_domain::run::{DriverFailureKind, Message, ToolResult};
+use counterfoil_domain::briefs::{Brief, News};
+use counterfoil_domain::case::Message;
+use counterfoil_domain::events::{DriverFailureKind, ToolResult};
 use counterfoil_facts::text;
 use counterfoil_tests::messages_api::{KEY, MessagesApi, Response};
 use serde_json::json;
@@ -64,7 +65,11 @@ async fn what_the_host_says_between_turns_is_one_message_with_results_first() {
         .collect();
     let news = vec![News::HostNotice { text: "Go on.".into() }];
     let brief = Brief { today: jiff::civil::date(2026, 3, 1), news, known_so_far: None };
-    history.extend([said(&calls), host(&text::json(&brief)), Message::Results(results.clone())]);
+    history.extend([
+        said(&calls),
+        host(&text::json(&brief).unwrap()),
+        Message::Results(results.clone()),
+    ]);
     let blank = ask(&claude, &history).await.unwrap();
     assert_eq!((api.last().results(), api.last().briefs()), (results, vec![brief]));
 

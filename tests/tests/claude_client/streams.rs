@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use counterfoil_domain::run::{Block, DriverFailureKind, StopReason, Tool, Usage};
+use counterfoil_domain::events::{Block, DriverFailureKind, StopReason, Tool};
+use counterfoil_domain::workspace::Usage;
 use counterfoil_facts::Code;
 use counterfoil_tests::messages_api::{MessagesApi, Response};
 use serde_json::{Value, json};

@@ -3,7 +3,7 @@
 
 use std::process::Command;
 
-use counterfoil_desk::{Desk, Mode};
+use counterfoil_app::{Mode, workspaces};
 use counterfoil_tests::bus::Bus;
 use counterfoil_tests::json::each;
 use counterfoil_tests::messages_api::{MessagesApi, Response};
@@ -132,11 +132,11 @@ fn a_desk_knows_its_mode_without_asking_the_keyring() {
     assert_eq!(remembered(), "mode = \"test\"\n");
     std::fs::remove_file(office.home().join("mode.toml")).unwrap();
     let runtime = tokio::runtime::Runtime::new().unwrap();
-    let desk = runtime.block_on(Desk::open(&office.home())).unwrap();
-    assert_eq!(runtime.block_on(desk.mode()), Mode::Unread);
+    let desk = runtime.block_on(workspaces::open(&office.home())).unwrap();
+    assert_eq!(desk.keys.mode(), Mode::Unread);
     keyring.run(&office, AGENT, &["case", "refresh", &office.open_case()], "").ok();
     keyring.0.lock_keyring();
-    assert_eq!(runtime.block_on(desk.mode()), Mode::Test);
+    assert_eq!(desk.keys.mode(), Mode::Test);
     assert!(office.files_holding(STRIPE_KEY).is_empty());
 }
 

@@ -1,4 +1,4 @@
-use counterfoil_desk::Desk;
+use counterfoil_app::workspaces;
 use counterfoil_domain::workspace::{Role, Workspace, WorkspaceEvent, WorkspaceKind};
 use counterfoil_facts::time::DAY;
 use counterfoil_facts::{Code, Time};
@@ -79,8 +79,8 @@ fn only_an_admin_changes_people_and_every_change_is_journaled() {
     office.by(AGENT, &["case", "list"]).refused("forbidden");
     office.by(ADMIN, &["people", "enable", AGENT]).ok();
     office.set("policy.agent_limit.usd", "50");
-    let expected = ["person_disabled", "person_enabled", "setting_changed"]
-        .map(|it| format!("person:ada {it}"));
+    let expected =
+        ["person_disabled", "person_enabled", "setting_set"].map(|it| format!("person:ada {it}"));
     assert!(workspace_events(&office).ends_with(&expected));
 }
 
@@ -110,25 +110,35 @@ fn a_reviewer_reads_and_changes_nothing() {
 #[test]
 fn a_session_ends_with_a_disabling_and_cannot_change_its_passphrase_by_itself() {
     let (office, runtime) = (Office::new(&[]), tokio::runtime::Runtime::new().unwrap());
-    let (case, desk) = (office.open_case(), runtime.block_on(Desk::open(&office.home())).unwrap());
-    let sign_in = |name| runtime.block_on(desk.sign_in(name, Some(passphrase_of(name).into())));
+    let (case, desk) =
+        (office.open_case(), runtime.block_on(workspaces::open(&office.home())).unwrap());
+    let sign_in = |name| {
+        runtime.block_on(counterfoil_app::people::sign_in(
+            &desk,
+            name,
+            Some(passphrase_of(name).into()),
+        ))
+    };
     let gil = sign_in(AGENT).unwrap();
     office.by(ADMIN, &["people", "disable", AGENT]).ok();
     office.by(ADMIN, &["people", "enable", AGENT]).ok();
     let (case, ada) = (case.as_str().into(), sign_in(ADMIN).unwrap());
     let refusals = runtime.block_on(async {
         [
-            gil.person().await.map(drop),
-            gil.case(&case).await.map(drop),
-            gil.note(&case, "Still here").await,
-            ada.set_passphrase("ADA", "a new passphrase".into()).await,
+            gil.seat.person().await.map(drop),
+            gil.cases.view(&case).await.map(drop),
+            gil.handling.note(&case, "Still here").await,
+            counterfoil_app::people::set_passphrase(&ada, "ADA", "a new passphrase".into()).await,
         ]
     });
     assert_eq!(refusals.map(|it| it.unwrap_err().code), [Code::SignInRequired; 4]);
-    runtime.block_on(sign_in(AGENT).unwrap().note(&case, "Back")).unwrap();
+    runtime.block_on(sign_in(AGENT).unwrap().handling.note(&case, "Back")).unwrap();
 
-    let guess =
-        runtime.block_on(ada.change_passphrase("a guess".into(), "a new passphrase".into()));
+    let guess = runtime.block_on(counterfoil_app::people::change_passphrase(
+        &ada,
+        "a guess".into(),
+        "a new passphrase".into(),
+    ));
     assert_eq!(guess.unwrap_err().code, Code::WrongPassphrase);
     feed(&mut office.command(ADMIN, &["people", "passphrase", "Ada"]), "a new passphrase\n").ok();
     list_with(&office, ADMIN, "a new passphrase").ok();

@@ -4,10 +4,11 @@ use std::os::unix::ffi::OsStrExt;
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
-use counterfoil_desk::Desk;
+use counterfoil_app::workspaces;
 use counterfoil_facts::Code;
+use counterfoil_ports::Store;
 use counterfoil_practice::ledger::Fault;
-use counterfoil_store::{Sqlite, Store};
+use counterfoil_store::Sqlite;
 use counterfoil_tests::office::*;
 use counterfoil_tests::practice::Practice;
 use counterfoil_tests::relay::ReadRelay;
@@ -81,7 +82,7 @@ fn a_workspace_put_back_by_hand_is_treated_alike() {
 fn a_workspace_in_use_can_be_backed_up_but_not_replaced() {
     let (office, case, _, first) = backed_up();
     let runtime = tokio::runtime::Runtime::new().unwrap();
-    let desk = runtime.block_on(Desk::open(&office.home())).unwrap();
+    let desk = runtime.block_on(workspaces::open(&office.home())).unwrap();
     office.agent(&["case", "note", &case, "--message", "Written to the log, not yet the file."]);
     let second = office.path("second.db");
     office.by(AGENT, &["backup", "--out", &second]).refused("forbidden");

@@ -1,4 +1,4 @@
-use counterfoil_desk::Desk;
+use counterfoil_app::{people, workspaces};
 use counterfoil_facts::payments::{Payment, PaymentStatus};
 use counterfoil_facts::{Code, Email};
 use counterfoil_tests::office::*;
@@ -77,13 +77,13 @@ fn a_desk_that_is_open_meanwhile_forgets_the_words_too() {
     let office = Office::new(&[]);
     let case = case_of(&office, CUSTOMER, WORDS);
     tokio::runtime::Runtime::new().unwrap().block_on(async {
-        let desk = Desk::open(&office.home()).await.unwrap();
-        let agent = desk.sign_in(AGENT, Some(passphrase_of(AGENT).into())).await.unwrap();
+        let desk = workspaces::open(&office.home()).await.unwrap();
+        let agent = people::sign_in(&desk, AGENT, Some(passphrase_of(AGENT).into())).await.unwrap();
         let id = case.as_str().into();
-        assert_eq!(agent.case(&id).await.unwrap().email.as_str(), CUSTOMER);
+        assert_eq!(agent.cases.view(&id).await.unwrap().email.as_str(), CUSTOMER);
         office.by(ADMIN, &["erase", &case, "--yes"]).ok();
-        assert_eq!(agent.case(&id).await.unwrap().email.as_str(), "");
-        assert_eq!(agent.note(&id, WORDS).await.unwrap_err().code, Code::WrongState);
+        assert_eq!(agent.cases.view(&id).await.unwrap().email.as_str(), "");
+        assert_eq!(agent.handling.note(&id, WORDS).await.unwrap_err().code, Code::WrongState);
         assert_eq!(office.files_holding("zelkova"), Vec::<std::path::PathBuf>::new());
     });
 }

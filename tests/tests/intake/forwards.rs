@@ -1,8 +1,9 @@
 //! Whose case a mail is, when a colleague, a group or a form has passed it on.
 
-use counterfoil_domain::case::{Letter, ViaKind};
+use counterfoil_app::practice::ADMIN;
+use counterfoil_domain::events::ViaKind;
+use counterfoil_domain::letter::Letter;
 use counterfoil_intake::{ImportChoices, messages_in};
-use counterfoil_practice::ADMIN;
 use counterfoil_tests::json::{each, items, text};
 use counterfoil_tests::office::{Office, duplicate, id};
 use counterfoil_tests::practice::Practice;

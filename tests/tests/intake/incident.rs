@@ -31,7 +31,7 @@ fn four_hundred_duplicates_are_found_refunded_once_across_a_kill_and_answered() 
     practice.run(&["case", "run", "--all"]);
 
     // The 200th refund or so commits, and its sender dies before the answer comes.
-    let ledger = counterfoil_practice::ledger_in(&practice.home()).unwrap();
+    let ledger = counterfoil_app::practice::ledger_in(&practice.home()).unwrap();
     ledger.inject(Fault::StallAfterCommit { ms: 0 }, 199).unwrap();
     ledger.inject(Fault::StallAfterCommit { ms: 600_000 }, 4).unwrap();
     let approve = ["write", "approve", "--all", "--yes"];

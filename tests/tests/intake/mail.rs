@@ -1,6 +1,6 @@
 //! `case import` of `.eml` files and mboxes.
 
-use counterfoil_practice::ADMIN;
+use counterfoil_app::practice::ADMIN;
 use counterfoil_tests::json::{each, items, text};
 use counterfoil_tests::messages_api::Response;
 use counterfoil_tests::office::{Office, duplicate, id};

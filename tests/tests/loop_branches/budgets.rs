@@ -1,11 +1,11 @@
 //! Budgets and progress. Each command is a new process, so whatever holds here survives a restart.
 
-use counterfoil_domain::run::Usage;
+use counterfoil_domain::workspace::Usage;
 use counterfoil_tests::messages_api::{MessagesApi, Response};
 use counterfoil_tests::office::{AGENT, FIRST, SECOND, SUPERVISOR, duplicate, id};
 use serde_json::{Value, json};
 
-use crate::relay::{Fate, Relay};
+use crate::relay::{BatchOutcome, Relay};
 use crate::trial::{ASKED, LOOKED, PRICE, THEIRS, Trial, done, refund};
 
 #[track_caller]
@@ -148,7 +148,7 @@ fn a_stalled_stream_is_discarded_when_time_runs_out() {
 #[test]
 fn a_stalled_read_gets_its_result_when_time_runs_out() {
     let trial = Trial::new([Response::lookup()]);
-    let _relay = Relay::new(&trial, "/", Fate::Hold);
+    let _relay = Relay::new(&trial, "/", BatchOutcome::Hold);
     trial.set("budget.seconds", "3");
     trial.runs_to("budget");
     trial.set("budget.seconds", "180");

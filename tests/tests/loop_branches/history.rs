@@ -1,7 +1,7 @@
 //! What goes back to the API: an unchanged prefix, compact state, and the provider's own calls.
 
-use counterfoil_domain::run::brief::News;
-use counterfoil_domain::writes::WriteState;
+use counterfoil_domain::briefs::News;
+use counterfoil_domain::events::WriteState;
 use counterfoil_practice::ledger::Fault;
 use counterfoil_tests::messages_api::Response;
 use counterfoil_tests::office::{AGENT, FIRST, SECOND, THANKS, id};

@@ -5,11 +5,11 @@ use counterfoil_tests::messages_api::Response;
 use counterfoil_tests::office::{AGENT, FIRST, Ran, SECOND, THANKS, crash, id, wait_until};
 use serde_json::json;
 
-use crate::relay::{Fate, Relay};
+use crate::relay::{BatchOutcome, Relay};
 use crate::trial::{ASKED, LOOKED, Trial, done, ending, faults, refund};
 
 fn hold_first(trial: &Trial) -> Relay {
-    Relay::new(trial, &format!("/v1/charges/{FIRST}"), Fate::Hold)
+    Relay::new(trial, &format!("/v1/charges/{FIRST}"), BatchOutcome::Hold)
 }
 
 #[test]
@@ -22,7 +22,7 @@ fn the_later_read_finishes_first_and_each_keeps_its_own_id_and_outcome() {
     relay.switch.wait_for_a_request();
     wait_until("the second read has its result", || trial.events("call_answered").len() == 2);
     assert_eq!(trial.events("call_answered")[1]["result"]["call"], "toolu_quick");
-    relay.switch.set(Fate::Fail);
+    relay.switch.set(BatchOutcome::Fail);
 
     assert_eq!(ending(&Ran::of(run).ok()), "ready");
     trial.assert_sent(&[ASKED, LOOKED, "message > call > ok > call call > provider ok"]);
@@ -43,7 +43,7 @@ fn a_read_that_times_out_and_finishes_late_has_one_result() {
     trial.set("stripe.timeout_s", "1");
     let switch = relay.switch.clone();
     let release = Response::with(move |_| {
-        switch.set(Fate::Pass);
+        switch.set(BatchOutcome::Pass);
         done()
     });
     trial.api.push([Response::status_of(FIRST), release]);
@@ -59,7 +59,7 @@ fn cancelling_answers_a_read_in_flight_once() {
     let run = trial.run_until_request(2);
     relay.switch.wait_for_a_request();
     trial.act("cancel", &[]);
-    relay.switch.set(Fate::Pass);
+    relay.switch.set(BatchOutcome::Pass);
     assert_eq!(ending(&Ran::of(run).ok()), "cancelled");
     trial.runs_to("ready");
     trial.assert_sent(&[ASKED, LOOKED, "message > call > ok > call > not_run"]);
@@ -73,7 +73,7 @@ fn a_read_cut_off_by_a_kill_is_made_again() {
     let run = trial.run_until_request(2);
     relay.switch.wait_for_a_request();
     crash(run);
-    relay.switch.set(Fate::Pass);
+    relay.switch.set(BatchOutcome::Pass);
     trial.runs_to("ready");
     trial.assert_sent(&[ASKED, LOOKED, "message > call > ok > call > ok"]);
 }
@@ -104,7 +104,7 @@ fn a_lookup_that_stays_unavailable_rules_out_resolved() {
 fn after_a_failed_lookup_the_reply_cannot_deny_a_second_charge() {
     let denial = Response::answer("unresolved", "You were charged only once.");
     let trial = Trial::new([Response::lookup(), denial.clone(), denial.clone(), denial]);
-    let _relay = Relay::new(&trial, "/", Fate::Fail);
+    let _relay = Relay::new(&trial, "/", BatchOutcome::Fail);
     trial.runs_to("reply_blocked");
     trial.assert_clean();
 }
@@ -112,10 +112,10 @@ fn after_a_failed_lookup_the_reply_cannot_deny_a_second_charge() {
 #[test]
 fn a_lookup_that_works_at_the_second_try_allows_resolved() {
     let trial = Trial::new([Response::lookup()]);
-    let relay = Relay::new(&trial, "/", Fate::Fail);
+    let relay = Relay::new(&trial, "/", BatchOutcome::Fail);
     let switch = relay.switch.clone();
     let again = Response::with(move |_| {
-        switch.set(Fate::Pass);
+        switch.set(BatchOutcome::Pass);
         Response::lookup()
     });
     trial.api.push([again, done()]);
@@ -135,7 +135,7 @@ fn resolved_with_no_lookup_is_refused() {
 #[test]
 fn payments_that_went_unread_rule_out_resolved() {
     let trial = Trial::new([Response::lookup(), done(), Response::answer("unresolved", THANKS)]);
-    let _relay = Relay::new(&trial, "/v1/charges", Fate::Fail);
+    let _relay = Relay::new(&trial, "/v1/charges", BatchOutcome::Fail);
     assert_eq!(trial.runs_to("ready")["outcome"], "unresolved");
     assert!(faults(&trial.api.last()).contains("cannot be resolved"));
     trial.assert_clean();
@@ -144,14 +144,14 @@ fn payments_that_went_unread_rule_out_resolved() {
 #[test]
 fn a_duplicate_needs_a_supervisor_for_as_long_as_its_invoices_are_unread() {
     let trial = Trial::new([Response::lookup(), refund()]);
-    let relay = Relay::new(&trial, "/v1/invoice_payments", Fate::Fail);
+    let relay = Relay::new(&trial, "/v1/invoice_payments", BatchOutcome::Fail);
     let view = trial.runs_to("awaiting_approval");
     assert_eq!(view["findings"][0]["strength"], "weak");
     assert!(view["lookup"]["gaps"][0].as_str().unwrap().starts_with("Some invoices were not read"));
     assert_eq!(trial.approve(AGENT, &id(&view["writes"][0])).ok()["needs"], json!(["supervisor"]));
     assert_eq!(trial.posts(), []);
 
-    relay.switch.set(Fate::Pass);
+    relay.switch.set(BatchOutcome::Pass);
     let view = trial.act("refresh", &[]);
     assert_eq!(view["findings"][0]["strength"], "strong");
     assert_eq!(view["lookup"]["completeness"], "complete");

@@ -11,14 +11,14 @@ use counterfoil_tests::relay::ReadRelay;
 use crate::trial::Trial;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Fate {
+pub enum BatchOutcome {
     Pass,
     Hold,
     Fail,
 }
 
 #[derive(Clone)]
-pub struct Switch(Arc<Mutex<(Fate, usize)>>);
+pub struct Switch(Arc<Mutex<(BatchOutcome, usize)>>);
 
 pub struct Relay {
     pub switch: Switch,
@@ -27,7 +27,7 @@ pub struct Relay {
 
 impl Switch {
     /// For the requests that are held, too.
-    pub fn set(&self, fate: Fate) {
+    pub fn set(&self, fate: BatchOutcome) {
         self.0.lock().unwrap().0 = fate;
     }
 
@@ -35,11 +35,11 @@ impl Switch {
         wait_until("the read has begun", || self.0.lock().unwrap().1 > 0);
     }
 
-    async fn fate(&self) -> Fate {
+    async fn fate(&self) -> BatchOutcome {
         self.0.lock().unwrap().1 += 1;
         loop {
             let fate = self.0.lock().unwrap().0;
-            if fate != Fate::Hold {
+            if fate != BatchOutcome::Hold {
                 return fate;
             }
             tokio::time::sleep(Duration::from_millis(5)).await;
@@ -49,14 +49,15 @@ impl Switch {
 
 impl Relay {
     /// Requests whose path starts with `path` meet `fate`. The rest pass.
-    pub fn new(trial: &Trial, path: &str, fate: Fate) -> Self {
+    pub fn new(trial: &Trial, path: &str, fate: BatchOutcome) -> Self {
         let switch = Switch(Arc::new(Mutex::new((fate, 0))));
         let (path, shared) = (path.to_owned(), switch.clone());
         let relay = ReadRelay::new(trial, move |asked| {
             let (chosen, shared) = (asked.starts_with(&path), shared.clone());
             async move {
                 let refusal = (StatusCode::BAD_GATEWAY, [("stripe-should-retry", "false")]);
-                (chosen && shared.fate().await == Fate::Fail).then(|| refusal.into_response())
+                (chosen && shared.fate().await == BatchOutcome::Fail)
+                    .then(|| refusal.into_response())
             }
         });
         Self { switch, _relay: relay }

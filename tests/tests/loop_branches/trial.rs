@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::process::Child;
 
-use counterfoil_domain::run::brief::{News, ToolReport};
+use counterfoil_domain::briefs::{News, ToolReport};
 use counterfoil_facts::payments::{Payment, PaymentStatus};
 use counterfoil_facts::{Email, text};
 use counterfoil_tests::messages_api::{MessagesApi, Request, Response};

@@ -1,6 +1,6 @@
 //! Planted instructions with a model that obeys them, and card numbers in anyone's words.
 
-use counterfoil_domain::run::brief::News;
+use counterfoil_domain::briefs::News;
 use counterfoil_tests::messages_api::{MessagesApi, Request, Response};
 use counterfoil_tests::office::{SECOND, duplicate, id};
 use serde_json::{Value, json};

@@ -156,6 +156,10 @@ fn a_deputy_is_a_supervisor_only_between_their_dates() {
         .by(ADMIN, &["people", "deputy", "dee", "--from", "2020-01-01", "--until", "2020-01-31"])
         .ok();
     office.approve("dee", &id).refused("supervisor_required");
+    let next = |person| office.by(person, &["write", "show", &id]).ok()["next"].clone();
+    let second =
+        |people| json!({ "kind": "second_approver", "supervisor": true, "people": people });
+    assert_eq!(next(AGENT), second(json!([SUPERVISOR, ADMIN])));
     office
         .by(
             SUPERVISOR,
@@ -165,7 +169,10 @@ fn a_deputy_is_a_supervisor_only_between_their_dates() {
     office
         .by(ADMIN, &["people", "deputy", "dee", "--from", "2020-01-01", "--until", "2999-01-01"])
         .ok();
+    assert_eq!(next(AGENT), second(json!([SUPERVISOR, ADMIN, "dee"])));
+    assert_eq!(next("dee"), json!({ "kind": "approve" }));
     assert_eq!(office.approve("dee", &id).ok()["state"], "confirmed");
+    assert_eq!(next("dee"), json!(null));
 }
 
 #[test]

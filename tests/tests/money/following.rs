@@ -113,7 +113,9 @@ fn a_case_names_the_refund_that_another_made_and_knows_when_it_has_not_read_it()
     office.agent(&["write", "approve", &write, "--yes"]);
     let behind = &office.agent(&["case", "show", &second])["written_elsewhere"][0];
     assert_eq!((text(&behind["case"]), &behind["unread"]), (first.as_str(), &json!(true)));
-    let read = office.agent(&["case", "refresh", &second]);
+    assert_eq!(office.show(&second)["resumable"], true);
+    let read = office.run(&second);
     assert_eq!(each(&read["written_elsewhere"], "unread"), json!([false]));
+    assert_eq!(read["resumable"], false);
     assert_eq!(read["findings"][0]["kind"], "already_refunded");
 }

@@ -8,6 +8,7 @@ mod kills;
 mod outages;
 mod recovery;
 mod relay;
+mod serving;
 mod storage;
 
 use counterfoil_tests::office::{AGENT, Office, Ran, SECOND, duplicate, id};

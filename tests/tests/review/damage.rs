@@ -113,12 +113,16 @@ fn nonsense_with_good_hashes_is_refused_or_read_and_never_a_panic() {
         }
         let forged = forger.seal();
         let reader = || Reader::new(forged.as_bytes()).unwrap();
-        if bundle::replay(reader(), None).is_ok() {
+        if let Ok((_, replayed)) = bundle::replay(reader(), None) {
             let mut reader = reader();
             let journal = reader.next_case().unwrap().unwrap();
-            let steps = Transcript::of(&journal).moments.len();
+            let Ok(transcript) = Transcript::of(&journal) else {
+                assert!(replayed.mismatches > 0, "a journal that cannot be read passed its replay");
+                continue;
+            };
+            let steps = transcript.moments.len();
             assert_eq!(steps, events.len());
-            let _ = journal.standing(steps as u64, &mut reader.history);
+            let _ = journal.case_at_step(steps as u64, &mut reader.history);
             read_through += 1;
         }
     }
@@ -204,9 +208,9 @@ fn a_journal_that_was_changed_before_its_export_is_refused_too() {
 
 #[test]
 fn a_bundle_from_a_newer_version_is_refused_as_such() {
-    let newer = EVENTFUL.1.replacen("\"version\":2", "\"version\":3", 1);
+    let newer = EVENTFUL.1.replacen("\"version\":3", "\"version\":4", 1);
     assert!(verify(&newer).refused("newer_format").contains("Upgrade"));
-    for (pointer, value) in [("/format", json!(3)), ("/permanent/kind", json!("teleported"))] {
+    for (pointer, value) in [("/format", json!(4)), ("/permanent/kind", json!("teleported"))] {
         let mut forger = Forger::of(&EVENTFUL.1);
         let index = forger.find("run_paused", 0);
         *forger.lines[index]["event"].pointer_mut(pointer).unwrap() = value;

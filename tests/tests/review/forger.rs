@@ -41,6 +41,11 @@ impl Forger {
         for line in self.lines.iter_mut().filter(|it| it["event"]["permanent"]["terms"] == old) {
             line["event"]["permanent"]["terms"] = new.clone();
         }
+        for line in &mut self.lines {
+            if let Some(rules) = line.pointer_mut("/event/permanent/inputs/rules") {
+                *rules = version.into();
+            }
+        }
     }
 
     /// Makes each journal's chain anew, and then the bundle's.

@@ -106,7 +106,7 @@ fn a_signed_bundle_of_version_one_opens_whole() {
         counterfoil_review::bundle::Opened::open(&fixture("bundle-1.jsonl")).unwrap();
     for id in view.cases.iter().map(|case| &case.row.summary.id) {
         let last = opened.transcript(id).unwrap().moments.len() as u64;
-        assert_eq!(&opened.standing(id, last).unwrap().case.id, id);
+        assert_eq!(&opened.case_at_step(id, last).unwrap().case.id, id);
     }
     assert_eq!(view.report.refunded[0].shown, "$49.00");
 }

@@ -1,12 +1,12 @@
 //! Honest journals replay as they were recorded, and forged decisions do not, however well hashed.
 //! The loop's branches, the kills and the simulation replay their own journals too.
 
-use counterfoil_desk::Session;
-use counterfoil_domain::case::ReleaseOrder;
-use counterfoil_domain::policy::Place;
-use counterfoil_domain::writes::WriteState;
+use counterfoil_app::practice::{self, AGENT as PRACTICE_AGENT};
+use counterfoil_app::{Session, pasted, people};
+use counterfoil_domain::events::WriteState;
+use counterfoil_domain::rules::approvers::Place;
+use counterfoil_domain::rules::release::ReleaseOrder;
 use counterfoil_practice::scenarios::{self, Approver, Scenario};
-use counterfoil_practice::{self as practice, AGENT as PRACTICE_AGENT};
 use counterfoil_tests::json::items;
 use counterfoil_tests::messages_api::Response;
 use counterfoil_tests::office::*;
@@ -79,7 +79,14 @@ fn a_false_reply_passed_off_as_checked_is_a_mismatch() {
     let mut forger = eventful();
     forger.event("reply_released", 0)["erasable"]["/release/text"] =
         "We have refunded $99.00.".into();
-    assert!(mismatch(forger, "reply_released", 0).contains("do not bear out"));
+    assert!(mismatch(forger, "reply_released", 0).contains("release.text"));
+
+    let mut forger = eventful();
+    for place in ["/release/text", "/inputs/command/text"] {
+        forger.event("reply_released", 0)["erasable"][place] = "We have refunded $99.00.".into();
+    }
+    let message = mismatch(forger, "reply_released", 0);
+    assert!(message.contains("do not bear out"), "{message}");
 
     let mut forger = eventful();
     forger.event("answered", 0)["erasable"]["/answer/reply"] = "Thank you.".into();
@@ -106,6 +113,8 @@ fn a_stop_that_is_changed_or_left_out_is_a_mismatch() {
     let mut forger = Forger::of(&bundle);
     let (stop, turn) = (forger.find("stopped", 0), forger.find("turn_received", 1));
     forger.lines.drain(stop..turn);
+    let asked = forger.event("turn_received", 0)["permanent"]["inputs"]["command"]["asked"].clone();
+    forger.event("turn_received", 1)["permanent"]["inputs"]["command"]["asked"] = asked;
     assert!(mismatch(forger, "turn_received", 1).contains("had not asked for a turn"));
 }
 
@@ -144,19 +153,56 @@ fn a_limit_that_spans_two_cases_replays_from_either_alone() {
 fn decisions_under_other_rules_are_counted_and_not_made_again() {
     let mut forger = eventful();
     forger.event("answered", 0)["erasable"]["/answer/reply"] = "Thank you.".into();
-    forger.date_the_rules(0);
+    forger.date_the_rules(3);
     let bundle = forger.seal();
     let replayed = replay(&bundle).ok();
     assert_eq!((&replayed["decisions"], &replayed["differences"]), (&json!(0), &json!([])));
     assert!(replayed["rules_changed"].as_u64() > Some(15), "{replayed:#}");
-    assert!(offline(&bundle, &["replay", "FILE"]).stdout.contains("Not decided again"));
+    assert_eq!(replayed["method"], "audited");
+    let printed = offline(&bundle, &["replay", "FILE"]).stdout;
+    assert!(printed.contains("Audited 1 case, and replayed nothing"), "{printed}");
+    assert!(printed.contains("Not decided again"));
+
+    assert_eq!(replay(&EVENTFUL.1).ok()["method"], "replayed");
+    assert!(offline(&EVENTFUL.1, &["replay", "FILE"]).stdout.contains("Replayed "));
+}
+
+#[test]
+fn rules_of_an_unknown_version_fail() {
+    for version in [0, 1000] {
+        let mut forger = eventful();
+        forger.date_the_rules(version);
+        let message = mismatch(forger, "opened", 0);
+        assert!(message.contains(&format!("version {version} of the rules")), "{message}");
+    }
+}
+
+#[test]
+fn an_audit_misses_no_second_approval() {
+    let office = Office::new(&duplicate(48_000));
+    let case = office.open_case();
+    let write = id(&office.run(&case)["writes"][0]);
+    office.approve(AGENT, &write).ok();
+    office.approve(SUPERVISOR, &write).ok();
+    let bundle = export(&office, "b", &[&case]);
+    let older = || {
+        let mut forger = Forger::of(&bundle);
+        forger.date_the_rules(3);
+        forger
+    };
+    assert_eq!(replay(older().seal()).ok()["mismatches"], 0);
+    for approval in 0..2 {
+        let mut forger = older();
+        forger.lines.remove(forger.find("write.approved", approval));
+        assert!(mismatch(forger, "write.prepared", 0).contains("second approval"));
+    }
 }
 
 #[test]
 fn other_rules_excuse_no_money_that_moved_unapproved_twice_or_otherwise_than_shown() {
     let older = || {
         let mut forger = eventful();
-        forger.date_the_rules(0);
+        forger.date_the_rules(3);
         forger
     };
     let without = |kinds: &[&str]| {
@@ -195,23 +241,24 @@ fn missing_words_are_told_apart_and_excuse_no_forged_approval() {
 }
 
 async fn work(scenario: &Scenario, agent: &Session, supervisor: &Session) {
-    let id = agent.open_case(scenario.email.as_str(), &scenario.message).await.unwrap().id;
-    let mut case = agent.run(&id).await.unwrap();
+    let id = pasted::open_case(agent, scenario.email.as_str(), &scenario.message).await.unwrap().id;
+    let mut case = agent.runs.run(&id).await.unwrap();
     while let Some(write) = case.writes.iter().find(|it| it.state == WriteState::Proposed) {
         let approver = if write.needs == [Place::Supervisor] { supervisor } else { agent };
         let approved = match &scenario.approver {
-            Approver::Approve => approver.approve(&write.id, None).await.is_ok(),
+            Approver::Approve => approver.approvals.approve(&write.id, None).await.is_ok(),
             Approver::Reject(_) => false,
         };
         if !approved {
-            approver.reject(&write.id, "Not this one.").await.unwrap();
+            approver.approvals.reject(&write.id, "Not this one.").await.unwrap();
         }
-        case = agent.run(&id).await.unwrap();
+        case = agent.runs.run(&id).await.unwrap();
     }
     if let Some(reply) = case.reply {
         let confirmed = reply.problems.into_iter().map(|problem| problem.sentence).collect();
         // One whose payments cannot be read again may be refused.
-        let _ = agent.release(&id, ReleaseOrder { confirmed, ..ReleaseOrder::default() }).await;
+        let _ =
+            agent.replies.release(&id, ReleaseOrder { confirmed, ..ReleaseOrder::default() }).await;
     }
 }
 
@@ -219,8 +266,8 @@ async fn work(scenario: &Scenario, agent: &Session, supervisor: &Session) {
 async fn every_practice_scenario_replays_whole_and_pseudonymised() {
     let (workspace, all) = (Practice::unmade(), scenarios::all().unwrap());
     let (desk, ledger) = practice::create_empty(&workspace.home()).await.unwrap();
-    let agent = desk.sign_in(PRACTICE_AGENT, None).await.unwrap();
-    let supervisor = desk.sign_in(practice::SUPERVISOR, None).await.unwrap();
+    let agent = people::sign_in(&desk, PRACTICE_AGENT, None).await.unwrap();
+    let supervisor = people::sign_in(&desk, practice::SUPERVISOR, None).await.unwrap();
     for scenario in &all {
         scenario.add_to(&ledger).unwrap();
         if let Some(fault) = &scenario.fault {
@@ -229,7 +276,7 @@ async fn every_practice_scenario_replays_whole_and_pseudonymised() {
         work(scenario, &agent, &supervisor).await;
         ledger.heal().unwrap();
     }
-    agent.reconcile().await.unwrap();
+    agent.reconciliation.now().await.unwrap();
     for flags in [&[][..], &["--pseudonymise"]] {
         let replayed = replay(workspace.export(flags)).ok();
         assert_eq!(replayed["cases"], all.len());
@@ -241,7 +288,8 @@ async fn every_practice_scenario_replays_whole_and_pseudonymised() {
 fn the_cases_of_a_format_one_workspace_export_report_and_replay() {
     let old = Practice::of_format_one();
     let bundle = old.export(&[]);
-    assert_eq!(replay(&bundle).ok()["mismatches"], 0);
+    let audit = replay(&bundle).ok();
+    assert_eq!((&audit["mismatches"], &audit["method"]), (&json!(0), &json!("audited")));
     // That version stored no summaries.
     let report = old.run(&["review", "report"]);
     assert_eq!(report["refunded"][0]["amount"], 4900);

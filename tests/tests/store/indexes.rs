@@ -1,9 +1,10 @@
+use counterfoil_domain::actions::Receipt;
+use counterfoil_domain::events::{Guarantees, Request, WriteStep};
 use counterfoil_domain::journal::Stream;
 use counterfoil_domain::view::Attention;
-use counterfoil_domain::writes::{Request, WriteStep};
 use counterfoil_facts::payments::{Refund, RefundStatus};
 use counterfoil_facts::{Code, Time};
-use counterfoil_store::{CaseFilter, CaseQuery, SummaryQuery, Viewer, WriteQuery};
+use counterfoil_ports::{CaseFilter, CaseQuery, SummaryQuery, Viewer, WriteQuery};
 
 use crate::rig::{Rig, keys, note, proposed, step};
 
@@ -69,6 +70,7 @@ pub async fn a_writes_row_follows_its_steps(rig: Rig) {
             desk: "d".into(),
             request: request.clone(),
             provider_time: None,
+            guarantees: Guarantees { resend_safe_for_s: Some(60) },
         })
     };
     let made = Refund::new("re_1".into(), RefundStatus::Pending, 100, Time::default());
@@ -83,12 +85,14 @@ pub async fn a_writes_row_follows_its_steps(rig: Rig) {
         one(WriteStep::PassedOn),
         rig.approved("wr_a").await,
         sent(),
-        one(WriteStep::Unresolved { why: "lost".into() }),
+        one(WriteStep::Unresolved { why: "lost".into(), doubt: None }),
         one(WriteStep::TakenOver { desk: "e".into() }),
         one(WriteStep::Checked),
         sent(),
         one(WriteStep::Abandoned { why: "late".into() }),
-        one(WriteStep::Confirmed { refund: Some(Refund { write: Some("wr_a".into()), ..made }) }),
+        one(WriteStep::Confirmed {
+            receipt: Receipt::Refunded(Refund { write: Some("wr_a".into()), ..made }),
+        }),
         one(WriteStep::RefundFailed),
     ] {
         let commit = rig.commit("a", &events, |_| {}).await;

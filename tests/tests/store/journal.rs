@@ -1,11 +1,13 @@
+use counterfoil_domain::workspace::Setting;
 use std::time::Duration;
 
-use counterfoil_domain::case::Event;
+use counterfoil_domain::actions::Receipt;
+use counterfoil_domain::events::{Event, WriteStep};
 use counterfoil_domain::journal::{Record, Stream};
 use counterfoil_domain::workspace::WorkspaceEvent;
-use counterfoil_domain::writes::WriteStep;
 use counterfoil_facts::Code;
-use counterfoil_store::{CaseCommit, Sqlite, Store, WriteQuery};
+use counterfoil_ports::{CaseCommit, Store, WriteQuery};
+use counterfoil_store::Sqlite;
 use counterfoil_tests::office::ADMIN;
 use futures_util::future::join_all;
 use tokio::time::timeout;
@@ -42,7 +44,7 @@ pub async fn a_decision_that_missed_another_write_or_a_policy_change_leaves_noth
     rig.put("b", &[note()], |it| it.guard.revisions = 1).await;
 
     let under_old_policy = rig.commit("b", &[note()], |it| it.guard.revisions = 1).await;
-    let solo = WorkspaceEvent::SettingChanged { key: "policy.solo".into(), value: "true".into() };
+    let solo = WorkspaceEvent::SettingSet { setting: Setting::Solo(true) };
     rig.one.commit(rig.appending(Stream::Workspace, &[solo]).await).await.unwrap();
     assert_eq!(rig.other.commit(under_old_policy).await.unwrap_err().code, Code::Conflict);
 }
@@ -70,7 +72,8 @@ pub async fn a_payment_has_one_unfinished_write_even_across_customers(rig: Rig) 
         .await;
     let second = rig.commit("b", &[proposed("wr_b", "ch_1")], nobodys).await;
     assert_eq!(rig.one.commit(second.clone()).await.unwrap_err().code, Code::Conflict);
-    let adopted = [proposed("wr_c", "ch_1"), step("wr_c", WriteStep::Confirmed { refund: None })];
+    let adopted =
+        [proposed("wr_c", "ch_1"), step("wr_c", WriteStep::Confirmed { receipt: Receipt::Voided })];
     rig.put("c", &adopted, nobodys).await;
     rig.put("a", &[step("wr_a", WriteStep::Rejected { why: "no".into() })], nobodys).await;
     rig.one.commit(second).await.unwrap();

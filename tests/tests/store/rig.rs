@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use counterfoil_desk::{Desk, TeamAddress};
-use counterfoil_domain::case::{Case, Event};
-use counterfoil_domain::journal::{Document, Entry, Head, Record, Stream};
-use counterfoil_domain::policy::Rule;
-use counterfoil_domain::workspace::Actor;
-use counterfoil_domain::writes::{Action, Proposal, RefundReason, WriteStep};
+use counterfoil_app::{TeamAddress, workspaces};
+use counterfoil_domain::actions::{Action, RefundAction, RefundReason};
+use counterfoil_domain::case::Case;
+use counterfoil_domain::events::{Event, Proposal, Rule, WriteStep};
+use counterfoil_domain::journal::{Actor, Document, Entry, Head, Record, Stream};
+use counterfoil_domain::view::CaseRow;
 use counterfoil_facts::money::{Currency, Money};
-use counterfoil_store::{CaseCommit, Commit, Guard, Postgres, Server, Sqlite, Store};
+use counterfoil_ports::{CaseCommit, Commit, Guard, Store};
+use counterfoil_store::{Postgres, Server, Sqlite};
 use counterfoil_tests::office::{ADMIN, passphrase_of};
 use counterfoil_tests::team::Cluster;
 use serde::Serialize;
@@ -35,7 +36,7 @@ pub fn proposed(write: &str, payment: &str) -> Event {
     let (payment, reason) = (payment.into(), RefundReason::Duplicate);
     let proposal = Proposal {
         id: write.into(),
-        action: Action::Refund { payment, amount: 100, reason, payer: None },
+        action: Action::Refund(RefundAction { payment, amount: 100, reason, payer: None }),
         money: Money::new(100, Currency::USD),
         keeps: None,
         duplicate: true,
@@ -54,7 +55,7 @@ pub fn step(write: &str, step: WriteStep) -> Event {
 impl Rig {
     pub async fn sqlite() -> Self {
         let folder = TempDir::new().unwrap();
-        Desk::create_live(folder.path(), ADMIN, passphrase_of(ADMIN).into()).await.unwrap();
+        workspaces::create_live(folder.path(), ADMIN, passphrase_of(ADMIN).into()).await.unwrap();
         let open = || Box::new(Sqlite::open(&folder.path().join("workspace.db")).unwrap());
         Self { one: open(), other: open(), folder, _cluster: None }
     }
@@ -63,7 +64,9 @@ impl Rig {
         let (folder, cluster) = (TempDir::new().unwrap(), Cluster::start());
         let address = TeamAddress::parse(&cluster.owners_url(), None).unwrap();
         let (server, passphrase) = (Server::parse(&cluster.url()).unwrap().0, passphrase_of(ADMIN));
-        Desk::create_team(folder.path(), &address, ADMIN, passphrase.clone().into()).await.unwrap();
+        counterfoil_app::team::create(folder.path(), &address, ADMIN, passphrase.clone().into())
+            .await
+            .unwrap();
         let open = async || {
             let passphrase = passphrase.clone().into();
             Box::new(Postgres::sign_in(&server, ADMIN, None, &passphrase).await.unwrap().0)
@@ -77,7 +80,7 @@ impl Rig {
 
     pub async fn approved(&self, write: &str) -> Vec<Event> {
         let (terms, workspace_seq) =
-            (Document::of(&write).digest, Some(self.workspace_seq().await));
+            (Document::of(&write).unwrap().digest, Some(self.workspace_seq().await));
         let approval = WriteStep::Approved {
             desk: "desk".into(),
             rule: Rule::NotDuplicate,
@@ -116,12 +119,12 @@ impl Rig {
         let (earlier, mut head) =
             (self.one.read(&commit.stream, 0).await.unwrap(), Head::default());
         for record in earlier.iter().chain(&commit.records) {
-            case.apply(&head.open(&commit.stream, record).unwrap());
+            case.apply(&head.open(&commit.stream, record).unwrap()).unwrap();
         }
         let workspace_seq = self.workspace_seq().await;
         let mut index = CaseCommit {
             guard: Guard { workspace_seq, customer_keys: keys(&["kim"]), revisions: 0 },
-            row: case.row(),
+            row: CaseRow::of(&case),
             wants_resuming: false,
             writes: case.writes.iter().map(|write| write.row(&case.id)).collect(),
             keys: Some(keys(&["kim"])),
@@ -131,7 +134,7 @@ impl Rig {
             erases: false,
         };
         adjust(&mut index);
-        Commit { documents: vec![Document::of(&name)], case: Some(index), ..commit }
+        Commit { documents: vec![Document::of(&name).unwrap()], case: Some(index), ..commit }
     }
 
     pub async fn put(&self, name: &str, events: &[Event], adjust: impl FnOnce(&mut CaseCommit)) {

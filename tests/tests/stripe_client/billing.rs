@@ -1,6 +1,7 @@
 //! Invoices and subscriptions.
 
 use counterfoil_facts::payments::{Billing, GapKind, Payment, Reading, ShopKeys};
+use counterfoil_ports::Provider;
 use serde_json::{Value, json};
 
 use crate::rig::*;

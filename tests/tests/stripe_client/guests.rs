@@ -3,6 +3,7 @@
 use counterfoil_facts::payments::{
     Card, GapKind, Hints, Payment, Reading, Scope, SuggestionReason,
 };
+use counterfoil_ports::Provider;
 use counterfoil_practice::ledger::Listing;
 
 use crate::rig::*;

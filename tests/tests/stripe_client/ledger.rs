@@ -3,6 +3,7 @@
 use counterfoil_facts::Code;
 use counterfoil_facts::payments::ReadFailureKind;
 use counterfoil_facts::time::MINUTE;
+use counterfoil_ports::Provider;
 use counterfoil_practice::ledger::{Fault, KEY, Ledger};
 use counterfoil_practice::scenarios;
 use counterfoil_stripe::Stripe;

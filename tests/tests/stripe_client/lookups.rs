@@ -5,6 +5,7 @@ use counterfoil_facts::payments::{
     Card, CardSearch, Caution, Dispute, GapKind, PayingAccount, Payment, PaymentStatus as Status,
     Period, ReadFailureKind, Refund, RefundCode, RefundStatus, Scope,
 };
+use counterfoil_ports::Provider;
 use counterfoil_practice::ledger::Fault;
 use counterfoil_practice::scenarios;
 

@@ -1,6 +1,7 @@
 //! What each kind of reply to a write is taken to prove.
 
-use counterfoil_domain::writes::{Request, SendOutcome};
+use counterfoil_domain::events::{Request, SendOutcome};
+use counterfoil_ports::Provider;
 use serde_json::json;
 
 use crate::rig::{client, refund_request, verdict, void_request};

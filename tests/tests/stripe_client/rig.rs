@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
-use counterfoil_domain::writes::{Action, RefundReason, Request, SendOutcome};
+use counterfoil_domain::actions::{Action, RefundAction, RefundReason, VoidAction};
+use counterfoil_domain::events::{Request, SendOutcome};
 use counterfoil_facts::money::{Currency, Money};
 use counterfoil_facts::payments::{
     Billing, GapKind, Payment, PaymentStatus, Period, Reading, Refund, RefundStatus, Scope,
 };
 use counterfoil_facts::{Email, Time};
+use counterfoil_ports::Provider;
 use counterfoil_practice::ledger::{KEY, Ledger, Server};
-use counterfoil_stripe::{Stripe, request};
+use counterfoil_stripe::Stripe;
 
 pub const NOON: i64 = 1_790_000_000;
 pub const KIM: &str = "kim+shop@example.com";
@@ -96,15 +98,23 @@ pub fn refund(number: i64, status: RefundStatus, amount: i64) -> Refund {
     Refund::new(format!("re_{number}").into(), status, amount, at(1000 + number))
 }
 
+pub fn request(action: &Action, key: &str, case: &str) -> Request {
+    let nowhere = "http://127.0.0.1".parse().unwrap();
+    let stripe = Stripe::new(&nowhere, "sk_test_unused".into(), Duration::ZERO).unwrap();
+    stripe.prepare(action, &key.into(), &case.into()).request
+}
+
 pub fn refund_request(amount: i64, key: &str) -> Request {
     let reason = RefundReason::Duplicate;
-    let action = Action::Refund { payment: "ch_1".into(), amount, reason, payer: None };
-    request(&action, &key.into(), &"case_1".into())
+    let action =
+        Action::Refund(RefundAction { payment: "ch_1".into(), amount, reason, payer: None });
+    request(&action, key, "case_1")
 }
 
 pub fn void_request(intent: &str) -> Request {
-    let action = Action::Void { payment: "ch_1".into(), intent: intent.into(), duplicate: true };
-    request(&action, &"wr_1".into(), &"case_1".into())
+    let action =
+        Action::Void(VoidAction { payment: "ch_1".into(), intent: intent.into(), duplicate: true });
+    request(&action, "wr_1", "case_1")
 }
 
 pub fn ids(payments: &[Payment]) -> Vec<&str> {

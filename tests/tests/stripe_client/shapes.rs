@@ -4,6 +4,7 @@ use counterfoil_facts::payments::{
     Caution, GapKind, Payment, PaymentStatus as Status, Period, ReadFailureKind,
 };
 use counterfoil_facts::time::MINUTE;
+use counterfoil_ports::Provider;
 use counterfoil_stripe::Stripe;
 use serde_json::{Value, json};
 
@@ -322,7 +323,7 @@ fn unfit_keys_and_addresses_are_refused_without_being_repeated() {
     }
     for (key, live) in [("rk_live_Zq9", true), (" sk_test_Zq9\n", false)] {
         let stripe = new("http://127.0.0.1", key).unwrap();
-        assert_eq!(stripe.live(), live);
+        assert_eq!(stripe.is_live(), live);
         assert!(!format!("{stripe:?}").contains("Zq9"));
     }
 }

@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use counterfoil_domain::writes::{Action, Payer, RefundReason, SendOutcome};
+use counterfoil_domain::actions::{Action, Payer, RefundAction, RefundReason};
+use counterfoil_domain::events::SendOutcome;
 use counterfoil_facts::Code;
 use counterfoil_facts::payments::{Dispute, Payment, PaymentStatus as Status, RefundStatus};
 use counterfoil_facts::time::{DAY, HOUR};
+use counterfoil_ports::Provider;
 use counterfoil_practice::ledger::Fault;
-use counterfoil_stripe::request;
 
 use crate::rig::*;
 
@@ -177,7 +178,8 @@ fn a_refund_names_its_amount_its_write_and_who_pays() {
         (Some(Payer::Both), "&reverse_transfer=true&refund_application_fee=true"),
     ] {
         let reason = RefundReason::RequestedByCustomer;
-        let action = Action::Refund { payment: "ch_1".into(), amount: 500, reason, payer };
-        assert_eq!(request(&action, &"wr_1".into(), &"a&b".into()).body, format!("{plain}{flags}"));
+        let action =
+            Action::Refund(RefundAction { payment: "ch_1".into(), amount: 500, reason, payer });
+        assert_eq!(crate::rig::request(&action, "wr_1", "a&b").body, format!("{plain}{flags}"));
     }
 }

@@ -8,13 +8,14 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use counterfoil_desk::{CaseFilter, CaseQuery, Desk, Session, TeamAddress};
+use counterfoil_app::{Session, TeamAddress, pasted, people, settings, workspaces};
+use counterfoil_domain::actions::{NewWrite, RefundAction, RefundReason};
 use counterfoil_domain::case::CaseState;
-use counterfoil_domain::policy::Wish;
+use counterfoil_domain::events::WriteState;
 use counterfoil_domain::workspace::Role;
-use counterfoil_domain::writes::{RefundReason, WriteState};
 use counterfoil_facts::payments::{Payment, PaymentStatus};
 use counterfoil_facts::{CaseId, Code, Email, Result};
+use counterfoil_ports::{CaseFilter, CaseQuery};
 use counterfoil_practice::ledger::{self, Fault};
 use counterfoil_tests::crowd::address;
 use counterfoil_tests::office::*;
@@ -69,11 +70,11 @@ fn charge(case: usize, copy: u64) -> Payment {
 impl Seat {
     async fn work(&self) -> Result<()> {
         let (me, address) = (name(self.number), TeamAddress::parse(&self.database, None)?);
-        let desk = Desk::join_team(&self.home, &address, None).await?;
-        let me = desk.sign_in(&me, Some(passphrase_of(&me).into())).await?;
-        me.set_setting("stripe.base_url", &self.stripe).await?;
-        let reconciler = me.desk().clone();
-        tokio::spawn(async move { reconciler.keep_reconciling().await });
+        let desk = counterfoil_app::team::join(&self.home, &address, None).await?;
+        let me = people::sign_in(&desk, &me, Some(passphrase_of(&me).into())).await?;
+        settings::set(&me, "stripe.base_url", &self.stripe).await?;
+        let reconciler = me.desk.clone();
+        tokio::spawn(async move { reconciler.services.worker.run(|| None).await });
         let mut own = (self.number..self.cases).step_by(self.desks).peekable();
         loop {
             let advanced = match own.peek() {
@@ -109,20 +110,25 @@ impl Seat {
     /// Takes one of this desk's cases a step further. Returns whether it is done.
     async fn advance(&self, me: &Session, number: usize) -> Result<bool> {
         let query = CaseQuery { email: Some(address(number)), ..CaseQuery::default() };
-        let case = match me.cases(&query).await?.pop() {
+        let case = match me.cases.list(&query).await?.pop() {
             Some(row) if row.state == CaseState::Closed => return Ok(true),
-            Some(row) => me.case(&row.id).await?,
-            None => me.open_case(&address(number), "Was I charged twice?").await?,
+            Some(row) => me.cases.view(&row.id).await?,
+            None => pasted::open_case(me, &address(number), "Was I charged twice?").await?,
         };
         match case.writes.first().map(|write| write.state) {
-            None if owed(number) == cents(number) => drop(me.run(&case.id).await?),
+            None if owed(number) == cents(number) => drop(me.runs.run(&case.id).await?),
             None => {
                 let (payment, reason) = (charge(number, 1).id, RefundReason::Duplicate);
-                let part = Wish::Refund { payment, amount: owed(number), reason, payer: None };
-                me.refresh(&case.id).await?;
-                me.propose(&case.id, part, "Half of it.").await?;
+                let part = NewWrite::Refund(RefundAction {
+                    payment,
+                    amount: owed(number),
+                    reason,
+                    payer: None,
+                });
+                me.lookups.refresh(&case.id).await?;
+                me.approvals.propose(&case.id, part, "Half of it.").await?;
             }
-            Some(WriteState::Confirmed) => me.close(&case.id).await?,
+            Some(WriteState::Confirmed) => me.handling.close(&case.id).await?,
             Some(_) => return Ok(false),
         }
         self.keep_receipt(me, &case.id).await.map(|()| false)
@@ -131,7 +137,7 @@ impl Seat {
     /// Approves, or takes over, any desk's write.
     async fn help(&self, me: &Session) -> Result<()> {
         let open = CaseQuery { filter: CaseFilter::Open, ..CaseQuery::default() };
-        let (mut rows, now) = (me.cases(&open).await?, me.desk().now().await?);
+        let (mut rows, now) = (me.cases.list(&open).await?, me.desk.journal().now().await?);
         let senior = supervises(self.number);
         let stalled = |since| senior && now.since(since) > STALLED;
         rows.retain(|row| match row.attention {
@@ -143,17 +149,19 @@ impl Seat {
         let Some(row) = fastrand::choice(rows.iter().rev().take(4).collect::<Vec<_>>()) else {
             return Ok(());
         };
-        let Some(write) = me.case(&row.id).await?.writes.pop() else { return Ok(()) };
+        let Some(write) = me.cases.view(&row.id).await?.writes.pop() else { return Ok(()) };
         match write.state {
-            WriteState::Proposed => me.approve(&write.id, None).await?,
-            state if state.is_open() && stalled(row.updated) => me.take_over(&write.id).await?,
+            WriteState::Proposed => me.approvals.approve(&write.id, None).await?,
+            state if state.is_open() && stalled(row.updated) => {
+                me.approvals.take_over(&write.id).await?
+            }
             _ => return Ok(()),
         };
         self.keep_receipt(me, &row.id).await
     }
 
     async fn keep_receipt(&self, me: &Session, case: &CaseId) -> Result<()> {
-        let last = me.events(case).await?.pop().unwrap();
+        let last = me.cases.events(case).await?.pop().unwrap();
         let mut receipts = File::options().append(true).create(true).open(&self.receipts).unwrap();
         receipts.write_all(format!("{}\n", last["hash"].as_str().unwrap()).as_bytes()).unwrap();
         Ok(())
@@ -192,12 +200,12 @@ fn no_event_is_lost_and_no_write_is_made_twice_or_unapproved() {
     let payments: Vec<_> = (0..cases).flat_map(|case| [charge(case, 0), charge(case, 1)]).collect();
     let team = Team::new(&payments);
     let admin = runtime.block_on(async {
-        let desk = Desk::open(&team.desk(ADMIN)).await.unwrap();
-        let admin = desk.sign_in(ADMIN, Some(passphrase_of(ADMIN).into())).await.unwrap();
+        let desk = workspaces::open(&team.desk(ADMIN)).await.unwrap();
+        let admin = people::sign_in(&desk, ADMIN, Some(passphrase_of(ADMIN).into())).await.unwrap();
         for desk in 0..desks {
             let (name, role) =
                 (name(desk), if supervises(desk) { Role::Supervisor } else { Role::Agent });
-            admin.add_person(&name, role, Some(passphrase_of(&name).into())).await.unwrap();
+            people::add(&admin, &name, role, Some(passphrase_of(&name).into())).await.unwrap();
         }
         admin
     });
@@ -242,9 +250,9 @@ fn no_event_is_lost_and_no_write_is_made_twice_or_unapproved() {
     drop(running);
     let events = audit(&team, cases, &receipts);
     runtime.block_on(async {
-        let _after_the_crash = admin.counts().await;
-        for row in admin.cases(&CaseQuery::default()).await.unwrap() {
-            admin.case(&row.id).await.expect("a chain that verifies");
+        let _after_the_crash = admin.cases.counts().await;
+        for row in admin.cases.list(&CaseQuery::default()).await.unwrap() {
+            admin.cases.view(&row.id).await.expect("a chain that verifies");
         }
     });
     let taken =

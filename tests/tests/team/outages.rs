@@ -1,6 +1,6 @@
 //! Desks that vanish, and a database that goes away.
 
-use counterfoil_desk::Desk;
+use counterfoil_app::{people, workspaces};
 use counterfoil_facts::Code;
 use counterfoil_tests::office::*;
 use counterfoil_tests::team::*;
@@ -83,21 +83,21 @@ fn a_desk_notices_silence_and_catches_up_by_itself() {
     let (team, runtime) = (&Team::new(&duplicate(4900)), Runtime::new().unwrap());
     let ((_, write), cable) = (team.proposal(), Cable::to(&team.cluster));
     team.by(SUPERVISOR, &["team", "join", "--url", &cable.url()]).ok();
-    let desk = runtime.block_on(Desk::open(&team.desk(SUPERVISOR))).unwrap();
+    let desk = runtime.block_on(workspaces::open(&team.desk(SUPERVISOR))).unwrap();
     let passphrase = Some(passphrase_of(SUPERVISOR).into());
-    let sue = runtime.block_on(desk.sign_in(SUPERVISOR, passphrase)).unwrap();
-    let mut changes = sue.desk().changes();
+    let sue = runtime.block_on(people::sign_in(&desk, SUPERVISOR, passphrase)).unwrap();
+    let mut changes = sue.desk.changes();
 
     cable.set_silent(true);
-    let approving = runtime.block_on(sue.approve(&write.as_str().into(), None));
+    let approving = runtime.block_on(sue.approvals.approve(&write.as_str().into(), None));
     assert_eq!(approving.unwrap_err().code, Code::Offline);
-    assert!(sue.desk().is_offline() && team.office.posts().is_empty());
+    assert!(sue.desk.is_offline() && team.office.posts().is_empty());
     team.open_case();
     changes.mark_unchanged();
     cable.set_silent(false);
-    wait_until("the desk is back", || !sue.desk().is_offline());
+    wait_until("the desk is back", || !sue.desk.is_offline());
     assert!(changes.has_changed().unwrap());
-    assert_eq!(runtime.block_on(sue.counts()).unwrap().open, 2);
+    assert_eq!(runtime.block_on(sue.cases.counts()).unwrap().open, 2);
 
     changes.mark_unchanged();
     team.open_case();

@@ -1,6 +1,6 @@
 //! People as logins.
 
-use counterfoil_desk::Desk;
+use counterfoil_app::{pasted, workspaces};
 use counterfoil_facts::Code;
 use counterfoil_tests::office::*;
 use counterfoil_tests::team::*;
@@ -88,14 +88,21 @@ fn guesses_at_a_desk_wait_as_on_one_machine() {
 #[test]
 fn a_change_of_role_passphrase_or_standing_holds_on_an_open_connection() {
     let (team, runtime) = (Team::new(&[]), Runtime::new().unwrap());
-    let desk = runtime.block_on(Desk::open(&team.desk(AGENT))).unwrap();
+    let desk = runtime.block_on(workspaces::open(&team.desk(AGENT))).unwrap();
     assert_eq!(runtime.block_on(desk.people()).unwrap_err().code, Code::SignInRequired);
-    let gil = runtime.block_on(desk.sign_in(AGENT, Some(passphrase_of(AGENT).into()))).unwrap();
-    let open =
-        || runtime.block_on(gil.open_case(CUSTOMER, "hello")).map(drop).map_err(|it| it.code);
+    let gil = runtime
+        .block_on(counterfoil_app::people::sign_in(&desk, AGENT, Some(passphrase_of(AGENT).into())))
+        .unwrap();
+    let open = || {
+        runtime.block_on(pasted::open_case(&gil, CUSTOMER, "hello")).map(drop).map_err(|it| it.code)
+    };
 
     runtime
-        .block_on(gil.change_passphrase(passphrase_of(AGENT).into(), "another passphrase".into()))
+        .block_on(counterfoil_app::people::change_passphrase(
+            &gil,
+            passphrase_of(AGENT).into(),
+            "another passphrase".into(),
+        ))
         .unwrap();
     team.by(AGENT, &["case", "list"]).refused("wrong_passphrase");
     team.cluster.down();
@@ -104,15 +111,17 @@ fn a_change_of_role_passphrase_or_standing_holds_on_an_open_connection() {
 
     team.by(ADMIN, &["people", "role", AGENT, "reviewer"]).ok();
     assert_eq!(open(), Err(Code::Forbidden));
-    runtime.block_on(gil.counts()).unwrap();
+    runtime.block_on(gil.cases.counts()).unwrap();
     team.by(ADMIN, &["people", "disable", AGENT]).ok();
-    assert_eq!(runtime.block_on(gil.desk().people()).unwrap_err().code, Code::Forbidden);
+    assert_eq!(runtime.block_on(gil.desk.people()).unwrap_err().code, Code::Forbidden);
     let sql =
         || team.cluster.psql(AGENT, "another passphrase", DATABASE, "TABLE counterfoil.cases");
     assert!(sql().unwrap_err().contains("not permitted to log in"));
     team.by(ADMIN, &["people", "enable", AGENT]).ok();
     sql().unwrap();
-    assert_eq!(runtime.block_on(gil.counts()).unwrap_err().code, Code::SignInRequired);
-    let again = runtime.block_on(desk.sign_in(AGENT, Some("another passphrase".into()))).unwrap();
-    runtime.block_on(again.counts()).unwrap();
+    assert_eq!(runtime.block_on(gil.cases.counts()).unwrap_err().code, Code::SignInRequired);
+    let again = runtime
+        .block_on(counterfoil_app::people::sign_in(&desk, AGENT, Some("another passphrase".into())))
+        .unwrap();
+    runtime.block_on(again.cases.counts()).unwrap();
 }

@@ -1,14 +1,13 @@
 //! What a login can do with psql. Each refused append is well formed but for its one fault.
 
-use counterfoil_domain::case::Event;
+use counterfoil_domain::events::{Event, WriteStep};
 use counterfoil_domain::workspace::WorkspaceEvent;
-use counterfoil_domain::writes::WriteStep;
 use counterfoil_tests::json::kinds;
 use counterfoil_tests::office::*;
 use counterfoil_tests::team::*;
 use serde_json::{Value, json};
 
-use crate::rows::{altered, append, approval, change, step};
+use crate::rows::{altered, append, approval, change, step, typed_change};
 
 #[track_caller]
 fn refused(outcome: Result<String, String>, words: &str) {
@@ -99,7 +98,7 @@ fn an_agent_appends_only_an_agents_events_under_their_own_name() {
         json!({ "kind": "person_disabled", "person": SUPERVISOR }),
         json!({ "kind": "deputy_named", "person": AGENT }),
         json!({ "kind": "passphrase_set", "person": SUPERVISOR }),
-        json!({ "kind": "setting_changed", "key": "policy.solo", "value": "true" }),
+        json!({ "kind": "setting_set", "setting": { "solo": true } }),
         json!({ "kind": "account_bound", "account": { "id": null, "live": true, "payment": null } }),
         json!({ "kind": "restored", "cases": [] }),
     ] {
@@ -234,9 +233,9 @@ fn a_reviewer_only_reads_and_reviews_and_only_an_admin_erases() {
         refused(append(team, REVIEWER, &by_rex(stream, unreadable)), "That is no");
     }
     let words = "\"Well\" done\\\n".to_owned();
-    let comment = json!(Event::StepCommented { seq: 1, text: words.clone() });
-    append(team, REVIEWER, &by_rex(&case, comment)).unwrap();
-    let mut review = by_rex(&case, json!(Event::Reviewed { score: 4, comment: Some(words) }));
+    let typed = |event: Event| typed_change(team, &case, "person:rex", event);
+    append(team, REVIEWER, &typed(Event::StepCommented { seq: 1, text: words.clone() })).unwrap();
+    let mut review = typed(Event::Reviewed { score: 4, comment: Some(words) });
     review["case"]["summary"] = "{}".into();
     review["case"]["heard"] = 7.into();
     append(team, REVIEWER, &review).unwrap();
@@ -261,6 +260,7 @@ fn the_database_has_a_rule_for_every_kind_of_event() {
         "created",
         "wrong_passphrase",
         "signed_in",
+        "setting_changed",
         "desk_setting_changed",
         "key_stored",
         "key_removed",

@@ -1,14 +1,24 @@
 //! Events that someone appends with psql, with no desk to check them.
 
 use counterfoil_domain::case::Case;
-use counterfoil_domain::journal::{Entry, Head, Stream};
-use counterfoil_domain::workspace::Actor;
-use counterfoil_facts::Time;
+use counterfoil_domain::journal::{Actor, Entry, Head, Stream};
+use counterfoil_domain::view::CaseRow;
+use counterfoil_facts::{Time, permanent};
 use counterfoil_tests::team::Team;
 use serde_json::{Value, json};
 
-/// The argument of `append` for one more event in `stream`, whose parts are taken as they are.
+/// An event with no erasable part.
+#[derive(serde::Serialize)]
+#[serde(transparent)]
+struct Whole<'a>(#[serde(serialize_with = "permanent::mark")] &'a Value);
+
+/// The argument of `append` for one more event in `stream`, which is taken as it is.
 pub fn change(team: &Team, stream: &str, actor: &str, event: &Value) -> Value {
+    typed_change(team, stream, actor, Whole(event))
+}
+
+/// For an event whose type says which of its words are erasable.
+pub fn typed_change(team: &Team, stream: &str, actor: &str, event: impl serde::Serialize) -> Value {
     let facts = team.cluster.sql(&format!(
         "SELECT json_build_array(
             (SELECT json_build_array(seq, hash) FROM counterfoil.events WHERE stream = '{stream}'
@@ -20,17 +30,17 @@ pub fn change(team: &Team, stream: &str, actor: &str, event: &Value) -> Value {
     let facts: Value = serde_json::from_str(&facts).unwrap();
     let (seq, hash) = serde_json::from_value(facts[0].clone()).unwrap_or_default();
     let at = Time::from(jiff::Timestamp::now());
-    let entry = Entry { actor: Actor::from_record(actor), at, event };
+    let entry = Entry { actor: Actor::from_record(actor).unwrap(), at, event };
     let record =
         Head { seq, hash }.seal(&Stream::Case(stream.into()), &entry, || "s".into()).unwrap();
-    let blank = json!(json!(Case::new(stream.into()).row()).to_string());
+    let blank = json!(json!(CaseRow::of(&Case::new(stream.into()))).to_string());
     let row = if facts[2].is_null() { &blank } else { &facts[2] };
     let case = json!({
         "workspace_seq": facts[1], "revisions": facts[3], "row": row,
         "heard": 0, "opened": 0, "resume": false,
     });
     json!({
-        "version": 2,
+        "version": 3,
         "stream": stream,
         "case": (stream != "workspace").then_some(case),
         "records": [{

@@ -1,6 +1,6 @@
 //! A second approval at one screen, in a workspace that has passphrases.
 
-use counterfoil_desk::Desk;
+use counterfoil_app::{pasted, people, settings, workspaces};
 use counterfoil_domain::workspace::Role;
 use counterfoil_practice::ledger::{self, Ledger};
 use counterfoil_practice::scenarios;
@@ -27,18 +27,18 @@ async fn a_supervisor_at_the_agents_screen_then_a_reason_in_her_place() {
     let stripe = ledger.serve(0).await.unwrap();
     let mut desktop = Desktop::new(LARGE);
     desktop.set("COUNTERFOIL_STRIPE_KEY", ledger::KEY);
-    let desk = Desk::create_live(&desktop.home(), "zoe", ADAS.into()).await.unwrap();
-    let admin = desk.sign_in("zoe", Some(ADAS.into())).await.unwrap();
-    admin.add_person("ada", Role::Agent, Some(ADAS.into())).await.unwrap();
-    admin.add_person("sue", Role::Supervisor, Some(SUES.into())).await.unwrap();
-    admin.set_setting("stripe.base_url", stripe.url().as_str()).await.unwrap();
-    admin.set_setting("model.driver", "playbook").await.unwrap();
-    admin.set_setting("policy.agent_limit.usd", "10.00").await.unwrap();
+    let desk = workspaces::create_live(&desktop.home(), "zoe", ADAS.into()).await.unwrap();
+    let admin = people::sign_in(&desk, "zoe", Some(ADAS.into())).await.unwrap();
+    people::add(&admin, "ada", Role::Agent, Some(ADAS.into())).await.unwrap();
+    people::add(&admin, "sue", Role::Supervisor, Some(SUES.into())).await.unwrap();
+    settings::set(&admin, "stripe.base_url", stripe.url().as_str()).await.unwrap();
+    settings::set(&admin, "model.driver", "playbook").await.unwrap();
+    settings::set(&admin, "policy.agent_limit.usd", "10.00").await.unwrap();
     for it in
         scenarios::all().unwrap().iter().filter(|it| [KIM, PRIYA].contains(&it.email.as_str()))
     {
         ledger.add(&it.payments(ledger.now().unwrap())).unwrap();
-        admin.open_case(it.email.as_str(), &it.message).await.unwrap();
+        pasted::open_case(&admin, it.email.as_str(), &it.message).await.unwrap();
     }
     let refunded = || ledger.refunds().unwrap().iter().map(|it| it.amount).sum::<i64>();
     let stored = Stored(admin);
@@ -60,8 +60,8 @@ async fn a_supervisor_at_the_agents_screen_then_a_reason_in_her_place() {
     window.click("Release and copy").await;
     stored.reaches(PRIYA, "/released/0/by", "ada").await;
 
-    stored.0.set_disabled("sue", true).await.unwrap();
-    stored.0.set_setting("policy.solo", "true").await.unwrap();
+    stored.0.administration.set_disabled("sue", true).await.unwrap();
+    settings::set(&stored.0, "policy.solo", "true").await.unwrap();
     investigate(&window, KIM).await;
     window.click("Approve refund of $49.00").await;
     window.click("Approve alone").await;
@@ -72,8 +72,8 @@ async fn a_supervisor_at_the_agents_screen_then_a_reason_in_her_place() {
     assert_eq!(refunded(), 52900);
     assert!(stored.mentions(KIM, "sue is away").await);
 
-    stored.0.set_disabled("ada", true).await.unwrap();
-    stored.0.set_disabled("ada", false).await.unwrap();
+    stored.0.administration.set_disabled("ada", true).await.unwrap();
+    stored.0.administration.set_disabled("ada", false).await.unwrap();
     window.see("Locked").await;
     sign_in_as_ada(&window).await;
     window.click("Signed in as").await;

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use counterfoil_desk::{Job, Session};
+use counterfoil_app::{Session, pasted, people, practice};
+use counterfoil_desk::Job;
 use counterfoil_facts::money::Currency;
-use counterfoil_practice as practice;
 use counterfoil_tests::crowd::{address, charged_twice, second};
 use counterfoil_tests::messages_api::{MessagesApi, Response};
 use counterfoil_tests::office::wait_until;
@@ -18,15 +18,15 @@ use crate::{LARGE, SMALL, let_claude_drive};
 /// A practice workspace whose only open cases are `count` duplicates, the last of them in euros.
 async fn backlog(desktop: &Desktop, count: usize) -> Session {
     let desk = practice::create(&desktop.home()).await.unwrap();
-    let admin = desk.sign_in(practice::ADMIN, None).await.unwrap();
-    for row in admin.runnable_cases().await.unwrap() {
-        admin.close(&row.id).await.unwrap();
+    let admin = people::sign_in(&desk, practice::ADMIN, None).await.unwrap();
+    for row in admin.runs.runnable().await.unwrap() {
+        admin.handling.close(&row.id).await.unwrap();
     }
     let ledger = practice::ledger_in(&desktop.home()).unwrap();
     for customer in 0..count {
         let currency = if customer + 1 == count { Currency::EUR } else { Currency::USD };
         ledger.add(&charged_twice(customer, 4900, currency)).unwrap();
-        admin.open_case(&address(customer), "Was I charged twice?").await.unwrap();
+        pasted::open_case(&admin, &address(customer), "Was I charged twice?").await.unwrap();
     }
     admin
 }
@@ -94,9 +94,9 @@ async fn from_open_cases_to_one_file_across_a_closed_window() {
     window.see(&address(3)).await;
     // Signing in resumes the cases whose refunds were made by then, and this runs the others.
     let open =
-        async || Vec::from_iter(admin.runnable_cases().await.unwrap().into_iter().map(|it| it.id));
-    while admin.ready_replies().await.unwrap().len() < COUNT - 1 {
-        admin.run_many(open().await, &Job::default()).await.unwrap();
+        async || Vec::from_iter(admin.runs.runnable().await.unwrap().into_iter().map(|it| it.id));
+    while admin.tables.ready_replies().await.unwrap().len() < COUNT - 1 {
+        admin.runs.run_many(open().await, &Job::default()).await.unwrap();
         assert!(began.elapsed() < Duration::from_secs(300), "not every case was drafted");
         tokio::time::sleep(Duration::from_millis(100)).await;
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use counterfoil_practice as practice;
+use counterfoil_app::{pasted, people, practice};
 use counterfoil_tests::messages_api::{MessagesApi, Response};
 use counterfoil_tests::window::{CONTROL, Desktop, ENTER, ESCAPE, Window};
 use serde_json::json;
@@ -130,9 +130,10 @@ async fn a_step_keeps_the_name_of_the_driver_that_took_it() {
     let api = MessagesApi::scripted([Response::bad_key()]);
     let mut desktop = Desktop::new(LARGE);
     let desk = practice::create(&desktop.home()).await.unwrap();
-    let agent = desk.sign_in(practice::AGENT, None).await.unwrap();
-    let id = agent.open_case("nobody@example.com", "Was I charged twice?").await.unwrap().id;
-    agent.run(&id).await.unwrap();
+    let agent = people::sign_in(&desk, practice::AGENT, None).await.unwrap();
+    let id =
+        pasted::open_case(&agent, "nobody@example.com", "Was I charged twice?").await.unwrap().id;
+    agent.runs.run(&id).await.unwrap();
     let_claude_drive(&mut desktop, &api).await;
     let window = Window::open(&desktop).await;
     window.click("nobody@example.com").await;
@@ -175,7 +176,8 @@ async fn keeping_the_inbox() {
 
     window.click("Open").await;
     window.click("Investigate 12 new cases").await;
-    for scenario in practice::scenarios::all().unwrap().iter().filter(|it| it.in_inbox) {
+    for scenario in counterfoil_practice::scenarios::all().unwrap().iter().filter(|it| it.in_inbox)
+    {
         let email = scenario.email.as_str();
         match &scenario.expect.outcomes[..] {
             _ if !scenario.expect.writes.is_empty() => {

@@ -1,6 +1,6 @@
 //! What agents and supervisors do, judged by the ledger.
 
-use counterfoil_practice as practice;
+use counterfoil_app::{pasted, people, practice, workspaces};
 use counterfoil_practice::ledger::Fault;
 use counterfoil_tests::messages_api::{MessagesApi, Response};
 use counterfoil_tests::window::{CONTROL, Desktop, ENTER, Window};
@@ -137,8 +137,8 @@ async fn an_unknown_outcome_is_shown_until_a_supervisor_settles_it() {
 async fn messages_from_another_process_appear_as_text() {
     let (desktop, window) = practising(SMALL).await;
     window.see(KIM).await;
-    let desk = practice::open(&desktop.home()).await.unwrap();
-    let agent = desk.sign_in(practice::AGENT, None).await.unwrap();
+    let desk = workspaces::open(&desktop.home()).await.unwrap();
+    let agent = people::sign_in(&desk, practice::AGENT, None).await.unwrap();
     let markup = "<img src=x.png onerror=\"window.ran=1\"><a href=x.html>pay</a>";
     let (long, arabic) = ("w".repeat(15_000), "مرحبا، تم خصم المبلغ مرتين");
     for (email, message, direction) in [
@@ -146,7 +146,7 @@ async fn messages_from_another_process_appear_as_text() {
         ("long@example.com", &long, "ltr"),
         ("rtl@example.com", arabic, "rtl"),
     ] {
-        agent.open_case(email, message).await.unwrap();
+        pasted::open_case(&agent, email, message).await.unwrap();
         window.click(email).await;
         let (shown, start) =
             ("document.querySelector('.customer .prose')", message.chars().take(80));

@@ -2,6 +2,11 @@
 
 #![cfg(target_os = "linux")]
 
+use counterfoil_app::practice;
+use counterfoil_tests::messages_api::{KEY, MessagesApi};
+use counterfoil_tests::window::{Desktop, Window};
+use stored::Stored;
+
 // Tests start in the order of their names, and this one waits a minute for the idle lock.
 mod admin;
 mod approvals;
@@ -15,11 +20,6 @@ mod settings;
 mod stored;
 mod sweep;
 mod team;
-
-use counterfoil_practice as practice;
-use counterfoil_tests::messages_api::{KEY, MessagesApi};
-use counterfoil_tests::window::{Desktop, Window};
-use stored::Stored;
 
 const LARGE: (u32, u32) = (1440, 900);
 const SMALL: (u32, u32) = (1024, 700);
@@ -39,8 +39,8 @@ async fn practising(size: (u32, u32)) -> (Desktop, Window) {
 async fn let_claude_drive(desktop: &mut Desktop, api: &MessagesApi) {
     desktop.set("COUNTERFOIL_ANTHROPIC_KEY", KEY);
     let Stored(admin) = Stored::practice(&desktop.home()).await;
-    admin.set_setting("model.base_url", api.url()).await.unwrap();
-    admin.set_setting("model.driver", "claude").await.unwrap();
+    counterfoil_app::settings::set(&admin, "model.base_url", api.url()).await.unwrap();
+    counterfoil_app::settings::set(&admin, "model.driver", "claude").await.unwrap();
 }
 
 async fn investigate(window: &Window, customer: &str) {

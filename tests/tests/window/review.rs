@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use counterfoil_practice as practice;
+use counterfoil_app::{people, practice};
 use counterfoil_tests::office::{Ran, binary};
 use counterfoil_tests::window::{CONTROL, Desktop, ENTER, Window};
 use serde_json::{Value, json};
@@ -23,21 +23,21 @@ fn fixture() -> String {
 /// Every practice case is run, and Kim's is refunded and answered in the agent's own words.
 async fn worked(desktop: &Desktop) -> String {
     let agent = practice::create(&desktop.home()).await.unwrap();
-    let agent = agent.sign_in(practice::AGENT, None).await.unwrap();
+    let agent = people::sign_in(&agent, practice::AGENT, None).await.unwrap();
     let mut kims = None;
-    for row in agent.cases(&Default::default()).await.unwrap() {
-        let case = agent.run(&row.id).await.unwrap();
+    for row in agent.cases.list(&Default::default()).await.unwrap() {
+        let case = agent.runs.run(&row.id).await.unwrap();
         kims = kims.or((case.email.as_str() == KIM).then_some(case));
     }
     let case = kims.unwrap();
-    agent.approve(&case.writes[0].id, None).await.unwrap();
-    agent.run(&case.id).await.unwrap();
+    agent.approvals.approve(&case.writes[0].id, None).await.unwrap();
+    agent.runs.run(&case.id).await.unwrap();
     let text = format!(
         "Hello Kim,\n\nSorry about that! We have refunded $49.00 on {}.",
         case.writes[0].payment
     );
     let order = json!({ "text": text, "confirmed": [], "then": null });
-    agent.release(&case.id, serde_json::from_value(order).unwrap()).await.unwrap();
+    agent.replies.release(&case.id, serde_json::from_value(order).unwrap()).await.unwrap();
     case.id.to_string()
 }
 
@@ -142,7 +142,7 @@ async fn a_bundle_opens_read_only_with_no_workspace_and_a_damaged_one_does_not()
     window.click("Dismiss").await;
 
     give(&fixture());
-    window.see("No mismatch in replay").await;
+    window.see("No mismatch in audit").await;
     let signer = command_line(&desktop, &["review", "verify", &fixture()])["signer"].clone();
     window
         .until(&format!("document.body.textContent.replaceAll(' ', '').includes({signer})"))

@@ -1,7 +1,7 @@
 //! Settings, judged by what they do to the next case.
 
-use counterfoil_desk::CaseQuery;
-use counterfoil_practice as practice;
+use counterfoil_app::practice;
+use counterfoil_ports::CaseQuery;
 use counterfoil_tests::window::{ENTER, Window};
 use serde_json::json;
 
@@ -18,17 +18,17 @@ async fn set(window: &Window, label: &str, value: &str) {
 async fn an_admins_settings_take_effect() {
     let (desktop, window) = practising(LARGE).await;
     let stored = Stored::practice(&desktop.home()).await;
-    let desk = stored.0.desk();
+    let desk = &stored.0.desk;
     switch_to(&window, "admin").await;
     window.click("Settings").await;
     window.click("Add a person").await;
     window.fill("Name", "noel").await;
     window.press(&[ENTER]).await;
     window.click("More for noel").await;
-    assert!(desk.sign_in("noel", None).await.is_ok());
+    assert!(counterfoil_app::people::sign_in(desk, "noel", None).await.is_ok());
     window.click("Disable").await;
     window.see("Disabled.").await;
-    assert!(desk.sign_in("noel", None).await.is_err());
+    assert!(counterfoil_app::people::sign_in(desk, "noel", None).await.is_err());
 
     window.click("Policy").await;
     window.fill("Limit in USD", "plenty").await;
@@ -42,7 +42,7 @@ async fn an_admins_settings_take_effect() {
     window.see("Limit in NOK").await;
     window.click("Budgets").await;
     set(&window, "Turns", "17").await;
-    assert_eq!(desk.settings().await.unwrap()["budget.turns"], json!(17));
+    assert_eq!(counterfoil_app::settings::all(desk).await.unwrap()["budget.turns"], json!(17));
     window.click("Wording").await;
     window.fill("Signature", "the lamp shop").await;
     window.click("Rehearsal").await;
@@ -101,7 +101,7 @@ async fn an_admin_erases_a_customer() {
     window.click("Erase 1 case for good").await;
     window.see("Erased 1 case.").await;
     let kims = CaseQuery { search: Some(KIM.into()), ..CaseQuery::default() };
-    assert_eq!(stored.0.cases(&kims).await.unwrap(), []);
+    assert_eq!(stored.0.cases.list(&kims).await.unwrap(), []);
     window.click("Inbox").await;
     window.see(PRIYA).await;
     window.until(&format!("!document.body.textContent.includes('{KIM}')")).await;

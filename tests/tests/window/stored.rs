@@ -3,22 +3,22 @@
 use std::path::Path;
 use std::time::Duration;
 
-use counterfoil_desk::{Desk, Session};
+use counterfoil_app::{Session, people, workspaces};
 use serde_json::{Value, json};
 
 pub struct Stored(pub Session);
 
 impl Stored {
     pub async fn practice(home: &Path) -> Self {
-        let desk = Desk::open(home).await.unwrap();
-        Self(desk.sign_in(counterfoil_practice::ADMIN, None).await.unwrap())
+        let desk = workspaces::open(home).await.unwrap();
+        Self(people::sign_in(&desk, counterfoil_app::practice::ADMIN, None).await.unwrap())
     }
 
     pub async fn case(&self, email: &str) -> Value {
         let query = serde_json::from_value(json!({ "filter": "all", "email": email })).unwrap();
-        let id = &self.0.cases(&query).await.unwrap()[0].id;
-        let mut case = json!(self.0.case(id).await.unwrap());
-        case["steps"] = json!(self.0.steps(id).await.unwrap());
+        let id = &self.0.cases.list(&query).await.unwrap()[0].id;
+        let mut case = json!(self.0.cases.view(id).await.unwrap());
+        case["steps"] = json!(self.0.cases.steps(id).await.unwrap());
         case
     }
 

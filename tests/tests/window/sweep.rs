@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use counterfoil_app::erasure;
 use counterfoil_tests::export;
 use counterfoil_tests::window::{Desktop, ESCAPE, Window};
 use serde_json::json;
@@ -77,8 +78,8 @@ async fn an_export_is_loaded_swept_and_its_chosen_duplicates_reach_the_approvals
     inspector.finish();
 
     let Stored(admin) = Stored::practice(&desktop.home()).await;
-    let kims = admin.erasure_of(KIM).await.unwrap().cases.remove(0);
-    admin.erase(&[kims.id]).await.unwrap();
+    let kims = erasure::erasure_of(&admin, KIM).await.unwrap().cases.remove(0);
+    erasure::erase(&admin, &[kims.id]).await.unwrap();
     window.see("has been erased since the last sweep").await;
     assert_eq!(window.invoke("sweep", json!({})).await["sweep"], json!(null));
 }

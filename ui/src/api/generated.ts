@@ -24,9 +24,11 @@ export type BatchCase = { id: CaseId,
 /**
  * `None` until the batch has ended.
  */
-outcome: Fate | null, };
+outcome: BatchOutcome | null, };
 
 export type BatchId = string;
+
+export type BatchOutcome = "taken" | "too_old" | "case_changed" | "payments_changed" | "errored" | "cancelled" | "expired" | "missing" | "not_sent";
 
 export type BatchState = "preparing" | "unconfirmed" | "in_progress" | "cancelling" | "ended";
 
@@ -98,6 +100,8 @@ export type Card = { brand: string, last4: string, fingerprint: string | null,
  * A wallet may show a token's number, so its fingerprint can differ on one card.
  */
 wallet: string | null, };
+
+export type CaseAtStep = { seq: number, case: CaseView, event: unknown, };
 
 export type CaseFile = { view: CaseView, steps: Array<Step>, };
 
@@ -203,6 +207,10 @@ holding_only: boolean,
  */
 wants_resuming: boolean, 
 /**
+ * Whoever is signed in can take it further by resuming it, with no decision of their own.
+ */
+resumable: boolean, 
+/**
  * An outage kept it from an answer, so it is due another try.
  */
 stranded: boolean, lookup: LookupView, links: Array<Link>, 
@@ -293,7 +301,7 @@ export type Difference = { case: CaseId,
  */
 seq: number, cause: DifferenceCause, message: string, };
 
-export type DifferenceCause = "mismatch" | "rules_changed" | "erased";
+export type DifferenceCause = "mismatch" | "erased";
 
 export type Dispute = { id: string, 
 /**
@@ -344,8 +352,6 @@ export type Exported = { file: string, format: ExportFormat, cases: number, pseu
  * Why a bundle is unsigned.
  */
 why_unsigned: string | null, };
-
-export type Fate = "taken" | "too_old" | "case_changed" | "payments_changed" | "errored" | "cancelled" | "expired" | "missing" | "not_sent";
 
 export type FileContents = { "kind": "mail" } | { "kind": "tickets", sheet: TicketSheet, } | { "kind": "payments" };
 
@@ -412,7 +418,7 @@ export type Joined = { file: string, line: number, case: CaseId, };
 
 export type KeySource = "keyring" | "environment" | "missing" | "keyring_unavailable" | "not_used";
 
-export type KeyStatus = { provider: Provider, source: KeySource, 
+export type KeyStatus = { provider: Service, source: KeySource, 
 /**
  * The remedy, when the keyring cannot be used.
  */
@@ -512,6 +518,10 @@ export type Money = { amount: number, currency: Currency, };
 
 export type Name = string;
 
+export type NewWrite = { "kind": "refund" } & RefundAction | { "kind": "void", payment: PaymentId, };
+
+export type NextStep = { "kind": "approve" } | { "kind": "choose_payer" } | { "kind": "approve_alone" } | { "kind": "second_approver", supervisor: boolean, people: Array<Name>, } | { "kind": "send" } | { "kind": "take_over" } | { "kind": "look_again" };
+
 export type OfferedFile = { name: string, contents: FileContents, };
 
 export type Outcome = "resolved" | "unresolved" | "needs_info" | "escalate";
@@ -610,8 +620,6 @@ sentence: string, };
 
 export type ProblemKind = "unverified_id" | "wrong_status" | "false_completion" | "false_denial" | "wrong_amount" | "wrong_card" | "wrong_date" | "unsettled" | "other_language" | "stale" | "too_long";
 
-export type Provider = "anthropic" | "stripe";
-
 export type Queue = { 
 /**
  * How many cases fit the filter, listed or not.
@@ -690,6 +698,8 @@ reversal: boolean,
  */
 bank_reference: string | null, reason_code: string | null, };
 
+export type RefundAction = { payment: PaymentId, amount: number, reason: RefundReason, payer: Payer | null, };
+
 export type RefundId = string;
 
 export type RefundReason = "duplicate" | "requested_by_customer";
@@ -724,7 +734,9 @@ outdated: boolean, text: string, to: Email, verdict: Verdict, confirmed: Array<s
  */
 stale: boolean, then: AfterRelease, };
 
-export type ReplayReport = { cases: number, decisions: number, 
+export type ReplayMethod = "replayed" | "audited" | "both";
+
+export type ReplayReport = { method: ReplayMethod, cases: number, decisions: number, 
 /**
  * How many decisions differ, by cause.
  */
@@ -784,6 +796,8 @@ export type Rule = { "kind": "leftover_hold" } | { "kind": "within_limit", limit
 
 export type Secret = string;
 
+export type Service = "anthropic" | "stripe";
+
 export type ShownReply = { case: CaseId, text: string, };
 
 export type Signal = { "kind": "changed" } | { "kind": "failed", error: DeskError, };
@@ -801,8 +815,6 @@ export type Spread = { count: number, total: number,
  * By nearest rank.
  */
 median: number | null, p90: number | null, bars: Array<Count>, };
-
-export type Standing = { seq: number, case: CaseView, event: unknown, };
 
 export type Status = { workspace: WorkspaceStatus | null, 
 /**
@@ -1069,74 +1081,6 @@ export type ViaKind = "colleague" | "group" | "form";
 
 export type Voice = "customer" | "driver" | "provider" | "person" | "host";
 
-export type WaitingWrite = { 
-/**
- * The signed-in person's approval would take it further.
- */
-mine: boolean, id: WriteId, kind: WriteKind, payment: PaymentId, amount: number, currency: Currency, state: WriteState, 
-/**
- * The places still to be filled. Empty unless the write is `proposed`.
- */
-needs: Array<Place>, case: CaseId, email: Email, decimals: number, decimals_in_doubt: boolean, shown: string, card_words: string | null, 
-/**
- * The payment that stands once this one is undone.
- */
-keeps: PaymentId | null, 
-/**
- * The copies that could be refunded in its place. Only while unsent.
- */
-other_copies: Array<PaymentId>, 
-/**
- * The shop's order number: free text.
- */
-order: string | null, 
-/**
- * What the customer wrote after this was first proposed. "Approve all" leaves it out.
- */
-new_words: Array<string>, 
-/**
- * What the customer has paid on these payments, before and after. Only while unsent.
- */
-paid_before: number | null, paid_after: number | null, reason: RefundReason | null, payer: Payer | null, 
-/**
- * Its money was passed on: it has to be edited to say who pays before it can be approved.
- */
-needs_payer: boolean, rule: Rule, rule_words: string, 
-/**
- * The proposer's words. Unless `proposed_by` is set they are the driver's, and unverified.
- */
-explanation: string, proposed_by: Name | null, proposed_at: Time, approvals: Array<ApprovalView>, 
-/**
- * Who rejected or abandoned it, or matched it to a refund.
- */
-decided_by: Name | null, attempts: Array<AttemptView>, 
-/**
- * When it entered its state.
- */
-since: Time, 
-/**
- * Why it is in its state, where that needs saying.
- */
-why: string | null, 
-/**
- * It is approved and unfinished, and another desk is to send it.
- */
-elsewhere: boolean, 
-/**
- * The key at its desk may not write, so it waits for a supervisor's desk.
- */
-passed_on: boolean, refund: RefundId | null, refund_status: RefundStatus | null, checked_at: Time | null, next_check: Time | null, 
-/**
- * Refunds that a supervisor could match an unresolved write to.
- */
-matchable_refunds: Array<RefundId>, 
-/**
- * The customer's other refunds, newest first. Only while unsent.
- */
-earlier_refunds: Array<EarlierRefund>, };
-
-export type Wish = { "kind": "refund", payment: PaymentId, amount: number, reason: RefundReason, payer: Payer | null, } | { "kind": "void", payment: PaymentId, };
-
 export type WorkspaceKind = "practice" | "live";
 
 export type WorkspaceStatus = { mode: Mode, folder: string, driver: Driver, solo: boolean, people: Array<Person>, me: Me | null, 
@@ -1149,8 +1093,6 @@ last: Name | null,
  */
 team: string | null, offline: boolean, };
 
-export type WriteFilter = "approvals" | "log" | "all";
-
 export type WriteId = string;
 
 export type WriteKind = "refund" | "void";
@@ -1161,7 +1103,11 @@ export type WriteView = { id: WriteId, kind: WriteKind, payment: PaymentId, amou
 /**
  * The places still to be filled. Empty unless the write is `proposed`.
  */
-needs: Array<Place>, case: CaseId, email: Email, decimals: number, decimals_in_doubt: boolean, shown: string, card_words: string | null, 
+needs: Array<Place>, 
+/**
+ * For whoever is signed in.
+ */
+next: NextStep | null, editable: boolean, case: CaseId, email: Email, decimals: number, decimals_in_doubt: boolean, shown: string, card_words: string | null, 
 /**
  * The payment that stands once this one is undone.
  */
@@ -1244,7 +1190,7 @@ export type Commands = {
   given_bundle: { input: Record<string, never>; output: BundleView | null };
   close_bundle: { input: Record<string, never>; output: null };
   bundle_transcript: { input: { id: CaseId }; output: Transcript };
-  bundle_standing: { input: { id: CaseId; seq: number }; output: Standing };
+  bundle_case_at_step: { input: { id: CaseId; seq: number }; output: CaseAtStep };
   export: { input: { order: ExportOrder }; output: Exported | null };
   withdraw_offer: { input: { offer: number }; output: null };
   parse_amount: { input: { typed: string; currency: Currency }; output: number };
@@ -1270,8 +1216,9 @@ export type Commands = {
   link: { input: { id: CaseId; typed: string; verified: string | null }; output: null };
   rule_out: { input: { id: CaseId; payment: PaymentId }; output: null };
   unlink: { input: { id: CaseId; target: Target }; output: null };
-  writes: { input: { filter: WriteFilter }; output: Array<WriteView> };
-  propose: { input: { id: CaseId; wish: Wish; explanation: string }; output: WriteView };
+  write_log: { input: Record<string, never>; output: Array<WriteView> };
+  totals: { input: { writes: Array<WriteId> }; output: Array<string> };
+  propose: { input: { id: CaseId; write: NewWrite; explanation: string }; output: WriteView };
   edit: { input: { write: WriteId; amendment: Amendment }; output: WriteView };
   approve: { input: { write: WriteId; solo_reason: string | null }; output: WriteView };
   approve_as: { input: { write: WriteId; name: string; passphrase: Secret | null }; output: WriteView };
@@ -1294,7 +1241,7 @@ export type Commands = {
   save_draft: { input: { id: CaseId; text: string }; output: null };
   release: { input: { id: CaseId; order: ReleaseOrder }; output: Reply };
   runnable_cases: { input: Record<string, never>; output: Array<CaseRow> };
-  waiting_writes: { input: Record<string, never>; output: Array<WaitingWrite> };
+  waiting_writes: { input: Record<string, never>; output: Array<WriteView> };
   ready_replies: { input: Record<string, never>; output: Array<ReadyReply> };
   filing: { input: Record<string, never>; output: FilingView };
   run_many: { input: { ids: Array<CaseId> }; output: null };
@@ -1312,7 +1259,7 @@ export type Commands = {
   review_queue: { input: { filter: QueueFilter; limit: number }; output: Queue };
   search_reviews: { input: { search: string; limit: number }; output: Queue };
   transcript: { input: { id: CaseId }; output: Transcript };
-  standing: { input: { id: CaseId; seq: number }; output: Standing };
+  case_at_step: { input: { id: CaseId; seq: number }; output: CaseAtStep };
   review: { input: { id: CaseId; score: number; comment: string }; output: null };
   comment_on_step: { input: { id: CaseId; seq: number; text: string }; output: null };
   report: { input: { dates: Dates }; output: Report };
@@ -1325,8 +1272,8 @@ export type Commands = {
   settings: { input: Record<string, never>; output: { [key in string]: string } };
   set_setting: { input: { key: string; value: string }; output: null };
   key_status: { input: Record<string, never>; output: Array<KeyStatus> };
-  set_key: { input: { provider: Provider; key: Secret }; output: null };
-  remove_key: { input: { provider: Provider }; output: null };
+  set_key: { input: { provider: Service; key: Secret }; output: null };
+  remove_key: { input: { provider: Service }; output: null };
   team: { input: Record<string, never>; output: TeamView | null };
   bind_account: { input: Record<string, never>; output: string };
   models: { input: Record<string, never>; output: Array<ModelChoice> };

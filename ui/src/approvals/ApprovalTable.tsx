@@ -1,7 +1,8 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Stamp } from "lucide-react";
 import { useRef } from "react";
-import { act, useDesk } from "../api/desk";
-import type { WaitingWrite, WriteView } from "../api/generated";
+import { act, deskQuery, useDesk } from "../api/desk";
+import type { WriteView } from "../api/generated";
 import { useWorkspace } from "../app/context";
 import { CaseLink } from "../case/CaseLink";
 import { money } from "../format/money";
@@ -14,7 +15,6 @@ import { type Layout, PickTable } from "../kit/PickTable";
 import { Prose } from "../kit/Prose";
 import { Empty, Loaded } from "../kit/States";
 import { useSettled } from "../kit/useSettled";
-import { totalsOf } from "./totals";
 
 export function lookOf({ needs, needs_payer, state }: WriteView) {
   const who = needs.map((place) => (place === "agent" ? "an agent" : "a supervisor")).join(" and ");
@@ -31,11 +31,11 @@ export function NothingWaits() {
   );
 }
 
-const layout: Layout<WaitingWrite> = {
+const layout: Layout<WriteView> = {
   label: "Writes that wait for approval",
   idOf: (write) => write.id,
   nameOf: (write) => `${write.shown} for ${write.email}`,
-  mayPick: (write) => write.mine,
+  mayPick: (write) => write.next?.kind === "approve",
   onlyByItself: (write) => write.new_words.length > 0,
   columns: [
     {
@@ -121,7 +121,7 @@ export function ApprovalTable() {
               <>
                 <p className="grow figure" role="status">
                   <span className="soft">{picked.length > 0 ? "Chosen: " : "Waiting: "}</span>
-                  <strong>{totalsOf(picked.length > 0 ? picked : writes).join(" · ")}</strong>
+                  <Totals writes={picked.length > 0 ? picked : writes} />
                 </p>
                 <Button
                   kind="strong"
@@ -139,20 +139,34 @@ export function ApprovalTable() {
   );
 }
 
+function totalsQuery(writes: WriteView[]) {
+  return deskQuery("totals", { writes: writes.map(({ id }) => id) });
+}
+
+function Totals({ writes }: { writes: WriteView[] }) {
+  const totals = useQuery({ ...totalsQuery(writes), placeholderData: keepPreviousData });
+  return <strong>{totals.data?.join(" · ")}</strong>;
+}
+
 function Confirmation({ writes }: { writes: WriteView[] }) {
   const buttons = useRef<HTMLDivElement>(null);
-  const settled = useSettled(buttons, "approve");
+  const totals = useQuery(totalsQuery(writes));
+  const settled = useSettled(buttons, `approve ${totals.data}`) && totals.isSuccess;
   const staying = writes.filter(({ needs }) => needs.length > 1).length;
   const doubtful = writes.filter(({ rule }) => rule.kind === "not_duplicate").length;
   const rewritten = writes.filter(({ new_words }) => new_words.length > 0).length;
   const approve = () => act("approve_many", { writes: writes.map(({ id }) => id) });
   return (
     <Sheet title={`Approve ${count(writes.length, "write")}?`}>
-      <ul className="stack tight totals figure">
-        {totalsOf(writes).map((total) => (
-          <li key={total}>{total}</li>
-        ))}
-      </ul>
+      <Loaded query={totals}>
+        {(lines) => (
+          <ul className="stack tight totals figure">
+            {lines.map((total) => (
+              <li key={total}>{total}</li>
+            ))}
+          </ul>
+        )}
+      </Loaded>
       <p className="soft">
         Each is approved in your name, read again at Stripe, and sent by itself. One whose payment
         has changed is withdrawn. A refund cannot be undone.

@@ -36,7 +36,7 @@ export function Approvals() {
 }
 
 function OneByOne() {
-  const queue = useDesk("writes", { filter: "approvals" });
+  const queue = useDesk("waiting_writes", {});
   return <Loaded query={queue}>{(writes) => <Queue writes={writes} />}</Loaded>;
 }
 

@@ -1,7 +1,7 @@
 import { Ban, Check, CircleHelp, Clock, Layers, LoaderCircle, Undo2, X } from "lucide-react";
 import { useState } from "react";
 import { act, useDesk } from "../api/desk";
-import type { BatchState, BatchView, Fate } from "../api/generated";
+import type { BatchOutcome, BatchState, BatchView } from "../api/generated";
 import { useWorkspace } from "../app/context";
 import { CaseLink } from "../case/CaseLink";
 import { count, type Look } from "../format/words";
@@ -27,7 +27,7 @@ const states: Record<BatchState, Look> = {
 
 const neverMade: Look = { words: "Never reached Claude", tone: "warn", icon: Ban };
 
-const fates: Record<Fate, Look> = {
+const looks: Record<BatchOutcome, Look> = {
   taken: { words: "Taken", tone: "good", icon: Check },
   too_old: { words: "Too old", tone: "warn", icon: Clock },
   case_changed: { words: "Case changed", tone: "plain", icon: Undo2 },
@@ -92,7 +92,7 @@ function Batch({ batch }: { batch: BatchView }) {
       {state === "in_progress" && (
         <p className="soft">Counterfoil collects the results while its window is open.</p>
       )}
-      {state === "ended" && <Tally values={outcomes} looks={fates} />}
+      {state === "ended" && <Tally values={outcomes} looks={looks} />}
       {outcomes.some((it) => it !== "taken") && (
         <p className="soft">A case whose result was not taken is back in the ordinary queue.</p>
       )}
@@ -121,7 +121,7 @@ function Members({ batch: { id, cases } }: { batch: BatchView }) {
         <li key={it.id}>
           <div className="row">
             <CaseLink id={it.id}>{customers?.[it.id]?.email || it.id}</CaseLink>
-            {it.outcome && <Badge bare look={fates[it.outcome]} />}
+            {it.outcome && <Badge bare look={looks[it.outcome]} />}
           </div>
           {errors?.[it.id] && <p className="small prose">{errors[it.id]}</p>}
         </li>

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { act, call, useDesk } from "../api/desk";
+import { call, useDesk } from "../api/desk";
 import type { CaseId, CaseView, Step } from "../api/generated";
 import { SignedInContext, useWorkspace } from "../app/context";
 import { useCommands } from "../commands/registry";
@@ -44,18 +44,12 @@ function CaseFile({ view, steps }: { view: CaseView; steps: Step[] }) {
   const commands = caseCommands(view, workspace, editing ? null : () => setWriting(true));
   useCommands(Object.values(commands).flat());
   // Its write may have been decided elsewhere, such as on the command line.
-  const paused = workspace.me.works && view.state === "open" && view.wants_resuming;
   useEffect(() => {
-    if (!paused) return;
+    if (!view.resumable) return;
     const resume = () => call("resume", { id: view.id }).catch(toast.failure);
     const timer = setTimeout(resume, LEFT_TO_THE_DECIDER_MS);
     return () => clearTimeout(timer);
-  }, [paused, view.id]);
-  // Until its payments are read again, its finding says that the money has not gone back.
-  const behind = workspace.me.works && !closed && view.written_elsewhere.some((it) => it.unread);
-  useEffect(() => {
-    if (behind) act("refresh", { id: view.id }).catch(toast.failure);
-  }, [behind, view.id]);
+  }, [view.resumable, view.id]);
   return (
     <>
       <article className="pane" aria-label="Case">

@@ -1,5 +1,5 @@
 import { act } from "../api/desk";
-import type { CaseId, PaymentView, Wish } from "../api/generated";
+import type { CaseId, NewWrite, PaymentView } from "../api/generated";
 import { money } from "../format/money";
 import { FormDialog } from "../kit/dialogs";
 import { Field } from "../kit/fields";
@@ -8,10 +8,10 @@ import { RefundFields, readRefund } from "../writes/decisions";
 export function ProposeDialog({ id, payment }: { id: CaseId; payment: PaymentView }) {
   const hold = payment.status === "authorized";
   async function propose(field: (name: string) => string) {
-    const wish: Wish = hold
+    const write: NewWrite = hold
       ? { kind: "void", payment: payment.id }
       : { kind: "refund", payment: payment.id, ...(await readRefund(field, payment.currency)) };
-    await act("propose", { id, wish, explanation: field("explanation") });
+    await act("propose", { id, write, explanation: field("explanation") });
   }
   return (
     <FormDialog

@@ -1,6 +1,6 @@
 import { ScanSearch } from "lucide-react";
 import type { ReactNode } from "react";
-import type { CaseId, Standing } from "../api/generated";
+import type { CaseAtStep, CaseId } from "../api/generated";
 import { Finding } from "../evidence/Finding";
 import { Timeline } from "../evidence/Timeline";
 import { writeStates } from "../format/words";
@@ -11,7 +11,7 @@ import { Notice } from "../kit/Notice";
 import { Scroll } from "../kit/Scroll";
 import { Empty, Loaded } from "../kit/States";
 import { titleOf } from "../writes/describe";
-import { type Source, useStanding } from "./source";
+import { type Source, useCaseAtStep } from "./source";
 
 interface Props {
   source: Source;
@@ -22,19 +22,19 @@ interface Props {
 }
 
 export function EvidenceThen({ source, id, seq, children }: Props) {
-  const query = useStanding(source, id, seq);
+  const query = useCaseAtStep(source, id, seq);
   return (
     <aside className="evidence" aria-label="Evidence">
       <div className="bar">
         <h2 className="grow">Evidence at step {query.data?.seq ?? seq}</h2>
         {children}
       </div>
-      <Loaded query={query}>{(standing) => <Then {...standing} />}</Loaded>
+      <Loaded query={query}>{(then) => <Then {...then} />}</Loaded>
     </aside>
   );
 }
 
-function Then({ case: view, event, seq }: Standing) {
+function Then({ case: view, event, seq }: CaseAtStep) {
   const { lookup, payments, findings, writes } = view;
   const record = (
     <Sheet title={`Record ${seq}`} wide light>

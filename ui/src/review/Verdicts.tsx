@@ -35,10 +35,13 @@ export function Verdicts({ bundle: { verified, replay } }: { bundle: BundleView 
           same rules. Those cases are listed first.
         </Verdict>
       ) : (
-        <Verdict tone={excused ? "plain" : "good"} title="No mismatch in replay">
-          {count(replay.decisions, "decision")} made again.{" "}
+        <Verdict
+          tone={excused ? "plain" : "good"}
+          title={replay.method === "audited" ? "No mismatch in audit" : "No mismatch in replay"}
+        >
+          {replay.method !== "audited" && `${count(replay.decisions, "decision")} made again. `}
           {replay.rules_changed > 0 &&
-            `${replay.rules_changed} were made under other rules, and were not made again: only their money was checked. `}
+            `${replay.rules_changed} were made under earlier rules, and were audited instead: each write was approved as policy asked, sent once, and as it was shown. `}
           {replay.erased > 0 && `${replay.erased} rest on erased words, and were not checked.`}
         </Verdict>
       )}

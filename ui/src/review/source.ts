@@ -12,10 +12,10 @@ export function useTranscript(source: Source, id: CaseId) {
   });
 }
 
-export function useStanding(source: Source, id: CaseId, seq: number) {
+export function useCaseAtStep(source: Source, id: CaseId, seq: number) {
   return useQuery({
-    queryKey: [source, "standing", id, seq],
-    queryFn: () => call(source === "desk" ? "standing" : "bundle_standing", { id, seq }),
+    queryKey: [source, "case_at_step", id, seq],
+    queryFn: () => call(source === "desk" ? "case_at_step" : "bundle_case_at_step", { id, seq }),
     placeholderData: keepPreviousData,
   });
 }

@@ -1,5 +1,5 @@
 import { act, probeAgain, useProbe } from "../api/desk";
-import type { KeySource, Provider } from "../api/generated";
+import type { KeySource, Service } from "../api/generated";
 import { useWorkspace } from "../app/context";
 import { Button } from "../kit/Button";
 import { dialog, FormDialog } from "../kit/dialogs";
@@ -9,7 +9,7 @@ import { remedies } from "./Remedy";
 import { Row } from "./Row";
 import { Setting } from "./Setting";
 
-const providers: Record<Provider, string> = { anthropic: "Anthropic", stripe: "Stripe" };
+const providers: Record<Service, string> = { anthropic: "Anthropic", stripe: "Stripe" };
 
 const sources: Record<KeySource, string> = {
   keyring: "Stored in this computer's keyring.",
@@ -70,7 +70,7 @@ export function Keys() {
   );
 }
 
-function KeyDialog({ provider }: { provider: Provider }) {
+function KeyDialog({ provider }: { provider: Service }) {
   return (
     <FormDialog
       title={`${providers[provider]} key`}
@@ -82,7 +82,7 @@ function KeyDialog({ provider }: { provider: Provider }) {
   );
 }
 
-function RemoveDialog({ provider }: { provider: Provider }) {
+function RemoveDialog({ provider }: { provider: Service }) {
   return (
     <FormDialog
       title={`Remove the ${providers[provider]} key?`}

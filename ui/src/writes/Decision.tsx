@@ -1,7 +1,7 @@
 import { Ban, Pencil, Stamp } from "lucide-react";
 import { useRef } from "react";
 import { act } from "../api/desk";
-import type { WriteView } from "../api/generated";
+import type { NextStep, WriteView } from "../api/generated";
 import { useWorkspace } from "../app/context";
 import { useCommands } from "../commands/registry";
 import { keysFor } from "../commands/shortcuts";
@@ -13,42 +13,14 @@ import { effectOf } from "./describe";
 import { TakeOverDialog } from "./TakeOverDialog";
 
 export function Decision({ write, keyed }: { write: WriteView; keyed: boolean }) {
-  const { me, solo } = useWorkspace();
+  const { me } = useWorkspace();
   const button = useRef<HTMLButtonElement>(null);
   const row = useRef<HTMLDivElement>(null);
   const reject = () => dialog.open(<RejectDialog write={write} />);
   const edit = () => dialog.open(<EditDialog write={write} />);
-  const mine =
-    !write.passed_on && write.approvals.some(({ by, lapsed }) => by === me.name && !lapsed);
-  const supervisorOnly = write.needs.length === 1 && write.needs[0] === "supervisor";
-  const waiting = write.needs.length > 0 && (mine || (supervisorOnly && !me.supervises));
-
-  function nextAction() {
-    if (write.elsewhere && me.supervises) {
-      return { words: "Take over…", run: () => dialog.open(<TakeOverDialog write={write} />) };
-    }
-    if (write.state === "prepared") {
-      return {
-        words: write.elsewhere ? "Check again" : "Try sending now",
-        run: () => act("reconcile", {}),
-      };
-    }
-    if (write.needs_payer) return { words: "Choose who pays", run: edit };
-    if (waiting && solo) {
-      return { words: "Approve alone…", run: () => dialog.open(<SoloDialog write={write} />) };
-    }
-    if (waiting) {
-      const words = supervisorOnly ? "Supervisor approves here…" : "Colleague approves here…";
-      return { words, run: () => dialog.open(<SecondDialog write={write} />) };
-    }
-    return {
-      words: `Approve ${effectOf(write)}`,
-      run: () => act("approve", { write: write.id, solo_reason: null }).then(announce),
-    };
-  }
-  const next = nextAction();
-  const settled = useSettled(row, `${write.id} ${me.name} ${next.words}`);
-  const editable = write.kind === "refund";
+  const next = write.next && buttonFor(write, write.next);
+  const settled = useSettled(row, `${write.id} ${me.name} ${next?.words}`);
+  const { editable } = write;
   useCommands([
     keyed && {
       title: "Go to Approve",
@@ -71,12 +43,12 @@ export function Decision({ write, keyed }: { write: WriteView; keyed: boolean })
         </Button>
       )}
       <span className="grow" />
-      {!(write.passed_on && waiting) && (
+      {next && (
         <Button
           // Another person, or another effect, never inherits the focus.
           key={`${me.name} ${next.words}`}
           ref={button}
-          kind={waiting && !solo ? "plain" : "strong"}
+          kind={write.next?.kind === "second_approver" ? "plain" : "strong"}
           keys={keyed ? keysFor("approve") : undefined}
           pending={!settled}
           run={next.run}
@@ -86,4 +58,29 @@ export function Decision({ write, keyed }: { write: WriteView; keyed: boolean })
       )}
     </div>
   );
+}
+
+function buttonFor(write: WriteView, next: NextStep): { words: string; run: () => unknown } {
+  switch (next.kind) {
+    case "approve":
+      return {
+        words: `Approve ${effectOf(write)}`,
+        run: () => act("approve", { write: write.id, solo_reason: null }).then(announce),
+      };
+    case "choose_payer":
+      return { words: "Choose who pays", run: () => dialog.open(<EditDialog write={write} />) };
+    case "approve_alone":
+      return { words: "Approve alone…", run: () => dialog.open(<SoloDialog write={write} />) };
+    case "second_approver":
+      return {
+        words: next.supervisor ? "Supervisor approves here…" : "Colleague approves here…",
+        run: () => dialog.open(<SecondDialog write={write} people={next.people} />),
+      };
+    case "send":
+      return { words: "Try sending now", run: () => act("reconcile", {}) };
+    case "look_again":
+      return { words: "Check again", run: () => act("reconcile", {}) };
+    case "take_over":
+      return { words: "Take over…", run: () => dialog.open(<TakeOverDialog write={write} />) };
+  }
 }

@@ -34,7 +34,7 @@ export function Recovery({ write }: { write: WriteView }) {
       <Button kind="strong" icon={RefreshCw} run={() => reconcileOne(write)}>
         Reconcile now
       </Button>
-      {me.supervises && write.elsewhere && (
+      {write.next?.kind === "take_over" && (
         <Button run={() => dialog.open(<TakeOverDialog write={write} />)}>Take over…</Button>
       )}
       {me.supervises && write.matchable_refunds.length > 0 && (

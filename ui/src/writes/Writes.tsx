@@ -19,9 +19,7 @@ import { WriteLine } from "./WriteLine";
 import { WriteRecord } from "./WriteRecord";
 
 export function Writes() {
-  return (
-    <Loaded query={useDesk("writes", { filter: "log" })}>{(it) => <Log writes={it} />}</Loaded>
-  );
+  return <Loaded query={useDesk("write_log", {})}>{(it) => <Log writes={it} />}</Loaded>;
 }
 
 function Log({ writes }: { writes: WriteView[] }) {

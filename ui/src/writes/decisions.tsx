@@ -118,13 +118,9 @@ export function SoloDialog({ write }: Props) {
   );
 }
 
-export function SecondDialog({ write }: Props) {
-  const { me, mode, people } = useWorkspace();
-  const eligible = people.filter(({ name, role, disabled, deputy }) => {
-    const junior = role === "agent" && !deputy && write.needs.includes("supervisor");
-    return name !== me.name && !disabled && role !== "reviewer" && !junior;
-  });
-  if (eligible.length === 0) return <NobodyElse />;
+export function SecondDialog({ write, people }: Props & { people: string[] }) {
+  const { me, mode } = useWorkspace();
+  if (people.length === 0) return <NobodyElse />;
   return (
     <FormDialog
       title="Second approval at this screen"
@@ -143,8 +139,8 @@ export function SecondDialog({ write }: Props) {
       <Choice
         label="Approver"
         name="name"
-        options={Object.fromEntries(eligible.map(({ name }) => [name, name]))}
-        initial={(eligible.find(({ role }) => role === "supervisor") ?? eligible[0])?.name}
+        options={Object.fromEntries(people.map((name) => [name, name]))}
+        initial={people[0]}
       />
       {mode !== "practice" && (
         <Field label="Their passphrase" name="passphrase" type="password" isRequired autoFocus />

@@ -20,7 +20,7 @@ function choose(write: Listed, writes: Listed[]): Choice {
  */
 export function useSelection<W extends Listed>(writes: W[]) {
   const [choice, setChoice] = useState<Choice | null>(null);
-  const write = choice ? standingFor(choice, writes) : writes[0];
+  const write = choice ? successorOf(choice, writes) : writes[0];
   if (write) {
     const now = choose(write, writes);
     const same = write.id === choice?.write.id && String(now.siblings) === String(choice.siblings);
@@ -33,7 +33,7 @@ export function useSelection<W extends Listed>(writes: W[]) {
   return [write, select] as const;
 }
 
-function standingFor<W extends Listed>({ write, siblings }: Choice, writes: W[]) {
+function successorOf<W extends Listed>({ write, siblings }: Choice, writes: W[]) {
   return (
     writes.find(({ id }) => id === write.id) ??
     writes.find((it) => it.case === write.case && !siblings.includes(it.id))

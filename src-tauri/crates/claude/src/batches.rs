@@ -4,37 +4,23 @@
 use anthropic::Error as SdkError;
 use anthropic::call::encode_path_segment;
 use anthropic::streaming::JsonlStream;
-use counterfoil_domain::batch::{Fate, Remote, Returned};
-use counterfoil_domain::run::{DriverFailureKind, Message, Prompt};
+use async_trait::async_trait;
+use counterfoil_domain::batch::{Remote, Returned};
+use counterfoil_domain::events::{BatchOutcome, DriverFailureKind};
 use counterfoil_facts::{Code, Error, Result, Time};
-use serde::{Deserialize, Serialize};
+use counterfoil_ports::{BatchRequest, BatchResults, NotCreated, TurnRequest};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::client::Claude;
-use crate::failure::Fault;
+use crate::fault::Fault;
 use crate::message::Arriving;
 use crate::request::Body;
+use crate::{failure, pages};
 
 const PATH: &str = "/v1/messages/batches";
 
-/// One turn's request, as a batch takes it.
-#[derive(Clone, Debug, Serialize)]
-pub struct BatchRequest {
-    custom_id: String,
-    params: Value,
-}
-
-/// Why a create gave no batch.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum NotCreated {
-    /// There certainly is none.
-    Refused(Error),
-    /// There may be one all the same.
-    Unknown(Error),
-}
-
-/// A batch's results as they are downloaded, in no particular order.
-pub struct Results<'a> {
+pub(crate) struct Results<'a> {
     claude: &'a Claude,
     lines: JsonlStream<Value>,
 }
@@ -47,20 +33,12 @@ struct Listed {
     request_counts: serde_json::Map<String, Value>,
 }
 
-impl BatchRequest {
-    /// The body of a live turn, except that a batch does not stream.
-    pub fn new(
-        custom_id: String,
-        model: &str,
-        prompt: &Prompt,
-        history: &[Message],
-        max_tokens: u32,
-    ) -> Result<Self> {
-        let params = Body::new(model, prompt, history, max_tokens)
-            .and_then(serde_json::to_value)
-            .map_err(|_| Code::Damaged.because("A stored turn cannot be read."))?;
-        Ok(Self { custom_id, params })
-    }
+/// The body of a live turn, except that a batch does not stream.
+pub(crate) fn request(custom_id: String, turn: TurnRequest<'_>) -> Result<BatchRequest> {
+    let params = Body::new(turn)
+        .and_then(serde_json::to_value)
+        .map_err(|_| Code::Damaged.because("A stored turn cannot be read."))?;
+    Ok(BatchRequest { custom_id, params })
 }
 
 impl From<Listed> for Remote {
@@ -76,102 +54,102 @@ impl From<Listed> for Remote {
     }
 }
 
-impl Claude {
-    /// The API has no idempotency key for this, so it must not be repeated.
-    pub async fn create_batch(&self, requests: &[BatchRequest]) -> Result<Remote, NotCreated> {
-        let call = self.sdk.post::<Listed>(PATH).json_body(&json!({ "requests": requests }));
-        call.timeout(self.idle_timeout).await.map(Remote::from).map_err(|error| {
-            let error = SdkError::from(error);
-            let certain = match &error {
-                SdkError::Api(api) => {
-                    api.status().is_client_error() && !matches!(api.status().as_u16(), 408 | 409)
-                }
-                error => error.is_connect(),
-            };
-            let error = self.batch_error(error);
-            if certain { NotCreated::Refused(error) } else { NotCreated::Unknown(error) }
-        })
-    }
-
-    pub async fn batch(&self, id: &str) -> Result<Remote> {
-        let call = self.sdk.get::<Listed>(&path(id, "")?).timeout(self.idle_timeout);
-        call.await.map(Remote::from).map_err(|error| self.batch_error(error))
-    }
-
-    /// Requests already under way may still succeed, and are then billed.
-    pub async fn cancel_batch(&self, id: &str) -> Result<Remote> {
-        let call = self.sdk.post::<Listed>(&path(id, "/cancel")?).timeout(self.idle_timeout);
-        call.await.map(Remote::from).map_err(|error| self.batch_error(error))
-    }
-
-    /// Every batch of this key's workspace from `since` on, or a failure, never some of them.
-    pub async fn batches_since(&self, since: Time) -> Result<Vec<Remote>> {
-        // The list is newest first.
-        let listed = self.list::<Listed>(
-            PATH,
-            |batch| &batch.id,
-            |page| {
-                page.has_more == Some(false)
-                    || page.data.last().is_some_and(|it| it.created_at < since)
-            },
-        );
-        let endless = || Code::Provider.because("Anthropic's list of batches did not end.");
-        let listed = listed.await.map_err(|error| self.batch_error(error))?.ok_or_else(endless)?;
-        Ok(listed.into_iter().filter(|it| it.created_at >= since).map(Remote::from).collect())
-    }
-
-    pub async fn batch_results(&self, id: &str) -> Result<Results<'_>> {
-        let call = self.sdk.get::<JsonlStream<Value>>(&path(id, "/results")?);
-        let lines = call.timeout(self.idle_timeout).read_timeout(self.idle_timeout).await;
-        Ok(Results { claude: self, lines: lines.map_err(|error| self.batch_error(error))? })
-    }
-
-    fn batch_error(&self, error: impl Into<SdkError>) -> Error {
-        let error = error.into();
-        let status = if let SdkError::Api(api) = &error { api.status().as_u16() } else { 0 };
-        let failure = self.failure(Fault::Sdk(error), None);
-        match (status, failure.kind) {
-            (404, _) => Code::NotFound.because(
-                "Anthropic knows no such batch. It may have been deleted, or made with the key \
-                 of another Anthropic workspace.",
-            ),
-            (401 | 403, _) => Code::KeyRefused.because(failure.message),
-            (_, DriverFailureKind::TooLong) => {
-                Code::TooLarge.because("The batch is too large for Anthropic. Send fewer cases.")
+pub(crate) async fn create_batch(
+    claude: &Claude,
+    requests: &[BatchRequest],
+) -> Result<Remote, NotCreated> {
+    let call = claude.sdk.post::<Listed>(PATH).json_body(&json!({ "requests": requests }));
+    call.timeout(claude.idle_timeout).await.map(Remote::from).map_err(|error| {
+        let error = SdkError::from(error);
+        let certain = match &error {
+            SdkError::Api(api) => {
+                api.status().is_client_error() && !matches!(api.status().as_u16(), 408 | 409)
             }
-            _ => Code::Provider.because(failure.message),
-        }
-    }
+            error => error.is_connect(),
+        };
+        let error = batch_error(claude, error);
+        if certain { NotCreated::Refused(error) } else { NotCreated::Unknown(error) }
+    })
+}
 
-    fn returned(&self, mut result: Value) -> Returned {
-        let errored = |words: &str| Returned::Nothing(Fate::Errored, self.quote(words));
-        let message = result.get_mut("message").map(Value::take);
-        match result["type"].as_str().unwrap_or_default() {
-            "succeeded" => match message.and_then(Arriving::whole).map(|it| it.finish(None)) {
-                Some(Ok(turn)) => Returned::Turn(Box::new(turn)),
-                _ => errored("Its message could not be read."),
-            },
-            "errored" => errored(result["error"]["error"]["message"].as_str().unwrap_or_default()),
-            "canceled" => Returned::Nothing(Fate::Cancelled, String::new()),
-            "expired" => Returned::Nothing(Fate::Expired, String::new()),
-            _ => errored("Its result is of an unknown kind."),
+pub(crate) async fn batch(claude: &Claude, id: &str) -> Result<Remote> {
+    let call = claude.sdk.get::<Listed>(&path(id, "")?).timeout(claude.idle_timeout);
+    call.await.map(Remote::from).map_err(|error| batch_error(claude, error))
+}
+
+pub(crate) async fn cancel_batch(claude: &Claude, id: &str) -> Result<Remote> {
+    let call = claude.sdk.post::<Listed>(&path(id, "/cancel")?).timeout(claude.idle_timeout);
+    call.await.map(Remote::from).map_err(|error| batch_error(claude, error))
+}
+
+pub(crate) async fn batches_since(claude: &Claude, since: Time) -> Result<Vec<Remote>> {
+    // The list is newest first.
+    let listed = pages::list::<Listed>(
+        claude,
+        PATH,
+        |batch| &batch.id,
+        |page| {
+            page.has_more == Some(false) || page.data.last().is_some_and(|it| it.created_at < since)
+        },
+    );
+    let endless = || Code::Provider.because("Anthropic's list of batches did not end.");
+    let listed = listed.await.map_err(|error| batch_error(claude, error))?.ok_or_else(endless)?;
+    Ok(listed.into_iter().filter(|it| it.created_at >= since).map(Remote::from).collect())
+}
+
+pub(crate) async fn batch_results<'a>(claude: &'a Claude, id: &str) -> Result<Results<'a>> {
+    let call = claude.sdk.get::<JsonlStream<Value>>(&path(id, "/results")?);
+    let lines = call.timeout(claude.idle_timeout).read_timeout(claude.idle_timeout).await;
+    Ok(Results { claude, lines: lines.map_err(|error| batch_error(claude, error))? })
+}
+
+fn batch_error(claude: &Claude, error: impl Into<SdkError>) -> Error {
+    let error = error.into();
+    let status = if let SdkError::Api(api) = &error { api.status().as_u16() } else { 0 };
+    let failure = failure::failure(claude, Fault::Sdk(error), None);
+    match (status, failure.kind) {
+        (404, _) => Code::NotFound.because(
+            "Anthropic knows no such batch. It may have been deleted, or made with the key \
+             of another Anthropic workspace.",
+        ),
+        (401 | 403, _) => Code::KeyRefused.because(failure.message),
+        (_, DriverFailureKind::TooLong) => {
+            Code::TooLarge.because("The batch is too large for Anthropic. Send fewer cases.")
         }
+        _ => Code::Provider.because(failure.message),
     }
 }
 
-impl Results<'_> {
-    /// The next `custom_id` and its result. An unreadable line names no request, and is passed over.
-    pub async fn next(&mut self) -> Result<Option<(String, Returned)>> {
+fn returned(claude: &Claude, mut result: Value) -> Returned {
+    let errored =
+        |words: &str| Returned::Nothing(BatchOutcome::Errored, failure::quote(claude, words));
+    let message = result.get_mut("message").map(Value::take);
+    match result["type"].as_str().unwrap_or_default() {
+        "succeeded" => match message.and_then(Arriving::whole).map(|it| it.finish(None)) {
+            Some(Ok(turn)) => Returned::Turn(Box::new(turn)),
+            _ => errored("Its message could not be read."),
+        },
+        "errored" => errored(result["error"]["error"]["message"].as_str().unwrap_or_default()),
+        "canceled" => Returned::Nothing(BatchOutcome::Cancelled, String::new()),
+        "expired" => Returned::Nothing(BatchOutcome::Expired, String::new()),
+        _ => errored("Its result is of an unknown kind."),
+    }
+}
+
+#[async_trait]
+impl BatchResults for Results<'_> {
+    /// An unreadable line names no request, and is passed over.
+    async fn next(&mut self) -> Result<Option<(String, Returned)>> {
         loop {
             let mut line = match self.lines.try_next().await.map_err(SdkError::from) {
                 Ok(None) => return Ok(None),
                 Ok(Some(line)) => line,
                 Err(SdkError::Decode(fault)) if !fault.is_too_large() => continue,
-                Err(error) => return Err(self.claude.batch_error(error)),
+                Err(error) => return Err(batch_error(self.claude, error)),
             };
             let result = line.get_mut("result").map(Value::take).unwrap_or_default();
             if let Some(custom_id) = line["custom_id"].as_str() {
-                return Ok(Some((custom_id.to_owned(), self.claude.returned(result))));
+                return Ok(Some((custom_id.to_owned(), returned(self.claude, result))));
             }
         }
     }

@@ -1,26 +1,17 @@
-//! The connection, and one streamed turn over it.
+//! The connection.
 
 use std::time::Duration;
 
-use anthropic::streaming::{EventStream, ServerSentEvents};
-use counterfoil_domain::run::{DriverFailure, DriverFailureKind, Message, Prompt, Turn};
-use counterfoil_domain::workspace::{is_loopback, provider_url};
 use counterfoil_facts::{Code, Result};
+use counterfoil_ports::{is_loopback, provider_url};
 use secrecy::{ExposeSecret, SecretString};
-use serde_json::Value;
-use tokio::time::timeout;
 
-use crate::failure::Fault;
-use crate::message::{Arriving, Progress};
-use crate::request::Body;
+use crate::fault::MAX_RESPONSE_BYTES;
 
 pub const DEFAULT_URL: &str = "https://api.anthropic.com";
 
 /// The API pings a quiet stream about every 30 seconds.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(90);
-
-/// About twice the stream of the longest output that any model gives.
-pub(crate) const MAX_RESPONSE_BYTES: usize = 32 << 20;
 
 /// Clones share their connections.
 #[derive(Clone, Debug)]
@@ -79,60 +70,5 @@ impl Claude {
     /// The longest wait for a response to begin, and then for each event.
     pub fn with_idle_timeout(self, idle_timeout: Duration) -> Self {
         Self { idle_timeout, ..self }
-    }
-
-    /// One streaming attempt. Dropping the future closes the request and leaves nothing behind.
-    pub async fn turn(
-        &self,
-        model: &str,
-        prompt: &Prompt,
-        history: &[Message],
-        max_tokens: u32,
-    ) -> Result<Turn, DriverFailure> {
-        let body = Body::new(model, prompt, history, max_tokens).map_err(|_| {
-            let words = "A stored turn cannot be read, so this conversation cannot go on.";
-            DriverFailure::new(DriverFailureKind::HistoryRefused, words)
-        })?;
-        // The SDK's typed messages are bypassed so that blocks it does not know stay as they are.
-        let call = self.sdk.post::<EventStream<Value>>("/v1/messages").json_body(&body.streamed());
-        let response = (call.timeout(self.idle_timeout).read_timeout(None).raw().await)
-            .map_err(|error| self.failure(Fault::Sdk(error.into()), None))?;
-        let request_id = response.request_id().map(str::to_owned);
-
-        let mut message = Arriving::default();
-        let read = self.read(response.into_events(), &mut message).await;
-        let usage = message.usage();
-        match read.and_then(|()| message.finish(request_id.clone())) {
-            Ok(turn) => {
-                tracing::info!(request_id, stop_reason = ?turn.stop_reason, ?usage, "Claude answered");
-                Ok(turn)
-            }
-            Err(fault) => Err(DriverFailure { usage, ..self.failure(fault, request_id) }),
-        }
-    }
-
-    async fn read(
-        &self,
-        mut events: ServerSentEvents,
-        message: &mut Arriving,
-    ) -> Result<(), Fault> {
-        let mut bytes = 0;
-        loop {
-            let event = (timeout(self.idle_timeout, events.try_next()).await)
-                .map_err(|_| Fault::Stalled)?
-                .map_err(|error| Fault::Sdk(error.into()))?
-                .ok_or(Fault::Broken("it ended early"))?;
-            bytes += event.as_bytes().len();
-            if bytes > MAX_RESPONSE_BYTES {
-                return Err(Fault::TooLarge);
-            }
-            if let Progress::Whole = message.take(event.event(), event.data())? {
-                // A connection is reused only once its response has been read to the end.
-                tokio::spawn(timeout(Duration::from_secs(1), async move {
-                    drop(events.try_next().await);
-                }));
-                return Ok(());
-            }
-        }
     }
 }

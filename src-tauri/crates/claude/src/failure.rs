@@ -1,27 +1,16 @@
 //! Why an attempt brought no turn: whether trying again can help, and what to tell the agent.
 
 use anthropic::{ApiError, Error};
-use counterfoil_domain::run::DriverFailure;
-use counterfoil_domain::run::DriverFailureKind::{
+use counterfoil_domain::events::DriverFailure;
+use counterfoil_domain::events::DriverFailureKind::{
     self, HistoryRefused, Permanent, TooLong, Transient,
 };
-use counterfoil_domain::workspace::why_no_connection;
 use counterfoil_facts::text::{mask_cards, shorten};
+use counterfoil_ports::why_no_connection;
 use serde_json::Value;
 
-use crate::client::{Claude, MAX_RESPONSE_BYTES};
-use crate::message::MAX_TURN_BYTES;
-
-pub(crate) enum Fault {
-    Sdk(Error),
-    /// The data of an `error` event.
-    ErrorEvent(String),
-    /// What was wrong with the response.
-    Broken(&'static str),
-    Stalled,
-    TooLarge,
-    TurnTooLarge,
-}
+use crate::client::Claude;
+use crate::fault::{Fault, MAX_RESPONSE_BYTES, MAX_TURN_BYTES};
 
 /// The API has no codes for these, only words. Compared in lower case, without backticks.
 const ABOUT_HISTORY: [&str; 12] = [
@@ -40,92 +29,89 @@ const ABOUT_HISTORY: [&str; 12] = [
 ];
 const ABOUT_SPENDING: [&str; 3] = ["usage limit", "spend limit", "credit balance"];
 
-impl Claude {
-    pub(crate) fn failure(&self, fault: Fault, mut request_id: Option<String>) -> DriverFailure {
-        let mut retry_after_ms = None;
-        // The server's or the network's own words, which are never logged.
-        let mut detail = None;
-        let (kind, words) = match fault {
-            Fault::Sdk(Error::Api(error)) => {
-                request_id = error.request_id().map(str::to_owned);
-                let millis = |wait: std::time::Duration| wait.as_millis().try_into();
-                retry_after_ms = error.retry_after().map(|wait| millis(wait).unwrap_or(u64::MAX));
-                detail = error.message().map(str::to_owned);
-                let (kind, words) = classify(&error);
-                (kind, format!("{words} (HTTP {})", error.status().as_u16()))
-            }
-            Fault::Sdk(Error::Event(event)) => {
-                return self.failure(Fault::ErrorEvent(event.raw_body().to_owned()), request_id);
-            }
-            Fault::ErrorEvent(data) => {
-                let body: Value = serde_json::from_str(&data).unwrap_or_default();
-                request_id = request_id.or(body["request_id"].as_str().map(str::to_owned));
-                detail = body["error"]["message"].as_str().map(str::to_owned);
-                (Transient, "Claude broke off its response. Try again shortly.".into())
-            }
-            Fault::Sdk(Error::Decode(error)) if error.is_too_large() => {
-                return self.failure(Fault::TooLarge, request_id);
-            }
-            Fault::TooLarge => {
-                let limit = MAX_RESPONSE_BYTES >> 20;
-                (Permanent, format!("The response is over {limit} MiB. Check model.base_url."))
-            }
-            Fault::TurnTooLarge => {
-                let limit = MAX_TURN_BYTES >> 20;
-                (
-                    Permanent,
-                    format!("Claude's turn is over the limit of {limit} MiB, and was dropped."),
-                )
-            }
-            Fault::Sdk(Error::Decode(_)) => (
-                Transient,
-                "The response was not the Claude API's. Check the network and model.base_url."
-                    .into(),
-            ),
-            Fault::Sdk(error) if error.is_timeout() && !error.is_connect() => {
-                return self.failure(Fault::Stalled, request_id);
-            }
-            Fault::Stalled => {
-                let seconds = self.idle_timeout.as_secs_f32();
-                (Transient, format!("Claude sent nothing for {seconds} s. Try again shortly."))
-            }
-            Fault::Sdk(error) if error.is_connect() => (
-                Transient,
-                format!("The connection to Claude failed: {}.", why_no_connection(&error)),
-            ),
-            Fault::Sdk(error @ (Error::Connection(_) | Error::Timeout(_))) => {
-                detail = Some(error.to_string());
-                let words = "The connection to Claude failed. Check the network and try again.";
-                (Transient, words.into())
-            }
-            Fault::Sdk(error) => {
-                detail = Some(error.to_string());
-                (Permanent, "The request to Claude could not be made. Check the settings.".into())
-            }
-            Fault::Broken(why) => {
-                (Transient, format!("Claude's response was discarded because {why}. Try again."))
-            }
-        };
-        let request_id = request_id.map(|id| self.quote(&id));
-        tracing::warn!(request_id, ?kind, retry_after_ms, "{words}");
-        let message = match detail {
-            Some(detail) => format!("{words} Details: {}", self.quote(&detail)),
-            None => words,
-        };
-        DriverFailure { request_id, retry_after_ms, ..DriverFailure::new(kind, message) }
-    }
+pub(crate) fn failure(
+    claude: &Claude,
+    fault: Fault,
+    mut request_id: Option<String>,
+) -> DriverFailure {
+    let mut retry_after_ms = None;
+    // The server's or the network's own words, which are never logged.
+    let mut detail = None;
+    let (kind, words) = match fault {
+        Fault::Sdk(Error::Api(error)) => {
+            request_id = error.request_id().map(str::to_owned);
+            let millis = |wait: std::time::Duration| wait.as_millis().try_into();
+            retry_after_ms = error.retry_after().map(|wait| millis(wait).unwrap_or(u64::MAX));
+            detail = error.message().map(str::to_owned);
+            let (kind, words) = classify(&error);
+            (kind, format!("{words} (HTTP {})", error.status().as_u16()))
+        }
+        Fault::Sdk(Error::Event(event)) => {
+            return failure(claude, Fault::ErrorEvent(event.raw_body().to_owned()), request_id);
+        }
+        Fault::ErrorEvent(data) => {
+            let body: Value = serde_json::from_str(&data).unwrap_or_default();
+            request_id = request_id.or(body["request_id"].as_str().map(str::to_owned));
+            detail = body["error"]["message"].as_str().map(str::to_owned);
+            (Transient, "Claude broke off its response. Try again shortly.".into())
+        }
+        Fault::Sdk(Error::Decode(error)) if error.is_too_large() => {
+            return failure(claude, Fault::TooLarge, request_id);
+        }
+        Fault::TooLarge => {
+            let limit = MAX_RESPONSE_BYTES >> 20;
+            (Permanent, format!("The response is over {limit} MiB. Check model.base_url."))
+        }
+        Fault::TurnTooLarge => {
+            let limit = MAX_TURN_BYTES >> 20;
+            (Permanent, format!("Claude's turn is over the limit of {limit} MiB, and was dropped."))
+        }
+        Fault::Sdk(Error::Decode(_)) => (
+            Transient,
+            "The response was not the Claude API's. Check the network and model.base_url.".into(),
+        ),
+        Fault::Sdk(error) if error.is_timeout() && !error.is_connect() => {
+            return failure(claude, Fault::Stalled, request_id);
+        }
+        Fault::Stalled => {
+            let seconds = claude.idle_timeout.as_secs_f32();
+            (Transient, format!("Claude sent nothing for {seconds} s. Try again shortly."))
+        }
+        Fault::Sdk(error) if error.is_connect() => {
+            (Transient, format!("The connection to Claude failed: {}.", why_no_connection(&error)))
+        }
+        Fault::Sdk(error @ (Error::Connection(_) | Error::Timeout(_))) => {
+            detail = Some(error.to_string());
+            let words = "The connection to Claude failed. Check the network and try again.";
+            (Transient, words.into())
+        }
+        Fault::Sdk(error) => {
+            detail = Some(error.to_string());
+            (Permanent, "The request to Claude could not be made. Check the settings.".into())
+        }
+        Fault::Broken(why) => {
+            (Transient, format!("Claude's response was discarded because {why}. Try again."))
+        }
+    };
+    let request_id = request_id.map(|id| quote(claude, &id));
+    tracing::warn!(request_id, ?kind, retry_after_ms, "{words}");
+    let message = match detail {
+        Some(detail) => format!("{words} Details: {}", quote(claude, &detail)),
+        None => words,
+    };
+    DriverFailure { request_id, retry_after_ms, ..DriverFailure::new(kind, message) }
+}
 
-    /// Outside text as one short line. A server may echo the key, whole or abridged.
-    pub(crate) fn quote(&self, text: &str) -> String {
-        let key = self.sdk.api_key().unwrap_or_default();
-        let text = mask_cards(text);
-        let words = text.split(|c: char| c.is_whitespace() || c.is_control());
-        let words: Vec<&str> = words
-            .filter(|word| !word.is_empty())
-            .map(|word| if word.contains(key) || word.contains("sk-ant-") { "[key]" } else { word })
-            .collect();
-        shorten(&words.join(" "), 300)
-    }
+/// Outside text as one short line. A server may echo the key, whole or abridged.
+pub(crate) fn quote(claude: &Claude, text: &str) -> String {
+    let key = claude.sdk.api_key().unwrap_or_default();
+    let text = mask_cards(text);
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
+    let words: Vec<&str> = words
+        .filter(|word| !word.is_empty())
+        .map(|word| if word.contains(key) || word.contains("sk-ant-") { "[key]" } else { word })
+        .collect();
+    shorten(&words.join(" "), 300)
 }
 
 fn classify(error: &ApiError) -> (DriverFailureKind, &'static str) {

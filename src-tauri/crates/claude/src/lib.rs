@@ -4,14 +4,15 @@
 mod batches;
 mod client;
 mod failure;
+mod fault;
 mod masking;
 mod message;
-mod models;
+mod model;
+pub mod models;
 mod pages;
 mod prompt;
 mod request;
+mod stream;
 
-pub use batches::{BatchRequest, NotCreated, Results};
 pub use client::{Claude, DEFAULT_URL, Route};
-pub use models::Model;
 pub use prompt::prompt;

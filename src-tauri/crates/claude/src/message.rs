@@ -3,17 +3,14 @@
 //! The SDK's accumulator is too forgiving for calls that move money: it accepts the input of a
 //! block that never closed, and starts afresh on a second `message_start`.
 
-use counterfoil_domain::run::{Block, StopReason, ToolCall, Turn, Usage};
+use counterfoil_domain::events::{Block, StopReason, ToolCall, Turn};
+use counterfoil_domain::workspace::Usage;
 use counterfoil_facts::text::{json, mask_cards};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::failure::Fault;
+use crate::fault::{Fault, MAX_TURN_BYTES};
 use crate::masking::mask_fields;
-
-/// Several times the longest turn that the loop's `max_tokens` allows, searches included. It is
-/// measured as it is stored, since its event has to fit a line of a bundle.
-pub(crate) const MAX_TURN_BYTES: usize = 4 << 20;
 
 type Object = Map<String, Value>;
 
@@ -151,8 +148,9 @@ impl Arriving {
     pub(crate) fn finish(mut self, request_id: Option<String>) -> Result<Turn, Fault> {
         let usage = self.usage();
         // Spares masking what is too large already.
-        let arrived = self.parts.iter().map(|part| json(&part.fields).len() + part.input.len());
-        within_limit(arrived.sum())?;
+        let arrived =
+            self.parts.iter().map(|part| Ok(size_of_json(&part.fields)? + part.input.len()));
+        within_limit(arrived.sum::<Result<usize, Fault>>()?)?;
         self.head.iter_mut().for_each(mask_fields);
         let blocks = (self.parts.iter_mut().map(Part::finish).collect::<Option<_>>())
             .ok_or(Fault::Broken("a block lacked its type, id or name"))?;
@@ -172,8 +170,12 @@ impl Arriving {
             usage,
             raw: message.to_string(),
         };
-        within_limit(json(&turn).len()).map(|()| turn)
+        within_limit(size_of_json(&turn)?).map(|()| turn)
     }
+}
+
+fn size_of_json(value: &impl Serialize) -> Result<usize, Fault> {
+    json(value).map(|json| json.len()).map_err(|_| Fault::Broken("it could not be stored"))
 }
 
 fn within_limit(bytes: usize) -> Result<(), Fault> {

@@ -15,27 +15,25 @@ pub(crate) struct Page<T> {
     pub has_more: Option<bool>,
 }
 
-impl Claude {
-    /// Everything up to the first page that `is_last`. `None` if no page was.
-    pub(crate) async fn list<T: DeserializeOwned>(
-        &self,
-        path: &str,
-        id: fn(&T) -> &str,
-        is_last: impl Fn(&Page<T>) -> bool,
-    ) -> Result<Option<Vec<T>>, Error> {
-        let mut items = Vec::new();
-        for _ in 0..MAX_PAGES {
-            let mut call = self.sdk.get::<Page<T>>(path).query("limit", PAGE_SIZE);
-            if let Some(last) = items.last() {
-                call = call.query("after_id", id(last));
-            }
-            let page = call.timeout(self.idle_timeout).await?;
-            let ended = is_last(&page);
-            items.extend(page.data);
-            if ended {
-                return Ok(Some(items));
-            }
+/// Everything up to the first page that `is_last`. `None` if no page was.
+pub(crate) async fn list<T: DeserializeOwned>(
+    claude: &Claude,
+    path: &str,
+    id: fn(&T) -> &str,
+    is_last: impl Fn(&Page<T>) -> bool,
+) -> Result<Option<Vec<T>>, Error> {
+    let mut items = Vec::new();
+    for _ in 0..MAX_PAGES {
+        let mut call = claude.sdk.get::<Page<T>>(path).query("limit", PAGE_SIZE);
+        if let Some(last) = items.last() {
+            call = call.query("after_id", id(last));
         }
-        Ok(None)
+        let page = call.timeout(claude.idle_timeout).await?;
+        let ended = is_last(&page);
+        items.extend(page.data);
+        if ended {
+            return Ok(Some(items));
+        }
     }
+    Ok(None)
 }

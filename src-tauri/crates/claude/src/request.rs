@@ -1,6 +1,7 @@
 //! The body of a Messages request.
 
-use counterfoil_domain::run::{Message, Prompt};
+use counterfoil_domain::case::Message;
+use counterfoil_ports::TurnRequest;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -26,12 +27,8 @@ struct OutputConfig<'a> {
 
 impl<'a> Body<'a> {
     /// Fails if a stored turn is not a message.
-    pub fn new(
-        model: &'a str,
-        prompt: &'a Prompt,
-        history: &[Message],
-        max_tokens: u32,
-    ) -> serde_json::Result<Self> {
+    pub fn new(request: TurnRequest<'a>) -> serde_json::Result<Self> {
+        let TurnRequest { model, prompt, history, max_tokens } = request;
         Ok(Self {
             model,
             max_tokens,

@@ -95,7 +95,8 @@ pub fn passphrase(name: &str) -> Result<SecretString> {
 
 /// A text file, or standard input for `-`.
 pub fn text_file(path: &Path) -> Result<String> {
-    let (name, mut bytes) = (path.display(), Vec::new());
+    let name = path.display();
+    let mut bytes = Vec::new();
     let read = match path == Path::new("-") {
         true => std::io::stdin().take(LARGEST_FILE + 1).read_to_end(&mut bytes),
         false => {

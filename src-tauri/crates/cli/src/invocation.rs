@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use counterfoil_desk::{Desk, Homes, Session};
+use counterfoil_app::{Desk, Homes, Session, people, practice, workspaces};
 use counterfoil_domain::workspace::WorkspaceKind;
 use counterfoil_facts::{Code, Result};
-use counterfoil_practice as practice;
 use secrecy::SecretString;
 
 use crate::input;
@@ -24,7 +23,7 @@ impl Invocation {
     /// The same, in the practice workspace, which is made if there is none.
     pub async fn in_practice(&self) -> Result<Self> {
         let home = self.homes.practice();
-        if !counterfoil_desk::exists(&home) {
+        if !counterfoil_app::exists(&home) {
             practice::create(&home).await?;
         }
         Self::new(Some(home), None)
@@ -42,18 +41,19 @@ impl Invocation {
     /// For a command that only reads. A team's database shows nothing to nobody, so there it signs in.
     pub async fn desk(&self) -> Result<Desk> {
         match self.open().await? {
-            desk if desk.is_team() => Ok(self.sign_in_live(&desk).await?.0.desk().clone()),
+            desk if desk.is_team() => Ok(self.sign_in_live(&desk).await?.0.desk.clone()),
             desk => Ok(desk),
         }
     }
 
     async fn open(&self) -> Result<Desk> {
-        let (home, live) = (self.homes.require_current()?, self.homes.live());
-        if live != home && counterfoil_desk::exists(&live) {
+        let home = self.homes.require_current()?;
+        let live = self.homes.live();
+        if live != home && counterfoil_app::exists(&live) {
             tell(&format!("This is practice. The live workspace needs --home {}", live.display()));
         }
-        counterfoil_desk::init_logging(&home);
-        practice::open(&home).await
+        counterfoil_app::init_logging(&home);
+        workspaces::open(&home).await
     }
 
     /// Signs in. Where nobody is named, a practice workspace takes its agent.
@@ -93,14 +93,15 @@ impl Invocation {
     ) -> Result<(Session, SecretString)> {
         let desk = self.open().await?;
         if desk.kind() == WorkspaceKind::Practice {
-            let session = desk.sign_in(self.person().unwrap_or(in_practice), None).await?;
+            let session =
+                people::sign_in(&desk, self.person().unwrap_or(in_practice), None).await?;
             return Ok((session, SecretString::default()));
         }
         self.sign_in_live(&desk).await
     }
 
     async fn sign_in_live(&self, desk: &Desk) -> Result<(Session, SecretString)> {
-        let people = if self.person.is_none() { desk.names().await? } else { Vec::new() };
+        let people = if self.person.is_none() { people::names(desk).await? } else { Vec::new() };
         let name = match (self.person(), people.as_slice()) {
             (Some(name), _) => name,
             (None, [only]) => only.as_str(),
@@ -110,6 +111,6 @@ impl Invocation {
             }
         };
         let passphrase = input::passphrase(name)?;
-        Ok((desk.sign_in(name, Some(passphrase.clone())).await?, passphrase))
+        Ok((people::sign_in(desk, name, Some(passphrase.clone())).await?, passphrase))
     }
 }

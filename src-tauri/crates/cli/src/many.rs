@@ -13,7 +13,8 @@ pub async fn follow<T>(job: &Job, work: impl Future<Output = Result<T>>) -> Resu
     let style = ProgressStyle::with_template("{msg} {bar:30} {pos}/{len}");
     let bar =
         ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    let (mut work, mut progress) = (std::pin::pin!(work), job.watch());
+    let mut work = std::pin::pin!(work);
+    let mut progress = job.watch();
     let cancelling = job.clone();
     let interrupts = tokio::spawn(async move {
         if tokio::signal::ctrl_c().await.is_ok() {

@@ -3,6 +3,7 @@
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
+use counterfoil_facts::text::no_json;
 use counterfoil_facts::{Error, Result};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -17,8 +18,12 @@ pub struct Output {
 
 impl Output {
     pub fn new(value: &impl Serialize, text: impl Into<String>) -> Self {
-        let json = serde_json::to_string_pretty(value).unwrap_or_default();
-        Self { json, text: text.into(), failure: None }
+        match serde_json::to_string_pretty(value) {
+            Ok(json) => Self { json, text: text.into(), failure: None },
+            Err(fault) => {
+                Self { json: "{}".into(), text: text.into(), failure: Some(no_json(fault)) }
+            }
+        }
     }
 
     /// For a command with nothing to report but that it is done.
@@ -28,7 +33,7 @@ impl Output {
     }
 
     pub fn failing(self, failure: Option<Error>) -> Self {
-        Self { failure, ..self }
+        Self { failure: failure.or(self.failure), ..self }
     }
 }
 

@@ -67,7 +67,9 @@ impl Job {
     /// For work that goes one item at a time. An error means that it has to stop.
     pub(crate) fn report(&self, stage: &str, done: usize, total: usize) -> Result<()> {
         self.0.send_modify(|progress| {
-            (progress.stage, progress.done, progress.total) = (stage.into(), done, total);
+            progress.stage = stage.into();
+            progress.done = done;
+            progress.total = total;
         });
         self.0.borrow().halted.clone().map_or(Ok(()), Err)
     }
@@ -97,7 +99,7 @@ impl Job {
     }
 
     /// Returns what came of the items that were done, in their order.
-    pub(crate) async fn each<I: Clone + Display, T, F: Future<Output = Result<T>>>(
+    pub async fn each<I: Clone + Display, T, F: Future<Output = Result<T>>>(
         &self,
         stage: &str,
         items: Vec<I>,
@@ -107,7 +109,9 @@ impl Job {
             return Vec::new();
         }
         self.0.send_modify(|progress| {
-            (progress.stage, progress.done, progress.total) = (stage.into(), 0, items.len());
+            progress.stage = stage.into();
+            progress.done = 0;
+            progress.total = items.len();
         });
         let steps: Vec<_> =
             items.into_iter().enumerate().map(|item| self.one(item, &work)).collect();
@@ -145,7 +149,7 @@ impl Progress {
 }
 
 /// Each once, in the order given.
-pub(crate) fn distinct<T: Clone + Ord>(mut items: Vec<T>) -> Vec<T> {
+pub fn distinct<T: Clone + Ord>(mut items: Vec<T>) -> Vec<T> {
     let mut seen = BTreeSet::new();
     items.retain(|item| seen.insert(item.clone()));
     items

@@ -1,56 +1,111 @@
-//! Between the pure domain and the store: decide, commit, and decide again on a conflict.
+//! Between the rules and the store: decide, commit, and decide again on a conflict.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use counterfoil_domain::case::{Case, Change, Context, Event};
-use counterfoil_domain::journal::{Document, Entry, Head, Record, Stream};
-use counterfoil_domain::workspace::{Actor, Duty, Person, Workspace, WorkspaceEvent};
-use counterfoil_domain::writes::WriteRow;
-use counterfoil_facts::text::json;
-use counterfoil_facts::{CaseId, Code, Name, Result, Time};
-use counterfoil_store::{CaseCommit, Commit, Credential, Guard, Store, WriteQuery};
+use counterfoil_domain::case::Case;
+use counterfoil_domain::decide::{Command, Effect};
+use counterfoil_domain::events::Setup;
+use counterfoil_domain::journal::{Actor, Entry, Head, Record, Stream};
+use counterfoil_domain::rules::{Context, customer};
+use counterfoil_domain::workspace::{Workspace, WorkspaceEvent};
+use counterfoil_facts::{CaseId, Code, DeskId, Digest, Name, Result, Time};
+use counterfoil_ports::{
+    Commit, Credential, Lease, Outbox, PromptMaker, Random, Store, WriteQuery,
+};
 use serde::Serialize;
+use tokio::time::{Instant, sleep};
 
-use crate::cache::{Current, Loaded, blank};
-use crate::{Desk, Session, random_hex};
+use crate::cache::{Cache, Current, Loaded};
+use crate::situation::Situation;
 
 const TRIES_ON_CONFLICT: u64 = 30;
 
-/// All that one decision about a case may depend on.
-struct Situation {
-    workspace: Arc<Current>,
-    case: Arc<Loaded>,
-    own_keys: BTreeSet<String>,
-    /// Those too that an earlier try brought to light.
-    keys: BTreeSet<String>,
-    elsewhere: Vec<WriteRow>,
-    now: Time,
+/// Clones share what they have read.
+#[derive(Clone)]
+pub struct Journal {
+    pub store: Arc<dyn Store>,
+    pub desk: DeskId,
+    pub(crate) sharing: Option<Sharing>,
+    pub(crate) random: Arc<dyn Random>,
+    prompt: PromptMaker,
+    cache: Arc<Cache>,
 }
 
-impl Situation {
-    fn context<'a>(&'a self, desk: &'a Desk, actor: &'a Actor) -> Context<'a> {
-        Context {
-            now: self.now,
-            actor,
-            desk: &desk.0.id,
-            workspace: &self.workspace.state,
-            terms: &self.workspace.terms.digest,
-            elsewhere: &self.elsewhere,
-            entropy: uuid::Uuid::new_v4().as_u128(),
-        }
+/// What a desk has when others write to the same store.
+#[derive(Clone)]
+pub struct Sharing {
+    /// Nothing leaves without its entry here, whatever the store says.
+    pub outbox: Arc<dyn Outbox>,
+    /// The only person in whose name the store takes anything from this desk.
+    pub login: Option<Name>,
+}
+
+/// Which case a decision is about.
+#[derive(Clone, Copy)]
+pub(crate) enum About<'a> {
+    Case(&'a CaseId),
+    /// The indexes are made from the state, so for an erasure that has to be wordless already.
+    Wordless(&'a CaseId),
+    NewCase,
+}
+
+pub(crate) struct Committed {
+    pub case: Arc<Loaded>,
+    /// Of the last command.
+    pub effect: Effect,
+}
+
+impl Journal {
+    pub fn new(
+        store: Arc<dyn Store>,
+        desk: DeskId,
+        sharing: Option<Sharing>,
+        random: Arc<dyn Random>,
+        prompt: PromptMaker,
+    ) -> Self {
+        Self { store, desk, sharing, random, prompt, cache: Arc::default() }
     }
-}
 
-impl Desk {
-    async fn situation(&self, case: Arc<Loaded>, mut keys: BTreeSet<String>) -> Result<Situation> {
-        let own_keys = case.state.customer_keys();
-        keys.extend(own_keys.iter().cloned());
-        let query = WriteQuery::Customer { keys: keys.clone(), except: case.state.id.clone() };
-        let elsewhere = self.0.store.writes(query).await?;
-        let (workspace, now) = (self.workspace().await?, self.now().await?);
-        Ok(Situation { workspace, case, own_keys, keys, elsewhere, now })
+    pub async fn now(&self) -> Result<Time> {
+        self.store.now().await
+    }
+
+    pub async fn workspace(&self) -> Result<Arc<Current>> {
+        let current = self.cache.workspace(&*self.store, self.prompt).await?;
+        current.ok_or_else(|| Code::NoWorkspace.because("The store holds no workspace."))
+    }
+
+    /// A case's state, with its chain verified.
+    pub async fn load(&self, id: &CaseId) -> Result<Arc<Loaded>> {
+        self.cache.case(&*self.store, id).await
+    }
+
+    /// A case's whole journal.
+    pub(crate) async fn records(&self, id: &CaseId) -> Result<Vec<Record>> {
+        self.load(id).await?;
+        self.store.read(&Stream::Case(id.clone()), 0).await
+    }
+
+    /// What a conversation began with.
+    pub(crate) async fn setup(&self, digest: &Digest) -> Result<Arc<Setup>> {
+        self.cache.setup(&*self.store, digest).await
+    }
+
+    pub fn login(&self) -> Option<Actor> {
+        self.sharing.as_ref()?.login.clone().map(Actor::Person)
+    }
+
+    /// `None` if someone else still holds it after `patience`.
+    pub async fn lease(&self, name: &str, patience: Duration) -> Result<Option<Lease>> {
+        let deadline = Instant::now() + patience;
+        loop {
+            match self.store.lease(name).await? {
+                None if Instant::now() < deadline => sleep(Duration::from_millis(25)).await,
+                lease => return Ok(lease),
+            }
+        }
     }
 
     /// Looks at a case without changing it.
@@ -61,106 +116,76 @@ impl Desk {
         look: impl FnOnce(&Case, &Context<'_>) -> Result<T>,
     ) -> Result<T> {
         let situation = self.situation(self.load(id).await?, BTreeSet::new()).await?;
-        look(&situation.case.state, &situation.context(self, actor))
+        look(&situation.case.state, &situation.context(actor))
     }
 
-    /// Commits one decision. `decide` runs again whenever what it rested on has moved.
-    pub(crate) async fn change<T>(
-        &self,
-        id: &CaseId,
-        actor: &Actor,
-        decide: impl Fn(&mut Change<'_>, &Current) -> Result<T>,
-    ) -> Result<T> {
-        self.decide(|| self.load(id), actor, decide).await
+    /// Commits a command of the desk's own.
+    pub(crate) async fn give(&self, id: &CaseId, command: Command) -> Result<Committed> {
+        self.commit(About::Case(id), &Actor::Host, |_, _| Ok(vec![command.clone()]), |_| Ok(()))
+            .await
     }
 
-    /// Commits the first decision of a new case.
-    pub(crate) async fn create_case(
+    /// Commits all that comes of some commands, or nothing. They are chosen and decided again
+    /// whenever what they rested on has moved. `before_commit` is shown the case as it is about to be
+    /// stored, for what has to be on this desk's own record first.
+    pub(crate) async fn commit(
         &self,
+        about: About<'_>,
         actor: &Actor,
-        decide: impl Fn(&mut Change<'_>, &Current) -> Result<()>,
-    ) -> Result<CaseId> {
-        let fresh =
-            || async { Ok(blank(&format!("{}{}", Stream::CASE_PREFIX, random_hex(10)).into())) };
-        self.decide(fresh, actor, |change, current| {
-            decide(change, current).map(|()| change.case().id.clone())
-        })
-        .await
-    }
-
-    /// Decides and commits, about the case that `case` gives afresh for each try.
-    pub(crate) async fn decide<T, F: Future<Output = Result<Arc<Loaded>>>>(
-        &self,
-        case: impl Fn() -> F,
-        actor: &Actor,
-        decide: impl Fn(&mut Change<'_>, &Current) -> Result<T>,
-    ) -> Result<T> {
-        let (mut keys, mut tries) = (BTreeSet::new(), 0);
+        commands: impl Fn(&Case, &Context<'_>) -> Result<Vec<Command>>,
+        before_commit: impl Fn(&Case) -> Result<()>,
+    ) -> Result<Committed> {
+        let mut keys = BTreeSet::new();
+        let mut tries = 0;
         loop {
-            let situation = self.situation(case().await?, keys.clone()).await?;
-            match self.try_change(&situation, actor, &decide, &mut keys).await {
+            let case = match about {
+                About::Case(id) => self.load(id).await?,
+                About::Wordless(id) => Loaded::wordless(&*self.store, id).await?,
+                About::NewCase => {
+                    Loaded::blank(&format!("{}{}", Stream::CASE_PREFIX, self.random.hex(10)).into())
+                }
+            };
+            let situation = self.situation(case, keys).await?;
+            let commands = commands(&situation.case.state, &situation.context(actor))?;
+            let pending = situation.decide(actor, commands, &*self.random)?;
+            let committed = Committed { case: Arc::new(pending.case), effect: pending.effect };
+            let Some(commit) = pending.commit else { return Ok(committed) };
+            keys = pending.keys;
+            before_commit(&committed.case.state)?;
+            match self.store.commit(commit).await {
                 Err(error) if error.code == Code::Conflict && back_off(&mut tries).await => {}
-                outcome => return outcome,
+                outcome => {
+                    outcome?;
+                    self.cache.remember(committed.case.clone());
+                    return Ok(committed);
+                }
             }
         }
     }
 
-    async fn try_change<T>(
+    /// `keys` are those that an earlier try brought to light.
+    async fn situation(
         &self,
-        situation: &Situation,
-        actor: &Actor,
-        decide: impl Fn(&mut Change<'_>, &Current) -> Result<T>,
-        known_keys: &mut BTreeSet<String>,
-    ) -> Result<T> {
-        let (before, workspace) = (&situation.case.state, &*situation.workspace);
-        let mut change = Change::new(before.clone(), situation.context(self, actor));
-        let value = decide(&mut change, workspace)?;
-        let (after, entries) = change.finish();
-        if entries.is_empty() {
-            return Ok(value);
-        }
-        // The decision may itself have shown whose case this is. If that brings in other writes,
-        // the guard fails, and the next try knows of them from the start.
-        let (keys, search_text) = (after.customer_keys(), after.search_text());
-        known_keys.extend(situation.keys.union(&keys).cloned());
-        let guard = Guard {
-            workspace_seq: workspace.head.seq,
-            customer_keys: known_keys.clone(),
-            revisions: situation.elsewhere.iter().map(|write| write.revision).sum(),
-        };
-        let rows = |case: &Case| case.writes.iter().map(|it| it.row(&case.id)).collect::<Vec<_>>();
-        let (old_writes, mut writes) = (rows(before), rows(&after));
-        writes.retain(|row| !old_writes.contains(row));
-        let referred = |document: &&Document| {
-            entries.iter().any(|entry| entry.event.document() == Some(&document.digest))
-        };
-        let erases = entries.iter().any(|entry| entry.event == Event::Erased);
-        let documents = [&workspace.terms, &workspace.claude, &workspace.playbook];
-        let (stream, mut head) = (Stream::Case(after.id.clone()), situation.case.head.clone());
-        let commit = Commit {
-            records: seal(&mut head, &stream, &entries)?,
-            stream,
-            documents: documents.into_iter().filter(referred).cloned().collect(),
-            credential: None,
-            case: Some(CaseCommit {
-                guard,
-                row: after.row(),
-                wants_resuming: after.wants_resuming(),
-                writes,
-                keys: (erases || keys != situation.own_keys).then_some(keys),
-                search_text: (erases || search_text != before.search_text()).then_some(search_text),
-                sources: &after.origin.sources - &before.origin.sources,
-                summary: Some(json(&after.summary())),
-                erases,
-            }),
-        };
-        self.0.store.commit(commit).await?;
-        self.0.cache.remember(Arc::new(Loaded { state: after, head }));
-        Ok(value)
+        case: Arc<Loaded>,
+        mut keys: BTreeSet<String>,
+    ) -> Result<Situation<'_>> {
+        let own_keys = customer::customer_keys(&case.state);
+        keys.extend(own_keys.iter().cloned());
+        let query = WriteQuery::Customer { keys: keys.clone(), except: case.state.id.clone() };
+        Ok(Situation {
+            elsewhere: self.store.writes(query).await?,
+            workspace: self.workspace().await?,
+            now: self.now().await?,
+            desk: &self.desk,
+            shared: self.sharing.is_some(),
+            case,
+            own_keys,
+            keys,
+        })
     }
 
     /// Commits one event to the workspace's own stream, with a passphrase if it sets one.
-    pub(crate) async fn change_workspace(
+    pub async fn change_workspace(
         &self,
         actor: &Actor,
         credential: Option<&Credential>,
@@ -168,7 +193,8 @@ impl Desk {
     ) -> Result<()> {
         let mut tries = 0;
         loop {
-            let (current, now) = (self.workspace().await?, self.now().await?);
+            let current = self.workspace().await?;
+            let now = self.now().await?;
             let event = decide(&current.state, now)?;
             let credential = match &event {
                 WorkspaceEvent::PersonAdded { person, .. }
@@ -177,71 +203,35 @@ impl Desk {
                 }
                 _ => None,
             };
-            let end = (Stream::Workspace, &mut current.head.clone());
-            match append(&*self.0.store, end, actor, vec![event], credential).await {
+            let mut head = current.head.clone();
+            match self.append(Stream::Workspace, &mut head, actor, vec![event], credential).await {
                 Err(error) if error.code == Code::Conflict && back_off(&mut tries).await => {}
                 outcome => return outcome.map(drop),
             }
         }
     }
-}
 
-impl Session {
-    /// The signed-in person, if they have the duty.
-    pub async fn require(&self, duty: Duty) -> Result<Person> {
-        let (workspace, now) = (self.desk.workspace().await?, self.desk.now().await?);
-        self.require_in(&workspace.state, duty, now).cloned()
-    }
-
-    pub(crate) async fn change<T>(
+    /// Adds events to a stream that is no case's, and moves `head` past them once they are stored.
+    pub async fn append<E: Serialize>(
         &self,
-        id: &CaseId,
-        decide: impl Fn(&mut Change<'_>) -> Result<T>,
-    ) -> Result<T> {
-        self.desk
-            .change(id, &self.actor, |change, current| {
-                self.require_unbroken(&current.state).and_then(|()| decide(change))
-            })
-            .await
+        stream: Stream,
+        head: &mut Head,
+        actor: &Actor,
+        events: Vec<E>,
+        credential: Option<(Name, Credential)>,
+    ) -> Result<Vec<Entry<E>>> {
+        let at = self.now().await?;
+        let entries: Vec<_> =
+            events.into_iter().map(|event| Entry { actor: actor.clone(), at, event }).collect();
+        let mut next = head.clone();
+        let records = entries.iter().map(|entry| next.seal(&stream, entry, || self.random.hex(32)));
+        let records = records.collect::<Result<_>>()?;
+        self.store
+            .commit(Commit { stream, records, documents: Vec::new(), case: None, credential })
+            .await?;
+        *head = next;
+        Ok(entries)
     }
-
-    pub(crate) async fn inspect<T>(
-        &self,
-        id: &CaseId,
-        look: impl FnOnce(&Case, &Context<'_>) -> Result<T>,
-    ) -> Result<T> {
-        self.desk
-            .inspect(id, &self.actor, |case, cx| {
-                self.require_in(cx.workspace, Duty::Read, cx.now)?;
-                look(case, cx)
-            })
-            .await
-    }
-}
-
-/// Adds events to a stream that is no case's, and moves `head` past them once they are stored.
-pub(crate) async fn append<E: Serialize>(
-    store: &dyn Store,
-    (stream, head): (Stream, &mut Head),
-    actor: &Actor,
-    events: Vec<E>,
-    credential: Option<(Name, Credential)>,
-) -> Result<Vec<Entry<E>>> {
-    let (at, mut next) = (store.now().await?, head.clone());
-    let entries: Vec<_> =
-        events.into_iter().map(|event| Entry { actor: actor.clone(), at, event }).collect();
-    let records = seal(&mut next, &stream, &entries)?;
-    store.commit(Commit { stream, records, documents: Vec::new(), case: None, credential }).await?;
-    *head = next;
-    Ok(entries)
-}
-
-fn seal<E: Serialize>(
-    head: &mut Head,
-    stream: &Stream,
-    entries: &[Entry<E>],
-) -> Result<Vec<Record>> {
-    entries.iter().map(|entry| head.seal(stream, entry, || random_hex(32))).collect()
 }
 
 /// Waits a little longer each time. Returns whether to try again.

@@ -1,17 +1,20 @@
 //! The lookup that Claude is about to ask for, begun while its first turn is in flight.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use counterfoil_domain::case::Case;
-use counterfoil_domain::run::{Driver, Read};
+use counterfoil_domain::events::Read;
+use counterfoil_domain::rules::customer;
+use counterfoil_domain::workspace::Driver;
 use counterfoil_facts::Result;
 use counterfoil_facts::evidence::Completeness;
-use counterfoil_facts::payments::{Began, Period, ReadFailure, Reading, Scope};
-use counterfoil_stripe::Stripe;
+use counterfoil_facts::payments::{Period, ReadFailure, ReadStart, Reading, Scope};
+use counterfoil_ports::Provider;
 use tokio::task::JoinSet;
 use tracing::Instrument;
 
-use crate::Desk;
+use crate::journal::Journal;
 
 const FRESH_FOR: Duration = Duration::from_secs(30);
 
@@ -19,7 +22,7 @@ const FRESH_FOR: Duration = Duration::from_secs(30);
 pub(crate) struct Prefetch {
     scope: Scope,
     period: Period,
-    pub began: Began,
+    pub began: ReadStart,
     started: Instant,
     /// Dropping it ends the lookup.
     task: JoinSet<Result<Reading, ReadFailure>>,
@@ -27,15 +30,22 @@ pub(crate) struct Prefetch {
 
 impl Prefetch {
     /// `None` where there is nothing to gain: the playbook answers at once.
-    pub async fn begin(desk: &Desk, stripe: &Stripe, case: &Case) -> Result<Option<Self>> {
+    pub async fn begin(
+        journal: &Journal,
+        provider: &Arc<dyn Provider>,
+        case: &Case,
+    ) -> Result<Option<Self>> {
         let slow = case.run.conversation.as_ref().is_some_and(|it| it.driver == Driver::Claude);
         if !slow || case.evidence.completeness() != Completeness::NotLookedUp {
             return Ok(None);
         }
-        let (stripe, began) = (stripe.clone(), case.begin_read(desk.now().await?));
-        let (scope, period, mut task) = (case.scope(), Period::recent(began.at), JoinSet::new());
+        let provider = provider.clone();
+        let began = case.begin_read(journal.now().await?);
+        let scope = customer::scope(case);
+        let period = Period::recent(began.at);
+        let mut task = JoinSet::new();
         let asked = scope.clone();
-        task.spawn(async move { stripe.lookup(&asked, period).await }.in_current_span());
+        task.spawn(async move { provider.lookup(&asked, period).await }.in_current_span());
         Ok(Some(Self { scope, period, began, started: Instant::now(), task }))
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::findings::{self, Finding};
-use crate::payments::{Began, Coverage, Gap, GapKind, Payment, Period, Source, Subscription};
+use crate::payments::{Coverage, Gap, GapKind, Payment, Period, ReadStart, Source, Subscription};
 use crate::{CustomerId, PaymentId, Time};
 
 #[derive(Clone, Debug, Default)]
@@ -25,7 +25,7 @@ pub struct Evidence {
 
 #[derive(Clone, Debug)]
 pub struct Provenance {
-    pub began: Began,
+    pub began: ReadStart,
     /// By the provider's clock, where it gave the time.
     pub provider_time: Option<Time>,
     pub source: Source,
@@ -113,7 +113,7 @@ impl Evidence {
     }
 
     /// Whether a read is at least as new as what is known of the payment.
-    pub fn accepts(&self, id: &PaymentId, began: Began) -> bool {
+    pub fn accepts(&self, id: &PaymentId, began: ReadStart) -> bool {
         self.provenance(id).is_none_or(|known| known.began <= began)
     }
 

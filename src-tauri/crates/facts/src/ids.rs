@@ -11,7 +11,7 @@ macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
-        pub struct $name(String);
+        pub struct $name(#[serde(serialize_with = "crate::permanent::mark")] #[ts(type = "string")] String);
 
         impl $name {
             pub fn as_str(&self) -> &str {

@@ -4,14 +4,15 @@
 //! Every header can be forged. The address chosen here is both whose payments are read and where
 //! the reply goes, and nothing in a mail's text is believed while its sender is an outsider.
 
-use counterfoil_domain::case::{Envelope, Letter, Via, ViaKind};
+use counterfoil_domain::events::{Envelope, Via, ViaKind};
+use counterfoil_domain::letter::Letter;
 use counterfoil_facts::Email;
 use counterfoil_facts::text::shorten;
 
 use crate::mail::Mail;
 use crate::table::key;
 use crate::team::{Team, is_within, sole_domain};
-use crate::{body, form, forward};
+use crate::{body, form, forward, letter};
 
 /// How many colleagues in a row may have forwarded a mail.
 const DEEPEST: usize = 5;
@@ -49,7 +50,8 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn attribute(&self) -> Attribution {
-        let (mail, plain) = (self.outer, |letters| Attribution { letters, note: None });
+        let mail = self.outer;
+        let plain = |letters| Attribution { letters, note: None };
         if let Some(why) = mail.never_a_message {
             return plain(Err(why.into()));
         }
@@ -148,7 +150,7 @@ impl Reader<'_> {
         let letter = Letter {
             to: mail.to.clone(),
             received: !mail.delivered_to.is_empty() || self.is_to_the_team_from(sender),
-            ..body::letter(sender.clone(), &mail.words, envelope)?
+            ..letter::of_words(sender.clone(), &mail.words, envelope)?
         };
         let rewritten = mail.rewritten || !mail.group.is_empty() || !mail.original.is_empty();
         Ok(match letter.envelope.author.clone().filter(|_| rewritten) {
@@ -159,7 +161,8 @@ impl Reader<'_> {
 
     /// What to tell a person about a mail that may hold a customer's words after all.
     fn someone_else(&self, sender: &Email) -> Option<String> {
-        let (mail, ask) = (self.outer, "If that is a customer's message, open a case for them.");
+        let mail = self.outer;
+        let ask = "If that is a customer's message, open a case for them.";
         let inner = mail.attached.iter().filter_map(|inner| inner.from.clone());
         let mut named = inner.chain(body::addresses_in(&mail.words));
         match named.find(|it| !it.same_as(sender) && !self.is_ours(it) && !is_program(it)) {

@@ -46,7 +46,8 @@ pub(crate) fn check_size(name: &str, messages: usize, text: usize) -> Result<()>
 
 /// `limit` is in MiB.
 pub(crate) fn open(path: &Path, limit: u64) -> Result<File> {
-    let (name, about) = (path.display(), path.metadata().map_err(|it| unreadable(path, &it))?);
+    let name = path.display();
+    let about = path.metadata().map_err(|it| unreadable(path, &it))?;
     if !about.is_file() {
         return Err(
             Code::InvalidInput.because(format!("{name} is a folder or a pipe, not a file."))
@@ -61,7 +62,8 @@ pub(crate) fn open(path: &Path, limit: u64) -> Result<File> {
 }
 
 pub(crate) fn kind(path: &Path) -> Result<Kind> {
-    let (name, mut head) = (path.display(), Vec::new());
+    let name = path.display();
+    let mut head = Vec::new();
     let read = open(path, u64::MAX)?.take(32 << 10).read_to_end(&mut head);
     read.map_err(|fault| unreadable(path, &fault))?;
     let head = without_preamble(&head);
@@ -73,7 +75,8 @@ pub(crate) fn kind(path: &Path) -> Result<Kind> {
     }
     let text = String::from_utf8_lossy(head).to_lowercase();
     let mut lines = text.lines();
-    let (first, second) = (lines.next().unwrap_or_default(), lines.next().unwrap_or_default());
+    let first = lines.next().unwrap_or_default();
+    let second = lines.next().unwrap_or_default();
     let mut headers = text.lines().take_while(|line| !line.is_empty());
     let of_mail = ["from:", "received:", "message-id:", "mime-version:", "reply-to:", "subject:"];
     let is_mail = is_header(first) && headers.any(|it| of_mail.iter().any(|h| it.starts_with(h)));

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use counterfoil_domain::case::Envelope;
+use counterfoil_domain::events::Envelope;
 use counterfoil_facts::Email;
 use regex::Regex;
 
@@ -114,7 +114,8 @@ pub(crate) fn find(text: &str) -> Option<Forward> {
     let text = text.join("\n");
     let lines: Vec<_> = text.lines().collect();
     // Where the blank lines, rules and announcement just above the present line begin.
-    let (mut lead_in, mut announced) = (0, false);
+    let mut lead_in = 0;
+    let mut announced = false;
     for (at, line) in lines.iter().enumerate() {
         let rest = &lines[at..];
         if let Some((mut mail, taken)) = headers(rest, announced).or_else(|| attribution(rest)) {
@@ -125,7 +126,8 @@ pub(crate) fn find(text: &str) -> Option<Forward> {
         if announces(line) || bare.starts_with("---") && bare.ends_with("---") {
             announced = true;
         } else if !bare.chars().all(|c| c == '_') {
-            (lead_in, announced) = (at + 1, false);
+            lead_in = at + 1;
+            announced = false;
         }
     }
     None
@@ -174,7 +176,8 @@ fn field(line: &str) -> Option<(Option<Field>, &str)> {
 /// their names may be in any language.
 fn headers(lines: &[&str], announced: bool) -> Option<(Mail, usize)> {
     let known = |at: usize| lines.get(at).and_then(|line| field(line)?.0).is_some();
-    let (mut fields, mut at) = (Vec::<(Option<Field>, String)>::new(), 0);
+    let mut fields = Vec::<(Option<Field>, String)>::new();
+    let mut at = 0;
     while at < lines.len().min(MOST_FIELDS) && !announces(lines[at]) {
         let line = bare(lines[at]);
         let has = |kind| fields.iter().any(|(field, _)| *field == Some(kind));

@@ -5,6 +5,7 @@ mod body;
 mod file;
 mod form;
 mod forward;
+mod letter;
 mod lines;
 mod mail;
 mod mailbox;
@@ -13,12 +14,15 @@ mod pasted;
 mod payments;
 mod table;
 mod team;
+mod ticket_columns;
 mod tickets;
 
 use std::path::{Path, PathBuf};
 
-use counterfoil_domain::case::Letter;
+use async_trait::async_trait;
+use counterfoil_domain::letter::Letter;
 use counterfoil_facts::{Code, Result, Time};
+use counterfoil_ports::{Channel, Found, Messages};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -43,32 +47,6 @@ pub struct ImportChoices {
     pub columns: Columns,
     /// The team's own addresses or domains. What they pass on is the customer's.
     pub team: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
-pub struct Skipped {
-    pub file: String,
-    /// Where the row or the message begins.
-    pub line: u64,
-    pub reason: String,
-}
-
-/// A message, and where it stands.
-#[derive(Clone, Debug)]
-pub struct Found {
-    pub file: String,
-    pub line: u64,
-    pub is_ticket: bool,
-    /// Or why it is not a customer's message.
-    pub letter: Result<Letter, String>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Messages {
-    /// Oldest first, so that a follow-up comes after what it follows.
-    pub found: Vec<Found>,
-    /// What a person should look at.
-    pub notes: Vec<String>,
 }
 
 /// What stands at a line of a file, or why it cannot be read.
@@ -113,10 +91,30 @@ pub fn contents(path: &Path, choices: &ImportChoices) -> Result<FileContents> {
     Ok(FileContents::Tickets { sheet: tickets::sheet(table)? })
 }
 
+/// `.eml` files, mboxes, CSV files of tickets and folders of them, as a channel.
+#[derive(Clone, Debug)]
+pub struct Files {
+    pub paths: Vec<PathBuf>,
+    pub choices: ImportChoices,
+}
+
+#[async_trait]
+impl Channel for Files {
+    /// Every file is read first, so one that is refused leaves nothing behind.
+    async fn receive(&self, team: &[String]) -> Result<Messages> {
+        let Self { paths, mut choices } = self.clone();
+        choices.team.extend_from_slice(team);
+        let reading = tokio::task::spawn_blocking(move || messages_in(&paths, &choices)).await;
+        reading.map_err(|_| Code::Io.because("The files could not be read."))?
+    }
+}
+
 /// Every message of `.eml` files, mboxes, CSV files of tickets and folders of them.
 pub fn messages_in(paths: &[PathBuf], choices: &ImportChoices) -> Result<Messages> {
     let mut team = Team::named(&choices.team)?;
-    let (mut read, mut notes, mut text) = (Vec::new(), Vec::new(), 0);
+    let mut read = Vec::new();
+    let mut notes = Vec::new();
+    let mut text = 0;
     for path in files_in(paths)? {
         let more = read_file(&path, choices, &mut notes)?;
         text += more.iter().flat_map(|placed| &placed.item).map(Item::size).sum::<usize>();

@@ -39,11 +39,13 @@ impl Read for Lines {
             self.unfinished |= !self.ended;
             return if self.ended { Ok(0) } else { b"\n".as_slice().read(out) };
         };
-        (self.last, self.in_row) = (last, self.in_row + read as u64);
+        self.last = last;
+        self.in_row += read as u64;
         if !out[..read].contains(&b'\r') {
             return Ok(read);
         }
-        let (mut kept, mut before) = (0, 0);
+        let mut kept = 0;
+        let mut before = 0;
         for place in 0..read {
             let byte = out[place];
             if (before, byte) != (b'\r', b'\n') {

@@ -1,6 +1,6 @@
 //! One mail, as its headers and parts tell it. Whose it is, is decided elsewhere.
 
-use counterfoil_domain::case::{Attachment, Envelope};
+use counterfoil_domain::events::{Attachment, Envelope};
 use counterfoil_facts::{Email, Time};
 use mail_parser::{Address, HeaderValue, Message, MimeHeaders, PartType};
 

@@ -28,11 +28,16 @@ pub(crate) fn read_message(path: &Path) -> Result<Vec<Placed<Mail>>> {
 /// A line that begins `From ` starts a message only if a header follows it, since not every
 /// program escapes such lines in a body.
 pub(crate) fn read_mailbox(path: &Path) -> Result<Vec<Placed<Mail>>> {
-    let (file, limit) = (path.display().to_string(), LARGEST_MESSAGE * MIB);
+    let file = path.display().to_string();
+    let limit = LARGEST_MESSAGE * MIB;
     let mut source = BufReader::new(file::open(path, LARGEST_MAILBOX)?);
-    let (mut found, mut raw, mut line, mut text) = (Vec::new(), Vec::new(), Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut raw = Vec::new();
+    let mut line = Vec::new();
+    let mut text = 0;
     // The line on which the present message begins, and where in `raw` the next one may.
-    let (mut begins, mut separator) = (None, None);
+    let mut begins = None;
+    let mut separator = None;
     for number in 1_u64.. {
         line.clear();
         let read = source.by_ref().take(limit).read_until(b'\n', &mut line);

@@ -63,7 +63,10 @@ pub(crate) fn is_attached_mail(part: &MessagePart<'_>) -> bool {
 }
 
 fn is_too_intricate(raw: &[u8]) -> bool {
-    let (mut dashed, mut headers, mut in_header, mut after_boundary) = (0, 0, true, false);
+    let mut dashed = 0;
+    let mut headers = 0;
+    let mut in_header = true;
+    let mut after_boundary = false;
     for line in raw.split(|byte| *byte == b'\n') {
         in_header |= after_boundary && line.contains(&b':');
         in_header &= !line.trim_ascii().is_empty();

@@ -1,19 +1,22 @@
 //! Text that an agent pasted, read as the mail that it was copied from.
 
-use counterfoil_domain::case::{Envelope, Letter};
+use counterfoil_domain::events::Envelope;
+use counterfoil_domain::letter::Letter;
 use counterfoil_facts::{Code, Email, Result};
 
 use crate::attribution::attribute;
 use crate::mail::Mail;
 use crate::team::Team;
-use crate::{body, file, form, forward};
+use crate::{body, file, form, forward, letter};
 
 /// `customer` is whom the agent named, and stands unless it is a colleague who passed the mail on.
 pub fn pasted_letter(customer: &Email, text: &str, team: &[String]) -> Result<Letter> {
-    let (mut mail, team) = (as_mail(text), Team::named(team)?);
+    let mut mail = as_mail(text);
+    let team = Team::named(team)?;
     let shown = mail.from.get_or_insert_with(|| customer.clone()).clone();
     // The agent has chosen to take it, whatever sent it.
-    (mail.never_a_message, mail.automatic) = (None, false);
+    mail.never_a_message = None;
+    mail.automatic = false;
     let found = attribute(&mail, &team).letters.unwrap_or_default();
     let is_theirs = |letter: &Letter| letter.sender.same_as(customer);
     let passed_on = |letter: &Letter| {
@@ -33,13 +36,14 @@ pub fn pasted_letter(customer: &Email, text: &str, team: &[String]) -> Result<Le
             return Ok(Letter { sender: customer.clone(), ..letter });
         }
     }
-    body::letter(customer.clone(), &mail.words, Envelope { author, ..mail.envelope })
+    letter::of_words(customer.clone(), &mail.words, Envelope { author, ..mail.envelope })
         .map_err(|_| Code::InvalidInput.because("The message is empty."))
 }
 
 /// Whose words these seem to be, for the agent to confirm.
 pub fn pasted_sender(text: &str, team: &[String]) -> Result<Option<Email>> {
-    let (mail, team) = (as_mail(text), Team::named(team)?);
+    let mail = as_mail(text);
+    let team = Team::named(team)?;
     if let Some(letter) = attribute(&mail, &team).letters.unwrap_or_default().into_iter().next() {
         return Ok(Some(letter.sender));
     }

@@ -48,7 +48,8 @@ impl Table {
         // UTF-8 passes as it is, so that a fault in it differs from a U+FFFD that someone wrote.
         decoder.utf8_passthru(encoding.is_none()).bom_override(true).strip_bom(true);
         decoder.encoding(encoding.transpose()?);
-        let (mut text, mut head) = (decoder.build(file::open(path, LARGEST)?), Vec::new());
+        let mut text = decoder.build(file::open(path, LARGEST)?);
+        let mut head = Vec::new();
         let read = text.by_ref().take(HEAD.0).read_to_end(&mut head);
         read.map_err(|fault| file::unreadable(path, &fault))?;
         let name = path.display().to_string();
@@ -104,7 +105,8 @@ impl Table {
 
     /// Why the row's cells cannot be trusted to stand under their names.
     pub fn misshapen(&self) -> Option<String> {
-        let (cells, columns) = (self.row.len(), self.header.len());
+        let cells = self.row.len();
+        let columns = self.header.len();
         if cells > columns && self.row.iter().skip(columns).any(|cell| !cell.trim().is_empty()) {
             return Some(format!("It has {cells} cells, and the header has {columns}."));
         }

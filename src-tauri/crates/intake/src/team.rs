@@ -41,7 +41,8 @@ impl Team {
     /// The mailbox is the address to which the most people, and at least two, began a thread. It
     /// is never one that the named team hears from, and their own mail has no say.
     pub fn learn_mailbox<'a>(&mut self, mails: impl Iterator<Item = &'a Mail>) {
-        let (mut writers, mut customers) = (BTreeMap::<_, BTreeSet<_>>::new(), BTreeSet::new());
+        let mut writers = BTreeMap::<_, BTreeSet<_>>::new();
+        let mut customers = BTreeSet::new();
         for mail in mails.filter(|mail| mail.never_a_message.is_none()) {
             let Some(sender) = mail.reply_to.first().or(mail.from.as_ref()) else { continue };
             if self.is_written_to(mail) {

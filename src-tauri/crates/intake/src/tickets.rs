@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use counterfoil_domain::case::{Envelope, Letter};
+use counterfoil_domain::events::Envelope;
+use counterfoil_domain::letter::Letter;
 use counterfoil_facts::text::shorten;
 use counterfoil_facts::{Code, Email, Result};
 use serde::{Deserialize, Serialize};
@@ -10,24 +11,8 @@ use ts_rs::TS;
 
 use crate::file::{self, MOST_TEXT};
 use crate::table::{Table, key};
-use crate::{ImportChoices, Placed, body, payments};
-
-/// The likeliest first.
-#[rustfmt::skip]
-const EMAIL: &[&str] = &[
-    "requesteremail", "customeremail", "contactemail", "useremail", "senderemail", "fromemail",
-    "replyto", "email", "emailaddress", "customeremailaddress", "requesteremailaddress",
-    "emailadresse", "mail", "from", "sender", "requester", "customer", "contact",
-];
-#[rustfmt::skip]
-const MESSAGE: &[&str] = &[
-    "message", "body", "messagebody", "messagetext", "customermessage", "firstmessage",
-    "description", "ticketdescription", "text", "content", "comment", "question", "inquiry",
-    "details", "nachricht", "mensaje",
-];
-const SUBJECT: &[&str] = &["subject", "ticketsubject", "title", "summary", "betreff", "asunto"];
-const ID: &[&str] =
-    &["ticketid", "ticketnumber", "ticketno", "ticket", "conversationid", "casenumber", "id"];
+use crate::ticket_columns::{EMAIL, ID, MESSAGE, SUBJECT};
+use crate::{ImportChoices, Placed, body, letter, payments};
 
 /// By name, or by number from 1.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -61,10 +46,6 @@ pub(crate) fn open(path: &Path, choices: &ImportChoices) -> Result<Table> {
     })
 }
 
-pub(crate) fn has_its_columns(table: &Table) -> bool {
-    table.column(EMAIL).is_some() && table.column(MESSAGE).or(table.column(SUBJECT)).is_some()
-}
-
 pub(crate) fn sheet(mut table: Table) -> Result<Sheet> {
     let filled = table.advance()?;
     let cells = (0..table.header.len()).filter(|_| filled);
@@ -86,7 +67,8 @@ pub(crate) fn read(
 ) -> Result<Vec<Placed<Letter>>> {
     // Tickets are held in memory, so their limit is lower than a table's.
     file::open(path, MOST_TEXT)?;
-    let (chosen, file) = (&choices.columns, table.name.clone());
+    let chosen = &choices.columns;
+    let file = table.name.clone();
     let email = column(&table, chosen.email.as_deref(), EMAIL)?;
     let message = column(&table, chosen.message.as_deref(), MESSAGE)?;
     let subject = column(&table, chosen.subject.as_deref(), SUBJECT)?;
@@ -111,7 +93,8 @@ pub(crate) fn read(
             table.column_names()
         )),
     }
-    let (mut found, mut any_address) = (Vec::new(), false);
+    let mut found = Vec::new();
+    let mut any_address = false;
     while table.advance()? {
         file::check_size(&file, found.len() + 1, 0)?;
         if [email, message, subject].into_iter().any(|column| table.is_garbled(column)) {
@@ -157,5 +140,5 @@ fn letter([email, message, subject, id]: [&str; 4]) -> Result<Letter, String> {
         if body::looks_like_html(message) { body::from_html(message) } else { message.into() };
     let filled = |cell: &str| (!cell.is_empty()).then(|| body::one_line(cell));
     let envelope = Envelope { subject: filled(subject), ticket: filled(id), ..Envelope::default() };
-    body::letter(sender, &text, envelope)
+    letter::of_words(sender, &text, envelope)
 }

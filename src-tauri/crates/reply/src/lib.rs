@@ -20,6 +20,7 @@ use ts_rs::TS;
 
 use self::judge::Judge;
 use self::report::Report;
+use crate::judge::unread;
 use crate::span::Span;
 
 /// The longest reply, in characters.
@@ -122,12 +123,12 @@ pub fn check(text: &str, grounds: &Grounds<'_>) -> Reply {
     let mut judge = Judge::new(grounds, &tokens, &sentences, &mut report);
     for sentence in &sentences {
         if sentence.is_foreign(&chars) {
-            judge.foreign(sentence);
+            unread::foreign(&mut judge, sentence);
         } else {
             judge.sentence(sentence);
         }
     }
-    judge.finish();
+    unread::finish(judge);
     let spans: Vec<Span> = sentences.iter().map(|sentence| sentence.span).collect();
     report.finish(text, &chars, &spans)
 }

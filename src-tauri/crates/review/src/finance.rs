@@ -1,8 +1,8 @@
 //! A CSV of writes, for finance.
 
-use counterfoil_domain::case::{Case, Event};
+use counterfoil_domain::case::{Case, Write};
+use counterfoil_domain::events::Event;
 use counterfoil_domain::journal::Entry;
-use counterfoil_domain::writes::{Action, Write};
 use counterfoil_facts::Result;
 use counterfoil_facts::text::{inert_cell, name_of};
 
@@ -20,7 +20,7 @@ pub(crate) fn headings() -> Result<Vec<u8>> {
 }
 
 pub(crate) fn rows(journal: &CaseJournal) -> Result<Vec<u8>> {
-    let case = journal.case();
+    let case = journal.case()?;
     let proposals =
         journal.entries.iter().filter(|it| matches!(it.event, Event::WriteProposed { .. }));
     encode(case.writes.iter().zip(proposals).map(|(write, proposed)| row(&case, write, proposed)))
@@ -30,13 +30,11 @@ fn row(case: &Case, write: &Write, proposed: &Entry<Event>) -> [String; COLUMNS.
     fn text(value: Option<impl ToString>) -> String {
         value.map(|value| value.to_string()).unwrap_or_default()
     }
-    let (proposal, money) = (&write.proposal, write.proposal.money);
+    let proposal = &write.proposal;
+    let money = write.proposal.money;
     let refund =
         write.refund.as_ref().and_then(|id| case.evidence.payment(write.payment())?.refund(id));
-    let reason = match proposal.action {
-        Action::Refund { reason, .. } => Some(name_of(&reason)),
-        Action::Void { .. } => None,
-    };
+    let reason = proposal.action.as_refund().map(|refund| name_of(&refund.reason));
     let approvers: Vec<_> = write.approvals.iter().map(|approval| approval.by.as_str()).collect();
     [
         write.id().to_string(),

@@ -1,9 +1,11 @@
 //! One case's verified journal, from a workspace or from a bundle.
 
-use counterfoil_domain::case::{Case, Event};
+use counterfoil_domain::case::Case;
+use counterfoil_domain::events::Event;
 use counterfoil_domain::journal::{Entry, Head, Record, Stream};
-use counterfoil_domain::replay::History;
+use counterfoil_domain::replay::{History, view_at};
 use counterfoil_domain::view::CaseView;
+use counterfoil_facts::text::no_json;
 use counterfoil_facts::{CaseId, Code, Digest, Result};
 use serde::Serialize;
 use serde_json::Value;
@@ -19,7 +21,7 @@ pub struct CaseJournal {
 
 /// A case just after one of its events.
 #[derive(Clone, Debug, Serialize, TS)]
-pub struct Standing {
+pub struct CaseAtStep {
     pub seq: u64,
     pub case: CaseView,
     #[ts(type = "unknown")]
@@ -29,7 +31,8 @@ pub struct Standing {
 impl CaseJournal {
     /// Checks the chain.
     pub fn open(id: CaseId, records: Vec<Record>) -> Result<Self> {
-        let (stream, mut head) = (Stream::Case(id.clone()), Head::default());
+        let stream = Stream::Case(id.clone());
+        let mut head = Head::default();
         let entries = records.iter().map(|record| head.open(&stream, record));
         Ok(Self { id, entries: entries.collect::<Result<_>>()?, records })
     }
@@ -44,26 +47,20 @@ impl CaseJournal {
         self.records.iter().any(|record| record.erasable.is_none())
     }
 
-    pub fn case(&self) -> Case {
-        self.case_after(&self.entries)
+    pub fn case(&self) -> Result<Case> {
+        Case::after(self.id.clone(), &self.entries)
     }
 
-    fn case_after(&self, entries: &[Entry<Event>]) -> Case {
-        let mut case = Case::new(self.id.clone());
-        entries.iter().for_each(|entry| case.apply(entry));
-        case
-    }
-
-    pub fn standing(&self, seq: u64, history: &mut History) -> Result<Standing> {
+    pub fn case_at_step(&self, seq: u64, history: &mut History) -> Result<CaseAtStep> {
         let position = self.records.iter().position(|record| record.seq == seq);
         let index = position
             .ok_or_else(|| Code::NotFound.because(format!("{} has no step {seq}.", self.id)))?;
-        let case = self.case_after(&self.entries[..=index]);
-        let view = case.as_recorded(&self.entries[index], history, |cx| case.view(cx));
+        let case = Case::after(self.id.clone(), &self.entries[..=index])?;
+        let view = view_at(&case, &self.entries[index], history);
         let case = view.ok_or_else(|| {
             Code::Damaged.because(format!("Step {seq} rests on workspace events that are missing."))
         })?;
-        Ok(Standing { seq, case, event: self.records[index].event().unwrap_or_default() })
+        Ok(CaseAtStep { seq, case, event: self.records[index].event().map_err(no_json)? })
     }
 
     /// The terms and prompts that its events name.

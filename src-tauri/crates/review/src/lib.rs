@@ -12,7 +12,7 @@ mod transcript;
 
 use counterfoil_facts::{Code, Error, Time};
 
-pub use journal::{CaseJournal, Standing};
+pub use journal::{CaseAtStep, CaseJournal};
 pub use queue::{Queue, QueueFilter, QueueRow};
 pub use report::{Count, Dates, Report, Section, Spread, Tally};
 pub use sheet::{Format, Sheet};

@@ -1,6 +1,6 @@
 //! Which cases are put before a reviewer.
 
-use counterfoil_domain::review::{Summary, is_sampled};
+use counterfoil_domain::view::{Summary, is_sampled};
 use counterfoil_facts::Email;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use counterfoil_domain::case::{CaseState, StopCause};
-use counterfoil_domain::review::Summary;
-use counterfoil_domain::run::Outcome;
+use counterfoil_domain::case::CaseState;
+use counterfoil_domain::events::{Outcome, StopCause};
+use counterfoil_domain::view::Summary;
 use counterfoil_facts::money::{Currency, Money};
 use counterfoil_facts::text::name_of;
 use counterfoil_facts::{Code, Result, Time};
@@ -168,7 +168,8 @@ impl Tally {
         summary.flags.iter().for_each(|flag| self.flags.add(name_of(flag), flag.plain_words(), 1));
         for money in &summary.refunded {
             let (amount, refunds) = self.refunded.entry(money.currency).or_default();
-            (*amount, *refunds) = (amount.saturating_add(money.amount), *refunds + 1);
+            *amount = amount.saturating_add(money.amount);
+            *refunds += 1;
         }
         self.seconds.extend(&summary.seconds_to_approval);
         match summary.micro_usd {

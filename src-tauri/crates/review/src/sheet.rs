@@ -51,7 +51,7 @@ impl<W: Write> Sheet<W> {
 
     pub fn case(&mut self, journal: &CaseJournal) -> Result<()> {
         let bytes = match self {
-            Self::Page(_) => page::case(&Transcript::of(journal)).into_string().into_bytes(),
+            Self::Page(_) => page::case(&Transcript::of(journal)?).into_string().into_bytes(),
             Self::Writes(_) => finance::rows(journal)?,
         };
         self.write(&bytes)

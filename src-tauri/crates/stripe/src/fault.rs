@@ -1,8 +1,8 @@
 //! Why a request failed, in words that hold no secret.
 
-use counterfoil_domain::workspace::why_no_connection;
 use counterfoil_facts::payments::{ReadFailure, ReadFailureKind};
 use counterfoil_facts::text::{mask_cards, shorten};
+use counterfoil_ports::why_no_connection;
 
 use crate::{MAX_BODY, Reply};
 
@@ -43,7 +43,8 @@ pub(crate) struct Fault {
 
 impl Fault {
     pub fn new(cause: impl Into<String>) -> Self {
-        let (kind, cause) = (ReadFailureKind::Unavailable, cause.into());
+        let kind = ReadFailureKind::Unavailable;
+        let cause = cause.into();
         Self { kind, cause, said: None, request_id: None, status: None, missing: false }
     }
 

@@ -1,5 +1,6 @@
 //! Which payments need their invoice, and what an invoice says of a payment.
 
+use crate::pages;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
@@ -8,9 +9,9 @@ use counterfoil_facts::payments::{Bill, Billing, GapKind, Payment, Term};
 use futures_util::future::join_all;
 
 use crate::fault::Fault;
-use crate::lookup::Gaps;
-use crate::read::belongs;
+use crate::gaps::Gaps;
 use crate::reader::{Query, Reader};
+use crate::wire::belongs;
 use crate::wire::{Invoice, InvoiceLine, InvoicePayment, expanded, id_of};
 
 /// The most payments of one customer whose invoice is asked for, at one request each.
@@ -26,7 +27,8 @@ impl Wanted {
     /// Invoices tell renewals from duplicates, so look-alikes need them, the closest first. A
     /// subscriber's other payments follow, the newest first, since two plans differ in price.
     pub fn among(oldest_first: &[&Payment], subscribed: bool) -> Self {
-        let (mut previous, mut pairs) = (HashMap::new(), Vec::new());
+        let mut previous = HashMap::new();
+        let mut pairs = Vec::new();
         for (place, payment) in oldest_first.iter().enumerate() {
             let then = (place, payment.created);
             if let Some((earlier, then)) = previous.insert(payment.money(), then) {
@@ -55,57 +57,57 @@ impl Wanted {
     }
 }
 
-impl Reader<'_> {
-    pub async fn add_invoices(
-        &self,
-        oldest_first: &mut [Payment],
-        subscribed: bool,
-        gaps: &mut Gaps,
-    ) {
-        let wanted = Wanted::among(&oldest_first.iter().collect::<Vec<_>>(), subscribed);
-        let mut requests = Vec::new();
-        for (place, payment) in oldest_first.iter_mut().enumerate() {
-            if wanted.asked.contains(&place) {
-                requests.push(self.add_invoice(payment));
-            } else if wanted.past_the_limit.contains(&place) {
-                payment.billing = Billing::Unread;
-            }
-        }
-        let faults = join_all(requests).await.into_iter().filter_map(Result::err);
-        for fault in faults.chain(wanted.limit()) {
-            gaps.note(GapKind::Invoices, "Some invoices were not read", Some(&fault));
+pub async fn add_invoices(
+    reader: &Reader<'_>,
+    oldest_first: &mut [Payment],
+    subscribed: bool,
+    gaps: &mut Gaps,
+) {
+    let wanted = Wanted::among(&oldest_first.iter().collect::<Vec<_>>(), subscribed);
+    let mut requests = Vec::new();
+    for (place, payment) in oldest_first.iter_mut().enumerate() {
+        if wanted.asked.contains(&place) {
+            requests.push(add_invoice(reader, payment));
+        } else if wanted.past_the_limit.contains(&place) {
+            payment.billing = Billing::Unread;
         }
     }
+    let faults = join_all(requests).await.into_iter().filter_map(Result::err);
+    for fault in faults.chain(wanted.limit()) {
+        gaps.note(GapKind::Invoices, "Some invoices were not read", Some(&fault));
+    }
+}
 
-    /// On a fault, the payment's invoice is marked as unread.
-    pub async fn add_invoice(&self, payment: &mut Payment) -> Result<(), Fault> {
-        let Some(intent) = payment.intent.clone() else { return Ok(()) };
-        payment.billing = Billing::Unread;
-        let listing = self.list("/v1/invoice_payments", invoice_query(&intent), &["data.invoice"]);
-        let own = listing.await.whole()?.into_iter().find(|each: &InvoicePayment| {
-            each.payment.as_ref().is_none_or(|source| belongs(&source.payment_intent, &intent))
-        });
-        self.bill(payment, own).await
-    }
+/// On a fault, the payment's invoice is marked as unread.
+pub async fn add_invoice(reader: &Reader<'_>, payment: &mut Payment) -> Result<(), Fault> {
+    let Some(intent) = payment.intent.clone() else { return Ok(()) };
+    payment.billing = Billing::Unread;
+    let listing =
+        pages::list(reader, "/v1/invoice_payments", invoice_query(&intent), &["data.invoice"]);
+    let own = listing.await.whole()?.into_iter().find(|each: &InvoicePayment| {
+        each.payment.as_ref().is_none_or(|source| belongs(&source.payment_intent, &intent))
+    });
+    bill(reader, payment, own).await
+}
 
-    /// `paid` is `None` where the payment is known to have no invoice.
-    pub async fn bill(
-        &self,
-        payment: &mut Payment,
-        paid: Option<InvoicePayment>,
-    ) -> Result<(), Fault> {
-        let invoice = paid.and_then(|paid| paid.invoice);
-        let Some(id) = id_of(&invoice) else {
-            payment.billing = Billing::NoInvoice;
-            return Ok(());
-        };
-        (payment.invoice, payment.billing) = (Some(id.into()), Billing::Unread);
-        match expanded(&invoice) {
-            Some(invoice) => billed_by(payment, invoice),
-            None => billed_by(payment, &self.object("/v1/invoices", id, &[]).await?),
-        }
-        Ok(())
+/// `paid` is `None` where the payment is known to have no invoice.
+pub async fn bill(
+    reader: &Reader<'_>,
+    payment: &mut Payment,
+    paid: Option<InvoicePayment>,
+) -> Result<(), Fault> {
+    let invoice = paid.and_then(|paid| paid.invoice);
+    let Some(id) = id_of(&invoice) else {
+        payment.billing = Billing::NoInvoice;
+        return Ok(());
+    };
+    payment.invoice = Some(id.into());
+    payment.billing = Billing::Unread;
+    match expanded(&invoice) {
+        Some(invoice) => billed_by(payment, invoice),
+        None => billed_by(payment, &reader.object("/v1/invoices", id, &[]).await?),
     }
+    Ok(())
 }
 
 pub(crate) fn invoice_query(intent: &str) -> Query {

@@ -2,6 +2,7 @@
 
 mod account;
 mod fault;
+mod gaps;
 mod invoices;
 mod lookup;
 mod method;
@@ -9,6 +10,7 @@ mod pace;
 mod pages;
 mod payment;
 mod probe;
+mod provider;
 mod read;
 mod reader;
 mod subscriptions;
@@ -19,19 +21,15 @@ mod write;
 use std::sync::Arc;
 use std::time::Duration;
 
-use counterfoil_domain::workspace::{is_loopback, provider_url};
 use counterfoil_facts::payments::ShopKeys;
 use counterfoil_facts::{Code, Result, Time};
+use counterfoil_ports::{is_loopback, provider_url};
 use reqwest::header::{AUTHORIZATION, DATE, HeaderMap, HeaderValue};
 use reqwest::{RequestBuilder, StatusCode};
 use secrecy::{ExposeSecret, SecretString};
 use url::Url;
 
 use crate::fault::{Broken, scrub};
-
-pub use probe::Permission;
-pub use sweep::Sweeper;
-pub use write::request;
 
 pub const DEFAULT_URL: &str = "https://api.stripe.com";
 
@@ -118,19 +116,9 @@ impl Stripe {
         Self { pace: Some(Arc::new(pace::Pace::new())), ..self }
     }
 
-    /// Its requests count towards the pace, and do not wait for it.
-    pub fn ahead_of_the_queue(self) -> Self {
-        Self { ahead: true, ..self }
-    }
-
     /// Where this shop's metadata has its order numbers and its guests' addresses.
     pub fn with_keys(self, keys: ShopKeys) -> Self {
         Self { keys: Arc::new(keys), walks: Arc::default(), ..self }
-    }
-
-    /// Whether the key moves real money.
-    pub fn live(&self) -> bool {
-        self.live
     }
 
     fn url(&self, path: &str) -> String {

@@ -73,3 +73,47 @@ impl<'a> Pages<'a> {
         }
     }
 }
+
+/// As much of a list as could be read.
+pub(crate) struct Listing<T> {
+    pub items: Vec<T>,
+    pub stopped: Option<Fault>,
+}
+
+pub(crate) const MAX_PAGES: usize = 500;
+
+impl<T> Listing<T> {
+    pub fn whole(self) -> Result<Vec<T>, Fault> {
+        self.stopped.map_or(Ok(self.items), Err)
+    }
+}
+
+/// Walks a list, or a search if `path` is one.
+pub async fn list<T: Object>(
+    reader: &Reader<'_>,
+    path: &str,
+    query: Query,
+    expand: &[&str],
+) -> Listing<T> {
+    list_up_to(reader, MAX_PAGES, path, query, expand).await
+}
+
+pub async fn list_up_to<T: Object>(
+    reader: &Reader<'_>,
+    most: usize,
+    path: &str,
+    query: Query,
+    expand: &[&str],
+) -> Listing<T> {
+    let mut pages = Pages::new(path, query, expand, most);
+    let mut items = Vec::new();
+    let mut seen = HashSet::new();
+    loop {
+        match pages.next::<T>(reader).await {
+            Ok(Some(page)) => {
+                items.extend(page.into_iter().filter(|item| seen.insert(item.id().to_owned())));
+            }
+            ended => return Listing { items, stopped: ended.err() },
+        }
+    }
+}

@@ -45,7 +45,8 @@ pub(crate) fn payment(
     let status = refunds.map_or(PaymentStatus::Unknown, |refunds| status(charge, refunds));
     let taken = charge.captured == Some(true)
         && !matches!(charge.status.as_deref(), Some("failed" | "pending"));
-    let (intent, keys) = (expanded(&charge.payment_intent), &stripe.keys);
+    let intent = expanded(&charge.payment_intent);
+    let keys = &stripe.keys;
     let mut payment = Payment {
         captured: if taken { charge.amount_captured.unwrap_or(charge.amount) } else { 0 },
         intent: id_of(&charge.payment_intent).map(Into::into),

@@ -1,20 +1,11 @@
 //! What the key may read. No harmless request shows what it may write.
 
-use counterfoil_facts::payments::ReadFailure;
+use counterfoil_ports::Permission;
 use futures_util::future::join_all;
 
 use crate::Stripe;
 use crate::reader::{Reader, quoted};
 use crate::wire::{Bare, Page};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Permission {
-    pub name: &'static str,
-    pub needed_for: &'static str,
-    /// Without an optional one, a lookup still works and says what it left out.
-    pub required: bool,
-    pub result: Result<(), ReadFailure>,
-}
 
 /// Name, purpose, whether required, and a list that needs it.
 const NEEDS: [(&str, &str, bool, &str); 9] = [
@@ -29,33 +20,19 @@ const NEEDS: [(&str, &str, bool, &str); 9] = [
     ("Subscriptions", "seeing whether two subscriptions still bill", false, "/v1/subscriptions"),
 ];
 
-impl Stripe {
-    /// Whether every read that a lookup needs works, as after an outage.
-    pub async fn answers(&self) -> bool {
-        self.probe()
-            .await
-            .iter()
-            .all(|permission| permission.result.is_ok() || !permission.required)
-    }
-
-    #[tracing::instrument(name = "stripe_probe", skip_all)]
-    pub async fn probe(&self) -> Vec<Permission> {
-        let (reader, mut probes) = (&Reader::new(self), Vec::new());
-        for (name, needed_for, required, path) in NEEDS {
-            let mut query = vec![("limit", "1".to_owned())];
-            if path.ends_with("/search") {
-                query.push(("query", format!("email:{}", quoted("nobody@example.com"))));
-            }
-            probes.push(async move {
-                let page = reader.get::<Page<Bare>>(path, &query).await;
-                Permission {
-                    name,
-                    needed_for,
-                    required,
-                    result: page.map(drop).map_err(Into::into),
-                }
-            });
+#[tracing::instrument(name = "stripe_probe", skip_all)]
+pub(crate) async fn probe(stripe: &Stripe) -> Vec<Permission> {
+    let reader = &Reader::new(stripe);
+    let mut probes = Vec::new();
+    for (name, needed_for, required, path) in NEEDS {
+        let mut query = vec![("limit", "1".to_owned())];
+        if path.ends_with("/search") {
+            query.push(("query", format!("email:{}", quoted("nobody@example.com"))));
         }
-        join_all(probes).await
+        probes.push(async move {
+            let page = reader.get::<Page<Bare>>(path, &query).await;
+            Permission { name, needed_for, required, result: page.map(drop).map_err(Into::into) }
+        });
     }
+    join_all(probes).await
 }

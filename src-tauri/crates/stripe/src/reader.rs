@@ -1,6 +1,5 @@
 //! The GETs of one operation: bounded concurrency and brief retries.
 
-use std::collections::HashSet;
 use std::sync::atomic::{AtomicI64, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
@@ -13,7 +12,6 @@ use serde::de::DeserializeOwned;
 use tokio::sync::Semaphore;
 
 use crate::fault::{Broken, Fault};
-use crate::pages::Pages;
 use crate::wire::Object;
 use crate::{Reply, Stripe, escape, is_segment};
 
@@ -27,7 +25,6 @@ const PAUSES: [Duration; 2] = [Duration::from_millis(150), Duration::from_millis
 const RETRY_WITHIN: Duration = Duration::from_secs(2);
 /// After this many passing faults in a row, the rest of the operation is not attempted.
 const GIVE_UP_AFTER: usize = 16;
-pub(crate) const MAX_PAGES: usize = 500;
 /// Nobody waits on one request of a sweep. Only a 429 is given the last three.
 const LONG_PAUSES: [u64; 6] = [1, 2, 4, 8, 16, 32];
 
@@ -45,21 +42,10 @@ pub(crate) struct Reader<'a> {
     faults: Mutex<Vec<Fault>>,
 }
 
-/// As much of a list as could be read.
-pub(crate) struct Listing<T> {
-    pub items: Vec<T>,
-    pub stopped: Option<Fault>,
-}
-
-impl<T> Listing<T> {
-    pub fn whole(self) -> Result<Vec<T>, Fault> {
-        self.stopped.map_or(Ok(self.items), Err)
-    }
-}
-
 impl<'a> Reader<'a> {
     pub fn new(stripe: &'a Stripe) -> Self {
-        let (permits, requests) = (Semaphore::new(AT_ONCE), AtomicUsize::new(0));
+        let permits = Semaphore::new(AT_ONCE);
+        let requests = AtomicUsize::new(0);
         Self {
             stripe,
             permits,
@@ -95,30 +81,6 @@ impl<'a> Reader<'a> {
             return Err(Fault::new("Stripe answered with another object than the one asked for"));
         }
         Ok(object)
-    }
-
-    /// Walks a list, or a search if `path` is one.
-    pub async fn list<T: Object>(&self, path: &str, query: Query, expand: &[&str]) -> Listing<T> {
-        self.list_up_to(MAX_PAGES, path, query, expand).await
-    }
-
-    pub async fn list_up_to<T: Object>(
-        &self,
-        most: usize,
-        path: &str,
-        query: Query,
-        expand: &[&str],
-    ) -> Listing<T> {
-        let mut pages = Pages::new(path, query, expand, most);
-        let (mut items, mut seen) = (Vec::new(), HashSet::new());
-        loop {
-            match pages.next::<T>(self).await {
-                Ok(Some(page)) => {
-                    items.extend(page.into_iter().filter(|item| seen.insert(item.id().to_owned())));
-                }
-                ended => return Listing { items, stopped: ended.err() },
-            }
-        }
     }
 
     /// Empties `expand` and asks again if an expansion may be what was refused.
@@ -168,12 +130,15 @@ impl<'a> Reader<'a> {
     }
 
     async fn retrying(&self, path: &str, query: &Query) -> Result<Reply, Broken> {
-        let (began, mut tries, resource) = (Instant::now(), 0, path.split('/').nth(2));
+        let began = Instant::now();
+        let mut tries = 0;
+        let resource = path.split('/').nth(2);
         loop {
             let answer = Reply::to(self.stripe.http.get(self.stripe.url(path)).query(query)).await;
             let again = match &answer {
                 Ok(reply) => {
-                    let (status, request) = (reply.status, reply.request_id());
+                    let status = reply.status;
+                    let request = reply.request_id();
                     if !status.is_success() {
                         tracing::warn!(resource, status = status.as_u16(), request, "read refused");
                     }
@@ -212,7 +177,8 @@ pub(crate) fn created(period: Period) -> Query {
 
 /// The terms of a search for one amount, never narrower than `period`.
 pub(crate) fn searched_amount(money: Money, period: Period) -> String {
-    let (currency, since) = (quoted(money.currency.as_str()), period.since.seconds());
+    let currency = quoted(money.currency.as_str());
+    let since = period.since.seconds();
     let until = period.until.map(|until| format!(" AND created<={}", until.seconds()));
     format!("amount:{} AND currency:{currency} AND created>={since}", money.amount)
         + until.as_deref().unwrap_or_default()

@@ -1,41 +1,41 @@
 //! A customer's subscriptions, in any state.
 
+use crate::pages;
 use counterfoil_facts::Time;
 use counterfoil_facts::money::Money;
 use counterfoil_facts::payments::{Interval, IntervalUnit, Subscription, SubscriptionItem};
 use futures_util::future::join_all;
 
+use crate::pages::Listing;
 use crate::payment::words;
-use crate::read::belongs;
-use crate::reader::{Listing, Reader};
+use crate::reader::Reader;
 use crate::wire;
+use crate::wire::belongs;
 
 /// Of one customer record.
 const MOST_PAGES: usize = 2;
 
-impl Reader<'_> {
-    /// Oldest first.
-    pub async fn subscriptions(
-        &self,
-        records: impl Iterator<Item = &String>,
-    ) -> Listing<Subscription> {
-        let requests: Vec<_> = records.map(|record| self.subscriptions_of(record)).collect();
-        let mut all = Listing { items: Vec::new(), stopped: None };
-        for listing in join_all(requests).await {
-            all.items.extend(listing.items.iter().map(subscription));
-            all.stopped = all.stopped.or(listing.stopped);
-        }
-        all.items.sort_by(|a, b| (a.created, &a.id).cmp(&(b.created, &b.id)));
-        all.items.dedup_by(|a, b| a.id == b.id);
-        all
+/// Oldest first.
+pub async fn subscriptions(
+    reader: &Reader<'_>,
+    records: impl Iterator<Item = &String>,
+) -> Listing<Subscription> {
+    let requests: Vec<_> = records.map(|record| subscriptions_of(reader, record)).collect();
+    let mut all = Listing { items: Vec::new(), stopped: None };
+    for listing in join_all(requests).await {
+        all.items.extend(listing.items.iter().map(subscription));
+        all.stopped = all.stopped.or(listing.stopped);
     }
+    all.items.sort_by(|a, b| (a.created, &a.id).cmp(&(b.created, &b.id)));
+    all.items.dedup_by(|a, b| a.id == b.id);
+    all
+}
 
-    async fn subscriptions_of(&self, record: &str) -> Listing<wire::Subscription> {
-        let query = vec![("customer", record.to_owned()), ("status", "all".to_owned())];
-        let mut listing = self.list_up_to(MOST_PAGES, "/v1/subscriptions", query, &[]).await;
-        listing.items.retain(|it: &wire::Subscription| belongs(&it.customer, record));
-        listing
-    }
+async fn subscriptions_of(reader: &Reader<'_>, record: &str) -> Listing<wire::Subscription> {
+    let query = vec![("customer", record.to_owned()), ("status", "all".to_owned())];
+    let mut listing = pages::list_up_to(reader, MOST_PAGES, "/v1/subscriptions", query, &[]).await;
+    listing.items.retain(|it: &wire::Subscription| belongs(&it.customer, record));
+    listing
 }
 
 pub(crate) fn subscription(read: &wire::Subscription) -> Subscription {

@@ -282,3 +282,8 @@ pub(crate) struct ApiError {
     pub message: Option<String>,
     pub approval_request: Option<Value>,
 }
+
+/// Whether a field that may name a parent does not name another one.
+pub(crate) fn belongs<T: Object>(parent: &Option<Expandable<T>>, id: &str) -> bool {
+    id_of(parent).is_none_or(|named| named == id)
+}

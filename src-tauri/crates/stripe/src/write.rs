@@ -1,23 +1,23 @@
 //! The bytes of a write, and what one attempt to send them proves.
 
-use counterfoil_domain::writes::{Action, Payer, Request, SendOutcome, Sent};
+use counterfoil_domain::actions::{Action, Payer, RefundAction, VoidAction};
+use counterfoil_domain::events::{Request, SendOutcome, Sent};
 use counterfoil_facts::{CaseId, Time, WriteId, text};
 use reqwest::header::CONTENT_TYPE;
 use url::form_urlencoded;
 
 use crate::fault::{Broken, Fault};
 use crate::payment::{WRITE_KEY, refund};
-use crate::read::belongs;
 use crate::reader::Reader;
+use crate::wire::belongs;
 use crate::{Reply, Stripe, escape, is_segment, is_token, wire};
 
 const REFUNDS: &str = "/v1/refunds";
 
-/// The same arguments always give the same bytes.
-pub fn request(action: &Action, write: &WriteId, case: &CaseId) -> Request {
+pub(crate) fn request(action: &Action, write: &WriteId, case: &CaseId) -> Request {
     let mut form = form_urlencoded::Serializer::new(String::new());
     let path = match action {
-        Action::Refund { payment, amount, reason, payer } => {
+        Action::Refund(RefundAction { payment, amount, reason, payer }) => {
             form.append_pair("charge", payment.as_str())
                 .append_pair("amount", &amount.to_string())
                 .append_pair("reason", &text::name_of(reason))
@@ -29,7 +29,7 @@ pub fn request(action: &Action, write: &WriteId, case: &CaseId) -> Request {
             }
             REFUNDS.to_owned()
         }
-        Action::Void { intent, duplicate, .. } => {
+        Action::Void(VoidAction { intent, duplicate, .. }) => {
             let reason = if *duplicate { "duplicate" } else { "requested_by_customer" };
             form.append_pair("cancellation_reason", reason);
             format!("/v1/payment_intents/{}/cancel", escape(intent))
@@ -38,89 +38,86 @@ pub fn request(action: &Action, write: &WriteId, case: &CaseId) -> Request {
     Request { path, body: form.finish() }
 }
 
-impl Stripe {
-    /// Makes at most one POST, with `key` as its idempotency key. It never retries.
-    #[tracing::instrument(name = "stripe_send", skip_all, fields(write = %key))]
-    pub async fn send(&self, request: &Request, key: &WriteId) -> Sent {
-        let known = request.path == REFUNDS || voided_intent(request).is_some_and(is_segment);
-        if !known || !is_token(key.as_str()) {
-            let message = "The write is not a well-formed refund or void, so it was not sent.";
-            let outcome = SendOutcome::Refused {
-                message: message.into(),
-                transient: false,
-                replayed: false,
-                forbidden: false,
-                retry_after: None,
-            };
-            return Sent { outcome, request_id: None };
-        }
-        if let Some(left) = self.asked_to_wait.left() {
-            let outcome = SendOutcome::Refused {
-                message: "Stripe is limiting requests, and has asked for a pause.".into(),
-                transient: true,
-                replayed: false,
-                forbidden: false,
-                retry_after: Some(left.as_secs() as u32 + 1),
-            };
-            return Sent { outcome, request_id: None };
-        }
-        // Its read has just waited, and the write must not let that read grow old.
-        if let Some(pace) = &self.pace {
-            pace.charge();
-        }
-        let post = (self.http.post(self.url(&request.path)))
-            .header(CONTENT_TYPE, "application/x-www-form-urlencoded")
-            .header("idempotency-key", key.as_str())
-            .body(request.body.clone());
-        match Reply::to(post).await {
-            Ok(reply) => {
-                let request_id = reply.request_id();
-                reply.retry_after().into_iter().for_each(|wait| self.asked_to_wait.begin(wait));
-                tracing::info!(status = reply.status.as_u16(), request = request_id, "answered");
-                let outcome = if reply.status.is_success() {
-                    let done = self.success(request, &reply).await;
-                    done.unwrap_or_else(|| unknown(&Fault::unreadable(&reply), false))
-                } else {
-                    failure(&reply)
-                };
-                Sent { outcome, request_id }
-            }
-            Err(broken) => {
-                tracing::warn!(?broken, "not answered");
-                let fault = Fault::from(broken);
-                let outcome = match broken {
-                    Broken::NoConnection(_) => SendOutcome::NotSent { message: fault.message() },
-                    _ => unknown(&fault, false),
-                };
-                Sent { outcome, request_id: None }
-            }
-        }
-    }
-
-    /// `None` unless the reply shows the very thing that was asked for.
-    async fn success(&self, request: &Request, reply: &Reply) -> Option<SendOutcome> {
-        if let Some(asked) = voided_intent(request) {
-            let intent: wire::Intent = reply.json()?;
-            let voided = escape(&intent.id) == asked && intent.status? == "canceled";
-            return voided.then_some(SendOutcome::Voided);
-        }
-        let asked = |name: &str| {
-            let mut fields = form_urlencoded::parse(request.body.as_bytes());
-            fields.find(|(field, _)| field == name).map(|(_, value)| value.into_owned())
+/// Makes at most one POST, with `key` as its idempotency key. It never retries.
+#[tracing::instrument(name = "stripe_send", skip_all, fields(write = %key))]
+pub(crate) async fn send(stripe: &Stripe, request: &Request, key: &WriteId) -> Sent {
+    let known = request.path == REFUNDS || voided_intent(request).is_some_and(is_segment);
+    if !known || !is_token(key.as_str()) {
+        let message = "The write is not a well-formed refund or void, so it was not sent.";
+        let outcome = SendOutcome::Refused {
+            message: message.into(),
+            transient: false,
+            replayed: false,
+            forbidden: false,
+            retry_after: None,
         };
-        let mut made: wire::Refund = reply.json()?;
-        if !belongs(&made.charge, &asked("charge")?) || made.amount.to_string() != asked("amount")?
-        {
-            return None;
-        }
-        // A replay is the refund as it first was.
-        if replayed(reply)
-            && let Ok(present) = Reader::new(self).object(REFUNDS, &made.id, &[]).await
-        {
-            made = present;
-        }
-        Some(SendOutcome::Refunded { refund: refund(&made) })
+        return Sent { outcome, request_id: None };
     }
+    if let Some(left) = stripe.asked_to_wait.left() {
+        let outcome = SendOutcome::Refused {
+            message: "Stripe is limiting requests, and has asked for a pause.".into(),
+            transient: true,
+            replayed: false,
+            forbidden: false,
+            retry_after: Some(left.as_secs() as u32 + 1),
+        };
+        return Sent { outcome, request_id: None };
+    }
+    // Its read has just waited, and the write must not let that read grow old.
+    if let Some(pace) = &stripe.pace {
+        pace.charge();
+    }
+    let post = (stripe.http.post(stripe.url(&request.path)))
+        .header(CONTENT_TYPE, "application/x-www-form-urlencoded")
+        .header("idempotency-key", key.as_str())
+        .body(request.body.clone());
+    match Reply::to(post).await {
+        Ok(reply) => {
+            let request_id = reply.request_id();
+            reply.retry_after().into_iter().for_each(|wait| stripe.asked_to_wait.begin(wait));
+            tracing::info!(status = reply.status.as_u16(), request = request_id, "answered");
+            let outcome = if reply.status.is_success() {
+                let done = success(stripe, request, &reply).await;
+                done.unwrap_or_else(|| unknown(&Fault::unreadable(&reply), false))
+            } else {
+                failure(&reply)
+            };
+            Sent { outcome, request_id }
+        }
+        Err(broken) => {
+            tracing::warn!(?broken, "not answered");
+            let fault = Fault::from(broken);
+            let outcome = match broken {
+                Broken::NoConnection(_) => SendOutcome::NotSent { message: fault.message() },
+                _ => unknown(&fault, false),
+            };
+            Sent { outcome, request_id: None }
+        }
+    }
+}
+
+/// `None` unless the reply shows the very thing that was asked for.
+async fn success(stripe: &Stripe, request: &Request, reply: &Reply) -> Option<SendOutcome> {
+    if let Some(asked) = voided_intent(request) {
+        let intent: wire::Intent = reply.json()?;
+        let voided = escape(&intent.id) == asked && intent.status? == "canceled";
+        return voided.then_some(SendOutcome::Voided);
+    }
+    let asked = |name: &str| {
+        let mut fields = form_urlencoded::parse(request.body.as_bytes());
+        fields.find(|(field, _)| field == name).map(|(_, value)| value.into_owned())
+    };
+    let mut made: wire::Refund = reply.json()?;
+    if !belongs(&made.charge, &asked("charge")?) || made.amount.to_string() != asked("amount")? {
+        return None;
+    }
+    // A replay is the refund as it first was.
+    if replayed(reply)
+        && let Ok(present) = Reader::new(stripe).object(REFUNDS, &made.id, &[]).await
+    {
+        made = present;
+    }
+    Some(SendOutcome::Refunded { refund: refund(&made) })
 }
 
 fn voided_intent(request: &Request) -> Option<&str> {
@@ -131,8 +128,10 @@ fn voided_intent(request: &Request) -> Option<&str> {
 fn failure(reply: &Reply) -> SendOutcome {
     let fault = Fault::refusal(reply);
     let Some(error) = reply.error() else { return unknown(&fault, false) };
-    let (status, should_retry) = (reply.status.as_u16(), reply.flag("stripe-should-retry"));
-    let (kind, code) = (error.kind.as_deref(), error.code.as_deref());
+    let status = reply.status.as_u16();
+    let should_retry = reply.flag("stripe-should-retry");
+    let kind = error.kind.as_deref();
+    let code = error.code.as_deref();
     if code == Some("approval_required") || error.approval_request.is_some() {
         let expires = error.approval_request.and_then(|request| request["expires_at"].as_i64());
         return SendOutcome::AwaitingProvider { expires: expires.map(Time::from_seconds) };

@@ -33,19 +33,20 @@ pub enum Batch {
 
 impl Batch {
     pub async fn run(self, invocation: &Invocation) -> Result<Output> {
-        let (session, job) = (invocation.agent().await?, Job::default());
+        let session = invocation.agent().await?;
+        let job = Job::default();
         let (batches, none) = match self {
             Self::Send { ids, all } => {
                 let ids = if all { super::bulk::open_cases(&session).await? } else { ids };
-                (follow(&job, session.send_batches(ids, &job)).await?, "No case was sent.")
+                (follow(&job, session.batches.send(ids, &job)).await?, "No case was sent.")
             }
-            Self::List => (session.batches().await?, "No batches."),
+            Self::List => (session.batches.list().await?, "No batches."),
             Self::Collect { ids } => {
-                (follow(&job, session.collect_batches(ids, &job)).await?, "No batch is open.")
+                (follow(&job, session.batches.collect(ids, &job)).await?, "No batch is open.")
             }
-            Self::Show { id } => return Ok(shown(&session.batch(&id).await?)),
+            Self::Show { id } => return Ok(shown(&session.batches.view(&id).await?)),
             Self::Cancel { id } => {
-                return Ok(shown(&follow(&job, session.cancel_batch(&id, &job)).await?));
+                return Ok(shown(&follow(&job, session.batches.cancel(&id, &job)).await?));
             }
         };
         Ok(report(&batches, &job.progress(), listed(&batches, none)))
@@ -70,6 +71,7 @@ fn shown(batch: &BatchView) -> Output {
     let rows = batch.cases.iter().map(|case| {
         [case.id.to_string(), case.outcome.map_or("", |fate| fate.plain_words()).to_owned()]
     });
-    let (cases, summary) = (render::table(rows, ""), listed(std::slice::from_ref(batch), ""));
+    let cases = render::table(rows, "");
+    let summary = listed(std::slice::from_ref(batch), "");
     Output::new(batch, format!("{cases}\n\n{summary}"))
 }

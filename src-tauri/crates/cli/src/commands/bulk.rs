@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use counterfoil_desk::{FiledReply, Job, ReplyFile, Session, ShownReply};
-use counterfoil_domain::bulk::{Total, totals};
+use counterfoil_app::Session;
+use counterfoil_app::filing::{self, FiledReply, ReplyFile, ShownReply};
+use counterfoil_desk::Job;
 use counterfoil_domain::case::CaseState;
-use counterfoil_domain::policy::{Place, Rule};
-use counterfoil_domain::view::{CaseView, WriteView};
-use counterfoil_domain::writes::{WriteKind, WriteState};
+use counterfoil_domain::events::{Rule, WriteState};
+use counterfoil_domain::rules::approvers::Place;
+use counterfoil_domain::view::{CaseView, NextStep, WriteView, totals};
 use counterfoil_facts::text::shorten;
 use counterfoil_facts::{CaseId, Code, Result, WriteId};
 
@@ -17,20 +18,21 @@ use crate::output::{Output, tell};
 use crate::render::{self, count, tally, words};
 
 pub async fn open_cases(session: &Session) -> Result<Vec<CaseId>> {
-    Ok(session.runnable_cases().await?.into_iter().map(|row| row.id).collect())
+    Ok(session.runs.runnable().await?.into_iter().map(|row| row.id).collect())
 }
 
-fn standing(case: &CaseView) -> String {
+fn state_in_words(case: &CaseView) -> String {
     if case.stranded { "held up by an outage".into() } else { words(&case.state) }
 }
 
 pub async fn run_all(session: &Session) -> Result<Output> {
-    let (job, ids) = (Job::default(), open_cases(session).await?);
-    let cases = follow(&job, session.run_many(ids, &job)).await?;
-    let rows = cases.iter().map(|it| [it.id.to_string(), standing(it), it.email.to_string()]);
+    let job = Job::default();
+    let ids = open_cases(session).await?;
+    let cases = follow(&job, session.runs.run_many(ids, &job)).await?;
+    let rows = cases.iter().map(|it| [it.id.to_string(), state_in_words(it), it.email.to_string()]);
     let mut text = render::table(rows, "No case was run.");
     if !cases.is_empty() {
-        text += &format!("\n\n{}.", tally(cases.iter().map(standing)));
+        text += &format!("\n\n{}.", tally(cases.iter().map(state_in_words)));
     }
     if cases.iter().any(|case| case.stranded) {
         text += "\nOnce the outage is over: counterfoil case run --all";
@@ -48,12 +50,17 @@ pub async fn run_all(session: &Session) -> Result<Output> {
 
 /// With no ids, every write that waits for this person.
 pub async fn approve(session: &Session, ids: Vec<WriteId>, yes: bool) -> Result<Output> {
-    let (mut shown, mut unfinished) = (Vec::<WriteView>::new(), Vec::new());
+    let mut shown = Vec::<WriteView>::new();
+    let mut unfinished = Vec::new();
     if ids.is_empty() {
-        unfinished = session.unfinished_writes().await?;
-        let (mine, others): (Vec<_>, Vec<_>) =
-            session.waiting_writes().await?.into_iter().partition(|it| it.mine);
-        for write in mine.into_iter().map(|it| it.write) {
+        unfinished = session.writes.unfinished().await?;
+        let (mine, others): (Vec<_>, Vec<_>) = session
+            .tables
+            .waiting_writes()
+            .await?
+            .into_iter()
+            .partition(|it| it.next == Some(NextStep::Approve));
+        for write in mine {
             match write.new_words.is_empty() {
                 true => shown.push(write),
                 false => tell(&format!(
@@ -71,7 +78,7 @@ pub async fn approve(session: &Session, ids: Vec<WriteId>, yes: bool) -> Result<
     }
     // A mistyped id is refused here, before anything has been approved.
     for id in ids {
-        let write = session.write(&id).await?;
+        let write = session.writes.view(&id).await?;
         match write.state {
             _ if shown.iter().any(|it| it.id == id) => {}
             // The same command goes on where an interrupted one left off.
@@ -92,8 +99,9 @@ pub async fn approve(session: &Session, ids: Vec<WriteId>, yes: bool) -> Result<
         approval(&in_total(&waiting))?;
     }
     let none = if shown.is_empty() { "No write waits for you." } else { "No write was approved." };
-    let (job, shown) = (Job::default(), shown.into_iter().map(|it| it.id).collect());
-    let writes = follow(&job, session.approve_many(shown, unfinished, &job)).await?;
+    let job = Job::default();
+    let shown = shown.into_iter().map(|it| it.id).collect();
+    let writes = follow(&job, session.bulk_approvals.approve(shown, unfinished, &job)).await?;
     Ok(report(&writes, &job.progress(), after_approval(&writes, none)))
 }
 
@@ -118,16 +126,8 @@ fn approval_table(writes: &[&WriteView]) -> String {
 
 /// Such as "400 refunds totalling $19,600.00 and 1 hold release of €20.00".
 fn in_total(writes: &[&WriteView]) -> String {
-    let part = |total: &Total| match total.kind {
-        WriteKind::Refund => count(total.count, "refund", "refunds"),
-        WriteKind::Void => count(total.count, "hold release", "hold releases"),
-    };
     let totals = totals(writes.iter().copied());
-    let summed = |total: &Total| {
-        let link = if total.count == 1 { "of" } else { "totalling" };
-        format!("{} {link} {}", part(total), total.money)
-    };
-    totals.iter().map(summed).collect::<Vec<_>>().join(" and ")
+    totals.iter().map(ToString::to_string).collect::<Vec<_>>().join(" and ")
 }
 
 fn after_approval(writes: &[WriteView], none: &str) -> String {
@@ -156,9 +156,11 @@ fn after_approval(writes: &[WriteView], none: &str) -> String {
 
 /// With no ids, every ready reply that passes.
 pub async fn release(session: &Session, ids: Vec<CaseId>, out: PathBuf) -> Result<Output> {
-    let (file, mut shown) = (ReplyFile::at(out)?, Vec::new());
+    let file = ReplyFile::at(out)?;
+    let mut shown = Vec::new();
     if ids.is_empty() {
         let (passing, others): (Vec<_>, Vec<_>) = session
+            .tables
             .ready_replies()
             .await?
             .into_iter()
@@ -171,27 +173,27 @@ pub async fn release(session: &Session, ids: Vec<CaseId>, out: PathBuf) -> Resul
     }
     for case in ids {
         // A case with no draft is refused in its turn, and does not stop the others.
-        let text = match session.ready_reply(&case).await {
+        let text = match session.replies.ready(&case).await {
             Err(error) if error.code == Code::NoDraft => String::new(),
             reply => reply?.text,
         };
         shown.push(ShownReply { case, text });
     }
     let occupied = file.path().metadata().is_ok_and(|it| it.len() > 0);
-    if occupied && (!shown.is_empty() || session.filing().await?.unsaved > 0) {
+    if occupied && (!shown.is_empty() || filing::status(session).await?.unsaved > 0) {
         return Err(Code::AlreadyExists.because(format!(
             "{} already exists, and may hold replies that have not been sent. Choose another name.",
             file.path().display()
         )));
     }
     let job = Job::default();
-    let replies = follow(&job, session.release_many(shown, &file, &job)).await?;
+    let replies = follow(&job, filing::release_many(session, shown, &file, &job)).await?;
     Ok(report(&replies, &job.progress(), saved(&replies, &file)))
 }
 
 pub async fn export(session: &Session, ids: Vec<CaseId>, out: PathBuf) -> Result<Output> {
     let file = ReplyFile::at(out)?;
-    let replies = session.export_replies(ids, &file).await?;
+    let replies = filing::export_replies(session, ids, &file).await?;
     Ok(Output::new(&replies, saved(&replies, &file)))
 }
 

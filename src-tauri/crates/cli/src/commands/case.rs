@@ -1,11 +1,14 @@
 use clap::Subcommand;
-use counterfoil_desk::{CaseQuery, Progress, Refusal, Session};
-use counterfoil_domain::case::{CaseState, Target};
-use counterfoil_domain::run::Driver;
+use counterfoil_app::{Session, pasted};
+use counterfoil_desk::{Progress, Refusal};
+use counterfoil_domain::case::CaseState;
+use counterfoil_domain::events::Target;
 use counterfoil_domain::view::CaseView;
+use counterfoil_domain::workspace::Driver;
 use counterfoil_facts::money::{Currency, Money};
 use counterfoil_facts::payments::CardSearch;
 use counterfoil_facts::{CaseId, PaymentId, Result};
+use counterfoil_ports::CaseQuery;
 use futures_util::stream::{self, StreamExt};
 use jiff::civil::Date;
 
@@ -137,7 +140,9 @@ impl Case {
             _ => invocation.agent().await?,
         };
         let id = match self {
-            Self::Open { email, message } => session.open_case(&email, &message).await?.id,
+            Self::Open { email, message } => {
+                pasted::open_case(&session, &email, &message).await?.id
+            }
             Self::Run { all: true, .. } => {
                 reconcile_first(&session).await;
                 return super::bulk::run_all(&session).await;
@@ -148,42 +153,52 @@ impl Case {
             Self::Import(command) => return command.run(&session).await,
             Self::Show { id } => id,
             Self::List { state, search } => {
-                let rows =
-                    session.cases(&CaseQuery { state, search, ..CaseQuery::default() }).await?;
+                let rows = session
+                    .cases
+                    .list(&CaseQuery { state, search, ..CaseQuery::default() })
+                    .await?;
                 return Ok(Output::new(&rows, render::rows(&rows)));
             }
             Self::Log { id } => {
                 return Ok(Output::new(
-                    &session.events(&id).await?,
-                    render::steps(&session.steps(&id).await?),
+                    &session.cases.events(&id).await?,
+                    render::steps(&session.cases.steps(&id).await?),
                 ));
             }
             Self::Find { last4, amount, currency, date } => {
                 let search = CardSearch::around(&last4, Money::parse(&amount, currency)?, date)?;
-                let found = session.find_payments(search).await?;
+                let found = session.lookups.find_payments(search).await?;
                 return Ok(Output::new(&found, render::payments(&found)));
             }
-            Self::Say { id, message } => session.say(&id, &message).await.and(Ok(id))?,
-            Self::Instruct { id, message } => session.instruct(&id, &message).await.and(Ok(id))?,
-            Self::Note { id, message } => session.note(&id, &message).await.and(Ok(id))?,
-            Self::Assign { id, name } => session.assign(&id, name.as_deref()).await.and(Ok(id))?,
-            Self::Cancel { id } => session.cancel(&id).await.and(Ok(id))?,
-            Self::Extend { id } => session.extend_budget(&id).await.and(Ok(id))?,
-            Self::Refresh { id } => session.refresh(&id).await.and(Ok(id))?,
-            Self::Link { id, target, verified } => {
-                session.link(&id, Target::parse(&target)?, verified.as_deref()).await.and(Ok(id))?
+            Self::Say { id, message } => pasted::say(&session, &id, &message).await.and(Ok(id))?,
+            Self::Instruct { id, message } => {
+                session.handling.instruct(&id, &message).await.and(Ok(id))?
             }
+            Self::Note { id, message } => session.handling.note(&id, &message).await.and(Ok(id))?,
+            Self::Assign { id, name } => {
+                session.handling.assign(&id, name.as_deref()).await.and(Ok(id))?
+            }
+            Self::Cancel { id } => session.handling.cancel(&id).await.and(Ok(id))?,
+            Self::Extend { id } => session.handling.extend_budget(&id).await.and(Ok(id))?,
+            Self::Refresh { id } => session.lookups.refresh(&id).await.and(Ok(id))?,
+            Self::Link { id, target, verified } => session
+                .lookups
+                .link(&id, Target::parse(&target)?, verified.as_deref())
+                .await
+                .and(Ok(id))?,
             Self::Unlink { id, target } => {
-                session.unlink(&id, Target::parse(&target)?).await.and(Ok(id))?
+                session.lookups.unlink(&id, Target::parse(&target)?).await.and(Ok(id))?
             }
-            Self::RuleOut { id, payment } => session.rule_out(&id, &payment).await.and(Ok(id))?,
+            Self::RuleOut { id, payment } => {
+                session.handling.rule_out(&id, &payment).await.and(Ok(id))?
+            }
             Self::Readdress { id, address, verified } => {
-                session.readdress(&id, &address, &verified).await.and(Ok(id))?
+                session.handling.readdress(&id, &address, &verified).await.and(Ok(id))?
             }
-            Self::Close { id } => session.close(&id).await.and(Ok(id))?,
-            Self::Reopen { id } => session.reopen(&id).await.and(Ok(id))?,
+            Self::Close { id } => session.handling.close(&id).await.and(Ok(id))?,
+            Self::Reopen { id } => session.handling.reopen(&id).await.and(Ok(id))?,
         };
-        Ok(shown(&session.case(&id).await?))
+        Ok(shown(&session.cases.view(&id).await?))
     }
 }
 
@@ -193,7 +208,7 @@ fn shown(case: &CaseView) -> Output {
 
 /// Settles what an earlier process left open. The command itself goes on whatever comes of that.
 pub async fn reconcile_first(session: &Session) {
-    if let Err(error) = session.desk().reconcile_open().await {
+    if let Err(error) = session.desk.services.reconciler.reconcile_open().await {
         tell(&format!("warning: open writes could not be reconciled. {error}"));
     }
 }
@@ -207,13 +222,14 @@ async fn run(
     reconcile_first(session).await;
     let runs = stream::iter(ids).map(async |id| {
         if retry || driver.is_some() {
-            session.retry(id, driver).await?;
+            session.handling.retry(id, driver).await?;
         }
-        session.run(id).await
+        session.runs.run(id).await
     });
     // One case's failure does not cut the others short.
     let outcomes: Vec<_> = runs.buffered(RUN_AT_ONCE).collect().await;
-    let (mut cases, mut progress) = (Vec::new(), Progress::default());
+    let mut cases = Vec::new();
+    let mut progress = Progress::default();
     for (id, outcome) in ids.iter().zip(outcomes) {
         match outcome {
             outcome if ids.len() == 1 => return Ok(shown(&outcome?)),

@@ -1,7 +1,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use counterfoil_desk::{Backup, Erasure};
+use counterfoil_app::backup::{self, Backup};
+use counterfoil_app::erasure::{self, Erasure};
+use counterfoil_app::workspaces;
 use counterfoil_domain::workspace::WorkspaceKind;
 use counterfoil_facts::{CaseId, Code, Result};
 use serde_json::json;
@@ -26,9 +28,9 @@ pub struct Erase {
 impl Erase {
     pub async fn run(self, invocation: &Invocation) -> Result<Output> {
         let admin = invocation.admin().await?;
-        let Erasure { mut cases, mut mentions } = admin.erasure_of(&self.whose).await?;
+        let Erasure { mut cases, mut mentions } = erasure::erasure_of(&admin, &self.whose).await?;
         if self.mentions {
-            admin.may_erase(&mentions).await?;
+            erasure::may_erase(&admin, &mentions).await?;
             cases.append(&mut mentions);
         }
         let erased: Vec<_> = cases.iter().map(|row| row.id.clone()).collect();
@@ -49,7 +51,7 @@ impl Erase {
                 return Err(Code::NotConfirmed.because("Nothing was erased."));
             }
         }
-        admin.erase(&erased).await?;
+        erasure::erase(&admin, &erased).await?;
         let mut text =
             format!("Erased {}. Earlier backups and exports still hold the data.", listed(&erased));
         if !mentions.is_empty() {
@@ -64,7 +66,7 @@ fn listed(cases: &[CaseId]) -> String {
 }
 
 pub async fn back_up(invocation: &Invocation, out: &Path) -> Result<Output> {
-    invocation.admin().await?.back_up(out).await?;
+    backup::back_up(&invocation.admin().await?, out).await?;
     let file = out.display().to_string();
     Ok(Output::new(&json!({ "file": file }), format!("Backed up to {file}.")))
 }
@@ -87,19 +89,19 @@ impl Restore {
         let (home, replaced, desk) = match &self.file {
             Some(file) => {
                 let (home, replaced) = self.install(invocation, file).await?;
-                let desk = counterfoil_practice::open(&home).await;
+                let desk = workspaces::open(&home).await;
                 (home, replaced, desk)
             }
             None => {
                 let admin = invocation.admin().await?;
-                admin.note_restore().await?;
-                (admin.desk().home().to_owned(), None, Ok(admin.desk().clone()))
+                admin.desk.services.restores.note(&admin.seat).await?;
+                (admin.desk.home().to_owned(), None, Ok(admin.desk.clone()))
             }
         };
         let finished = async {
             let desk = desk?;
-            desk.finish_restore().await?;
-            desk.brought_back().await
+            desk.services.restores.finish().await?;
+            desk.services.erasures.brought_back().await
         };
         let (back, trouble) = match finished.await {
             Ok(back) => (back, None),
@@ -142,7 +144,7 @@ impl Restore {
         let backup = Backup::open(file, &invocation.homes.for_init(false)).await?;
         let home = invocation.homes.for_init(backup.kind() == WorkspaceKind::Practice);
         backup.may_go_into(&home, self.replace)?;
-        counterfoil_desk::init_logging(&home);
+        counterfoil_app::init_logging(&home);
         let admin = invocation.at(backup.folder())?.admin().await?;
         let replaced = backup.restore(admin, &home, self.replace).await?;
         Ok((home, replaced))

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use counterfoil_desk::{Job, Session};
+use counterfoil_app::Session;
+use counterfoil_desk::Job;
 use counterfoil_facts::Result;
-use counterfoil_intake::{Columns, DateOrder, DecimalMark, ImportChoices, Skipped};
+use counterfoil_intake::{Columns, DateOrder, DecimalMark, Files, ImportChoices};
+use counterfoil_ports::Skipped;
 use counterfoil_practice::ledger::Ledger;
 
 use crate::input::one_of;
@@ -61,9 +63,12 @@ impl Cases {
             subject: self.subject_column,
             id: self.id_column,
         };
-        let (encoding, team, job) = (self.encoding, self.team, Job::default());
+        let encoding = self.encoding;
+        let team = self.team;
+        let job = Job::default();
         let choices = ImportChoices { columns, encoding, team, ..ImportChoices::default() };
-        let report = follow(&job, session.import_cases(self.paths, choices, &job)).await?;
+        let files = Files { paths: self.paths, choices };
+        let report = follow(&job, session.inbox.take_in(&files, &job)).await?;
         let joined = report
             .joined
             .iter()

@@ -9,6 +9,7 @@ mod people;
 mod practice;
 mod reply;
 mod review;
+mod serve;
 mod setup;
 mod sweep;
 mod team;
@@ -47,6 +48,8 @@ pub enum Command {
         #[arg(long)]
         practice: bool,
     },
+    /// Reconcile writes, collect batches and resume cases, as an open window does
+    Serve(serve::Serve),
     /// Read transcripts, score cases, report, and export, verify and replay bundles
     #[command(subcommand)]
     Review(review::Review),
@@ -93,6 +96,7 @@ impl Command {
             Self::Batch(command) => command.run(invocation).await,
             Self::Sweep(command) => command.run(invocation).await,
             Self::Work { practice } => work::run(invocation, practice).await,
+            Self::Serve(command) => command.run(invocation).await,
             Self::Review(command) => command.run(invocation).await,
             Self::People(command) => command.run(invocation).await,
             Self::Team(command) => command.run(invocation).await,

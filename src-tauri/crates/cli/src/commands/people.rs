@@ -54,29 +54,36 @@ impl People {
         match &self {
             Self::List => {}
             Self::Add { name, role } => {
-                let live = session.desk().kind() == WorkspaceKind::Live;
-                session
-                    .add_person(name, *role, live.then(|| new_passphrase(name)).transpose()?)
-                    .await?;
+                let live = session.desk.kind() == WorkspaceKind::Live;
+                counterfoil_app::people::add(
+                    &session,
+                    name,
+                    *role,
+                    live.then(|| new_passphrase(name)).transpose()?,
+                )
+                .await?;
             }
-            Self::Role { name, role } => session.change_role(name, *role).await?,
-            Self::Disable { name } => session.set_disabled(name, true).await?,
-            Self::Enable { name } => session.set_disabled(name, false).await?,
+            Self::Role { name, role } => session.administration.change_role(name, *role).await?,
+            Self::Disable { name } => session.administration.set_disabled(name, true).await?,
+            Self::Enable { name } => session.administration.set_disabled(name, false).await?,
             Self::Passphrase { name } => {
-                let own = session.person().await?.name.as_str().to_lowercase();
+                let own = session.seat.person().await?.name.as_str().to_lowercase();
                 let new = new_passphrase(name)?;
                 match own == name.trim().to_lowercase() {
-                    true => session.change_passphrase(present, new).await?,
-                    false => session.set_passphrase(name, new).await?,
+                    true => {
+                        counterfoil_app::people::change_passphrase(&session, present, new).await?
+                    }
+                    false => counterfoil_app::people::set_passphrase(&session, name, new).await?,
                 }
             }
             Self::Deputy { name, from, until, .. } => {
                 session
+                    .administration
                     .name_deputy(name, from.zip(*until).map(|(from, until)| Term { from, until }))
                     .await?;
             }
         }
-        let people = session.desk().people().await?;
+        let people = session.desk.people().await?;
         let rows = people.iter().map(|person| {
             let deputy =
                 person.deputy.map(|term| format!("deputy from {} until {}", term.from, term.until));

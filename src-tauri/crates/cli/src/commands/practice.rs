@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use clap::{Args, Subcommand};
+use counterfoil_app::drill::{Graded, drill};
 use counterfoil_facts::{Code, Result};
-use counterfoil_practice::drill::{Graded, drill};
 use counterfoil_practice::ledger::{self, Fault};
 
 use crate::invocation::Invocation;
@@ -80,9 +80,9 @@ impl Ledger {
     pub async fn run(self, invocation: &Invocation) -> Result<Output> {
         let home = invocation.homes.require_current()?;
         match self {
-            Self::Import(command) => command.run(&counterfoil_practice::ledger_in(&home)?),
+            Self::Import(command) => command.run(&counterfoil_app::practice::ledger_in(&home)?),
             Self::Refunds => {
-                let refunds = counterfoil_practice::ledger_in(&home)?.refunds()?;
+                let refunds = counterfoil_app::practice::ledger_in(&home)?.refunds()?;
                 let rows = refunds.iter().map(|it| {
                     let write = it.write.as_ref().map(ToString::to_string).unwrap_or_default();
                     [
@@ -96,14 +96,14 @@ impl Ledger {
                 Ok(Output::new(&refunds, table(rows, "No refunds.")))
             }
             Self::Fault { fault } => {
-                counterfoil_practice::inject(&home, fault)?;
+                counterfoil_app::practice::inject(&home, fault)?;
                 Ok(Output::done(format!("The ledger will fail with {fault}.")))
             }
             Self::Heal => {
-                counterfoil_practice::heal(&home).map(|()| Output::done("The ledger is well."))
+                counterfoil_app::practice::heal(&home).map(|()| Output::done("The ledger is well."))
             }
             Self::Serve { port } => {
-                let server = counterfoil_practice::ledger_in(&home)?.serve(port).await?;
+                let server = counterfoil_app::practice::ledger_in(&home)?.serve(port).await?;
                 tell(&format!("Serving at {} with the key {}", server.url(), ledger::KEY));
                 let stopped = tokio::signal::ctrl_c().await;
                 stopped.map_err(|fault| {

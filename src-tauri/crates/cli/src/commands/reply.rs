@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
 use clap::Subcommand;
-use counterfoil_desk::Session;
-use counterfoil_domain::case::{AfterRelease, ReleaseOrder};
+use counterfoil_app::{Session, eml};
+use counterfoil_domain::events::AfterRelease;
+use counterfoil_domain::rules::release::ReleaseOrder;
 use counterfoil_facts::{CaseId, Code, Result};
 
 use super::bulk;
@@ -68,12 +69,12 @@ impl Reply {
             |reply: counterfoil_reply::Reply| Output::new(&reply, render::verdict(&reply));
         match self {
             Self::Check { id, file } => {
-                Ok(checked(session.check_reply(&id, &text_file(&file)?).await?))
+                Ok(checked(session.replies.check(&id, &text_file(&file)?).await?))
             }
             Self::Edit { id, file } => {
                 let text = counterfoil_facts::text::accept("reply", &text_file(&file)?)?;
-                session.save_draft(&id, &text).await?;
-                Ok(checked(session.check_reply(&id, &text).await?))
+                session.replies.save_draft(&id, &text).await?;
+                Ok(checked(session.replies.check(&id, &text).await?))
             }
             Self::Release { ids, out: Some(out), .. } => bulk::release(&session, ids, out).await,
             Self::Export { ids, out } => bulk::export(&session, ids, out).await,
@@ -85,12 +86,12 @@ impl Reply {
                 };
                 let order = ReleaseOrder { then, ..ReleaseOrder::default() };
                 let reply = release(&session, id, order, confirm).await?;
-                let released = session.case(id).await?.released.pop();
+                let released = session.cases.view(id).await?.released.pop();
                 released.inspect(|it| tell(&format!("Released, for {} only:", it.release.to)));
                 Ok(Output::new(&reply, &reply.text))
             }
             Self::Eml { id, out } => {
-                session.save_eml(&id, &out).await?;
+                eml::save(&session, &id, &out).await?;
                 Ok(Output::done(format!("Saved {}.", out.display())))
             }
         }
@@ -104,13 +105,13 @@ pub async fn release(
     mut order: ReleaseOrder,
     confirm_all: bool,
 ) -> Result<counterfoil_reply::Reply> {
-    let refusal = match session.release(id, order.clone()).await {
+    let refusal = match session.replies.release(id, order.clone()).await {
         Err(refusal) if refusal.code == Code::ReplyNeedsReview => refusal,
         outcome => return outcome,
     };
     let draft = match &order.text {
-        Some(shown) => Some(session.check_reply(id, shown).await?),
-        None => session.case(id).await?.reply,
+        Some(shown) => Some(session.replies.check(id, shown).await?),
+        None => session.cases.view(id).await?.reply,
     };
     let Some(draft) = draft.filter(|_| confirm_all || input::interactive()) else {
         return Err(refusal
@@ -126,5 +127,5 @@ pub async fn release(
         }
         order.confirmed.push(problem.sentence);
     }
-    session.release(id, ReleaseOrder { text: Some(draft.text), ..order }).await
+    session.replies.release(id, ReleaseOrder { text: Some(draft.text), ..order }).await
 }

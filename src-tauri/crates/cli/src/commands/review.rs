@@ -1,7 +1,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args, Subcommand};
-use counterfoil_desk::ExportOrder;
+use counterfoil_app::export::{self, ExportOrder};
+use counterfoil_domain::view::Summary;
 use counterfoil_facts::{CaseId, Result};
 use counterfoil_review::bundle::{self, Fingerprint, Opened, Reader, Refusal};
 use counterfoil_review::{Dates, Format, QueueFilter, Tally};
@@ -123,46 +124,46 @@ impl Review {
             Self::Replay(checked) => Ok(checked.replay().unwrap_or_else(refused)),
             Self::Queue { filter, period, limit } => {
                 let reviewer = invocation.reviewer().await?;
-                let queue = reviewer.review_queue(filter, period.dates(), limit).await?;
+                let queue = reviewer.reviews.queue(filter, period.dates(), limit).await?;
                 Ok(Output::new(&queue, text::queue(&queue)))
             }
             Self::Show { id, bundle, at: Some(seq), .. } => {
-                let standing = match bundle {
-                    Some(file) => Opened::open(&file)?.0.standing(&id, seq)?,
-                    None => invocation.reviewer().await?.standing(&id, seq).await?,
+                let then = match bundle {
+                    Some(file) => Opened::open(&file)?.0.case_at_step(&id, seq)?,
+                    None => invocation.reviewer().await?.reviews.case_at_step(&id, seq).await?,
                 };
-                Ok(Output::new(&standing, render::standing(&standing.case)))
+                Ok(Output::new(&then, render::overview(&then.case)))
             }
             Self::Show { id, bundle, at: None, full } => {
                 let transcript = match bundle {
                     Some(file) => Opened::open(&file)?.0.transcript(&id)?,
-                    None => invocation.reviewer().await?.transcript(&id).await?,
+                    None => invocation.reviewer().await?.reviews.transcript(&id).await?,
                 };
                 Ok(Output::new(&transcript, text::transcript(&transcript, full)))
             }
             Self::Score { id, score, comment } => {
-                invocation.reviewer().await?.review(&id, score, comment.as_deref()).await?;
+                invocation.reviewer().await?.reviews.score(&id, score, comment.as_deref()).await?;
                 Ok(Output::done(format!("{id} is reviewed.")))
             }
             Self::Comment { id, step, message } => {
-                invocation.reviewer().await?.comment_on_step(&id, step, &message).await?;
+                invocation.reviewer().await?.reviews.comment_on_step(&id, step, &message).await?;
                 Ok(Output::done(format!("Commented on step {step} of {id}.")))
             }
             Self::Export { ids: cases, period, out, format, pseudonymise, .. } => {
                 let format = format.unwrap_or_else(|| Format::of(&out));
                 let order = ExportOrder { cases, dates: period.dates(), format, pseudonymise };
-                let exported = invocation.reviewer().await?.export(&order, &out).await?;
+                let exported = export::export(&invocation.reviewer().await?, &order, &out).await?;
                 Ok(Output::new(&exported, text::exported(&exported)))
             }
             Self::Report { period, bundle } => {
                 let report = match bundle {
                     Some(file) => report_on(&file, period.dates())?.report(),
-                    None => invocation.reviewer().await?.report(period.dates()).await?,
+                    None => invocation.reviewer().await?.reviews.report(period.dates()).await?,
                 };
                 Ok(Output::new(&report, text::report(&report)))
             }
             Self::Fingerprint => {
-                let fingerprint = invocation.reviewer().await?.fingerprint().await?;
+                let fingerprint = export::fingerprint(&invocation.reviewer().await?).await?;
                 Ok(Output::new(&json!({ "fingerprint": fingerprint }), fingerprint.to_string()))
             }
         }
@@ -191,9 +192,11 @@ fn refused(Refusal { line, error }: Refusal) -> Output {
 }
 
 fn report_on(file: &Path, dates: Dates) -> Result<Tally> {
-    let (opened, mut reader, mut tally) = (dates.range()?, Reader::open(file)?, Tally::default());
+    let opened = dates.range()?;
+    let mut reader = Reader::open(file)?;
+    let mut tally = Tally::default();
     while let Some(journal) = reader.next_case()? {
-        let summary = journal.case().summary();
+        let summary = Summary::of(&journal.case()?);
         if opened.contains(&summary.opened) {
             tally.add(&summary);
         }

@@ -1,8 +1,9 @@
 //! `init`, `secret`, `config` and `doctor`.
 
 use clap::{Args, Subcommand};
-use counterfoil_desk::{Desk, Health};
-use counterfoil_domain::workspace::Provider;
+use counterfoil_app::doctor::{self, Health};
+use counterfoil_app::{settings, workspaces};
+use counterfoil_domain::workspace::Service;
 use counterfoil_facts::text::name_of;
 use counterfoil_facts::{Code, Result};
 use serde_json::json;
@@ -30,15 +31,15 @@ pub struct Init {
 pub enum Secret {
     /// Store a key, from a prompt or standard input
     Set {
-        #[arg(value_parser = one_of::<Provider>(PROVIDERS))]
-        provider: Provider,
+        #[arg(value_parser = one_of::<Service>(PROVIDERS))]
+        provider: Service,
     },
     /// Say where each key comes from, without showing it
     Status,
     /// Remove a key, or both
     Remove {
-        #[arg(value_parser = one_of::<Provider>(PROVIDERS))]
-        provider: Option<Provider>,
+        #[arg(value_parser = one_of::<Service>(PROVIDERS))]
+        provider: Option<Service>,
     },
 }
 
@@ -58,11 +59,11 @@ impl Init {
     pub async fn run(self, invocation: &Invocation) -> Result<Output> {
         let home = invocation.homes.for_init(self.practice);
         let (desk, next) = match self.admin {
-            None => (counterfoil_practice::create(&home).await?, "counterfoil work"),
+            None => (counterfoil_app::practice::create(&home).await?, "counterfoil work"),
             Some(admin) => {
                 let passphrase = input::first_passphrase(&admin)?;
                 (
-                    Desk::create_live(&home, &admin, passphrase).await?,
+                    workspaces::create_live(&home, &admin, passphrase).await?,
                     "counterfoil secret set stripe",
                 )
             }
@@ -80,21 +81,23 @@ impl Secret {
     pub async fn run(self, invocation: &Invocation) -> Result<Output> {
         match self {
             Self::Set { provider } => {
-                let (admin, name) = (invocation.admin().await?, name_of(&provider));
-                admin.set_key(provider, input::secret(&format!("The {name} key"))?).await?;
+                let admin = invocation.admin().await?;
+                let name = name_of(&provider);
+                settings::set_key(&admin, provider, input::secret(&format!("The {name} key"))?)
+                    .await?;
                 Ok(Output::done(format!("The {name} key is in the keyring.")))
             }
             Self::Remove { provider } => {
                 let admin = invocation.admin().await?;
                 for provider in
-                    provider.map_or(vec![Provider::Anthropic, Provider::Stripe], |it| vec![it])
+                    provider.map_or(vec![Service::Anthropic, Service::Stripe], |it| vec![it])
                 {
-                    admin.remove_key(provider).await?;
+                    settings::remove_key(&admin, provider).await?;
                 }
                 Ok(Output::done("Removed from the keyring."))
             }
             Self::Status => {
-                let statuses = invocation.desk().await?.key_status().await?;
+                let statuses = invocation.desk().await?.keys.status().await?;
                 let rows = statuses.iter().map(|it| {
                     [words(&it.provider), words(&it.source), it.problem.clone().unwrap_or_default()]
                 });
@@ -108,11 +111,11 @@ impl Config {
     pub async fn run(self, invocation: &Invocation) -> Result<Output> {
         match self {
             Self::Set { key, value } => {
-                invocation.admin().await?.set_setting(&key, &value).await?;
+                settings::set(&invocation.admin().await?, &key, &value).await?;
                 Ok(Output::done(format!("{key} is set.")))
             }
             Self::Show => {
-                let settings = invocation.desk().await?.settings().await?;
+                let settings = settings::all(&invocation.desk().await?).await?;
                 let rows = settings.iter().map(|(key, value)| [key.clone(), value.to_string()]);
                 Ok(Output::new(&settings, table(rows, "")))
             }
@@ -121,7 +124,7 @@ impl Config {
 }
 
 pub async fn doctor(invocation: &Invocation) -> Result<Output> {
-    let checks = invocation.desk().await?.doctor().await?;
+    let checks = doctor::doctor(&invocation.desk().await?).await?;
     let failed = checks.iter().filter(|check| check.health == Health::Failed);
     let failed: Vec<_> = failed.map(|check| format!("{}: {}", check.name, check.detail)).collect();
     let failure = (!failed.is_empty()).then(|| Code::ChecksFailed.because(failed.join("\n")));

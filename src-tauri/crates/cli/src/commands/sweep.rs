@@ -36,14 +36,16 @@ struct Report<'a> {
 
 impl Sweep {
     pub async fn run(self, invocation: &Invocation) -> Result<Output> {
-        let (session, job) = (invocation.agent().await?, Job::default());
+        let session = invocation.agent().await?;
+        let job = Job::default();
         let (sweep, opened) = follow(&job, async {
-            let mut sweep = session.sweep(self.since, self.until, &job).await?;
+            let mut sweep =
+                session.sweeps.sweep(self.since, self.until, session.desk.home(), &job).await?;
             let chosen = match self.only.as_slice() {
                 [] => sweep.findings.iter().filter(|_| self.open).map(|it| it.id.clone()).collect(),
                 payments => sweep.chosen(payments)?,
             };
-            let opened = session.open_swept(&mut sweep, &chosen, &job).await?;
+            let opened = session.sweeps.open_swept(&mut sweep, &chosen, &job).await?;
             Ok((sweep, opened))
         })
         .await?;

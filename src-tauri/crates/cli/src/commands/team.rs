@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use counterfoil_desk::{Desk, Session, TeamAddress};
+use counterfoil_app::{Session, TeamAddress};
 use counterfoil_facts::{Code, Result};
 use serde_json::json;
 
@@ -65,33 +65,35 @@ impl Team {
                     address.offer_password(passphrase.clone());
                 }
                 let create = async |address: &TeamAddress| {
-                    Desk::create_team(&home, address, &admin, passphrase.clone()).await
+                    counterfoil_app::team::create(&home, address, &admin, passphrase.clone()).await
                 };
                 let next = "Made a team.\nNext: counterfoil people add NAME --role agent";
-                (as_creator(address, create).await?.desk().clone(), next)
+                (as_creator(address, create).await?.desk.clone(), next)
             }
             Self::Join(database) => {
-                let (address, name) = (database.address()?, invocation.person());
+                let address = database.address()?;
+                let name = invocation.person();
                 let able = input::interactive() || input::passphrase_from_environment().is_some();
                 let person =
                     name.filter(|_| able).map(|it| input::passphrase(it).map(|key| (it, key)));
                 let next = "Joined the team.\nNext: counterfoil secret set stripe --as NAME";
-                (Desk::join_team(&home, &address, person.transpose()?).await?, next)
+                (counterfoil_app::team::join(&home, &address, person.transpose()?).await?, next)
             }
             Self::Move(database) => {
                 let address = database.address()?;
                 let (admin, passphrase) = invocation.with_passphrase().await?;
                 let transfer = async |address: &TeamAddress| {
-                    admin.move_to_team(address, passphrase.clone()).await
+                    counterfoil_app::team::move_to_team(&admin, address, passphrase.clone()).await
                 };
                 let next = "Moved the workspace into the team, and sealed its file.\nNext, for \
                             everyone else: counterfoil people passphrase NAME";
-                (as_creator(address, transfer).await?.desk().clone(), next)
+                (as_creator(address, transfer).await?.desk.clone(), next)
             }
             Self::Upgrade(database) => return upgrade(database.address()?).await,
             Self::Status => return status(&invocation.admin().await?).await,
             Self::Bind => {
-                let account = invocation.admin().await?.bind_account().await?;
+                let account =
+                    counterfoil_app::team::bind_account(&invocation.admin().await?).await?;
                 return Ok(Output::done(format!("The team now works on {account}.")));
             }
         };
@@ -133,7 +135,7 @@ async fn upgrade(address: TeamAddress) -> Result<Output> {
 }
 
 async fn status(session: &Session) -> Result<Output> {
-    let team = session.team().await?.ok_or_else(|| {
+    let team = counterfoil_app::team::status(session).await?.ok_or_else(|| {
         Code::WrongState.because("This workspace is on this machine alone, and not a team's.")
     })?;
     let protection = if team.tls { "verified TLS" } else { "on this machine" };

@@ -1,10 +1,12 @@
 //! `work`: the whole job in a terminal. With nobody there to ask, it approves and releases nothing.
 
-use counterfoil_desk::{CaseFilter, CaseQuery, Session};
-use counterfoil_domain::case::{CaseState, ReleaseOrder};
+use counterfoil_app::Session;
+use counterfoil_domain::case::CaseState;
+use counterfoil_domain::events::WriteState;
+use counterfoil_domain::rules::release::ReleaseOrder;
 use counterfoil_domain::view::{CaseRow, CaseView, Voice, WriteView};
-use counterfoil_domain::writes::WriteState;
 use counterfoil_facts::{Code, Result};
+use counterfoil_ports::{CaseFilter, CaseQuery};
 
 use super::case::reconcile_first;
 use crate::input::{ask, confirm, interactive};
@@ -19,7 +21,7 @@ pub async fn run(invocation: &Invocation, practice: bool) -> Result<Output> {
     };
     reconcile_first(&session).await;
     let query = |filter| CaseQuery { filter, ..CaseQuery::default() };
-    let mut rows = session.cases(&query(CaseFilter::NeedsMe)).await?;
+    let mut rows = session.cases.list(&query(CaseFilter::NeedsMe)).await?;
     rows.retain(|row| !row.is_left_open());
     for row in rows {
         match work(&session, &row).await {
@@ -35,9 +37,9 @@ pub async fn run(invocation: &Invocation, practice: bool) -> Result<Output> {
             Ok(()) => {}
         }
     }
-    let open = session.cases(&query(CaseFilter::Open)).await?;
-    let (mut text, home) =
-        (format!("\n─── Still open\n\n{}", render::rows(&open)), session.desk().home());
+    let open = session.cases.list(&query(CaseFilter::Open)).await?;
+    let mut text = format!("\n─── Still open\n\n{}", render::rows(&open));
+    let home = session.desk.home();
     if invocation.homes.current().as_deref() != Some(home) {
         text += &format!("\n\nCommands for these cases need --home {}", home.display());
     }
@@ -46,15 +48,15 @@ pub async fn run(invocation: &Invocation, practice: bool) -> Result<Output> {
 
 async fn work(session: &Session, row: &CaseRow) -> Result<()> {
     // In full, follow-ups too: the last line may be "please don't refund it".
-    let steps = session.steps(&row.id).await?;
+    let steps = session.cases.steps(&row.id).await?;
     let messages = steps.iter().filter(|step| step.voice == Voice::Customer);
     for message in messages.filter_map(|step| step.quote.as_ref()) {
         tell(&format!("\n─── {} wrote\n{}\n", row.email, render::quoted(message)));
     }
     loop {
-        let case = session.run(&row.id).await?;
+        let case = session.runs.run(&row.id).await?;
         let asking = interactive() && (case.state == CaseState::Ready || waiting(&case).is_some());
-        tell(&if asking { render::standing(&case) } else { render::case(&case) });
+        tell(&if asking { render::overview(&case) } else { render::case(&case) });
         if !asking {
             return Ok(());
         }
@@ -87,8 +89,8 @@ async fn decide(session: &Session, case: &CaseView) -> Result<bool> {
         format!("\nThe {}: [a]pprove, [r]eject, or Enter to leave it?", render::effect(write));
     let write = loop {
         match ask(&question)?.to_lowercase().as_str() {
-            "a" | "approve" => break session.approve(&write.id, None).await?,
-            "r" | "reject" => break session.reject(&write.id, &ask("Why?")?).await?,
+            "a" | "approve" => break session.approvals.approve(&write.id, None).await?,
+            "r" | "reject" => break session.approvals.reject(&write.id, &ask("Why?")?).await?,
             "" => return Ok(false),
             // Someone who types "y" must not walk away believing that it was approved.
             _ => tell("Nothing was done. Type a, r, or only Enter."),

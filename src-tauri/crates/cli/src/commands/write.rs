@@ -1,8 +1,9 @@
 use clap::{Args, Subcommand};
-use counterfoil_desk::{Reconciled, Session, WriteFilter};
-use counterfoil_domain::policy::Wish;
+use counterfoil_app::Session;
+use counterfoil_desk::Reconciled;
+use counterfoil_domain::actions::{Amendment, NewWrite, Payer, RefundAction, RefundReason};
+use counterfoil_domain::events::WriteState;
 use counterfoil_domain::view::WriteView;
-use counterfoil_domain::writes::{Amendment, Payer, RefundReason, WriteState};
 use counterfoil_facts::money::Money;
 use counterfoil_facts::{CaseId, Code, Error, PaymentId, RefundId, Result, WriteId};
 use serde_json::json;
@@ -112,13 +113,15 @@ impl Write {
         let sends = matches!(self, Self::Approve { .. } | Self::TakeOver { .. });
         let write = match self {
             Self::List { waiting } => {
-                let writes = session
-                    .writes(if waiting { WriteFilter::Approvals } else { WriteFilter::All })
-                    .await?;
+                let writes = if waiting {
+                    session.tables.waiting_writes().await?
+                } else {
+                    session.writes.log(u32::MAX).await?
+                };
                 return Ok(Output::new(&writes, render::writes(&writes, "No writes.")));
             }
             Self::Reconcile { strict } => {
-                let Reconciled { writes, trouble } = session.reconcile().await?;
+                let Reconciled { writes, trouble } = session.reconciliation.now().await?;
                 let for_a_person = writes.iter().filter(|_| strict).find_map(needs_a_person);
                 let text = render::writes(&writes, "No write is open or watched.");
                 return Ok(match trouble.or(for_a_person) {
@@ -126,7 +129,7 @@ impl Write {
                     failure => Output::new(&json!({ "done": writes }), text).failing(failure),
                 });
             }
-            Self::Show { id } => session.write(&id).await?,
+            Self::Show { id } => session.writes.view(&id).await?,
             Self::Approve { ids, yes, why, .. } => {
                 let [id] = ids.as_slice() else {
                     if why.is_some() {
@@ -137,34 +140,38 @@ impl Write {
                     return super::bulk::approve(&session, ids, yes).await;
                 };
                 reconcile_first(&session).await;
-                let write = session.write(id).await?;
+                let write = session.writes.view(id).await?;
                 if !yes && write.state == WriteState::Proposed {
                     tell(&render::write(&write));
                     approval(&format!("the {}", render::effect(&write)))?;
                 }
-                session.approve(id, why.as_deref()).await?
+                session.approvals.approve(id, why.as_deref()).await?
             }
-            Self::Reject { id, why } => session.reject(&id, &why).await?,
+            Self::Reject { id, why } => session.approvals.reject(&id, &why).await?,
             Self::Propose { case, payment, void: true, why, .. } => {
-                session.propose(&case, Wish::Void { payment }, &why).await?
+                session.approvals.propose(&case, NewWrite::Void { payment }, &why).await?
             }
             Self::Propose { case, payment, refund, why, .. } => {
-                session.propose(&case, refund.wish(&session, &case, payment).await?, &why).await?
+                session
+                    .approvals
+                    .propose(&case, refund.new_write(&session, &case, payment).await?, &why)
+                    .await?
             }
             Self::Edit { id, keep, refund: RefundParts { amount, reason, payer } } => {
-                let currency = session.write(&id).await?.currency;
+                let currency = session.writes.view(&id).await?.currency;
                 let amount = amount.map(|typed| Money::parse(&typed, currency)).transpose()?;
                 session
+                    .approvals
                     .edit(
                         &id,
                         Amendment { amount: amount.map(|it| it.amount), reason, payer, keep },
                     )
                     .await?
             }
-            Self::Match { id, refund } => session.match_refund(&id, &refund).await?,
-            Self::Abandon { id, why } => session.abandon(&id, &why).await?,
-            Self::TakeOver { id } => session.take_over(&id).await?,
-            Self::Adopt { case, refund } => session.adopt(&case, &refund).await?,
+            Self::Match { id, refund } => session.approvals.match_refund(&id, &refund).await?,
+            Self::Abandon { id, why } => session.approvals.abandon(&id, &why).await?,
+            Self::TakeOver { id } => session.approvals.take_over(&id).await?,
+            Self::Adopt { case, refund } => session.approvals.adopt(&case, &refund).await?,
         };
         let next = match write.state {
             WriteState::Proposed => render::towards_approval(&write),
@@ -192,19 +199,29 @@ fn needs_a_person(write: &WriteView) -> Option<Error> {
 }
 
 impl RefundParts {
-    async fn wish(self, session: &Session, case: &CaseId, payment: PaymentId) -> Result<Wish> {
-        let known =
-            session.case(case).await?.payments.into_iter().find(|it| it.payment.id == payment);
+    async fn new_write(
+        self,
+        session: &Session,
+        case: &CaseId,
+        payment: PaymentId,
+    ) -> Result<NewWrite> {
+        let known = session
+            .cases
+            .view(case)
+            .await?
+            .payments
+            .into_iter()
+            .find(|it| it.payment.id == payment);
         // The gate names what is wrong with a payment that the case does not have.
         let amount = match (known, self.amount) {
             (Some(known), Some(typed)) => Money::parse(&typed, known.payment.currency)?.amount,
             (known, _) => known.map_or(0, |known| known.refundable),
         };
-        Ok(Wish::Refund {
+        Ok(NewWrite::Refund(RefundAction {
             payment,
             amount,
             reason: self.reason.unwrap_or(RefundReason::Duplicate),
             payer: self.payer,
-        })
+        }))
     }
 }

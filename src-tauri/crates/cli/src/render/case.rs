@@ -1,9 +1,9 @@
 //! A case: its payments, its draft, its steps, and the command that takes it further.
 
-use counterfoil_domain::case::{CaseState, StopCause};
-use counterfoil_domain::run::Driver;
+use counterfoil_domain::case::CaseState;
+use counterfoil_domain::events::{StopCause, WriteState};
 use counterfoil_domain::view::{CaseRow, CaseView, PaymentView, Step, SubscriptionView};
-use counterfoil_domain::writes::WriteState;
+use counterfoil_domain::workspace::Driver;
 use counterfoil_facts::findings::Strength;
 use counterfoil_facts::money::Money;
 use counterfoil_facts::payments::Caution;
@@ -24,10 +24,10 @@ pub fn rows(rows: &[CaseRow]) -> String {
 /// The case, and the command that takes it further.
 pub fn case(case: &CaseView) -> String {
     let next = next_step(case).map(|command| format!("\n\nNext: counterfoil {command}"));
-    standing(case) + &next.unwrap_or_default()
+    overview(case) + &next.unwrap_or_default()
 }
 
-pub fn standing(case: &CaseView) -> String {
+pub fn overview(case: &CaseView) -> String {
     let mut parts = vec![format!("{}  {}  {}", case.id, case.email, words(&case.state))];
     parts.extend(case.batch.iter().map(|batch| {
         format!("It waits in {batch}. Working it by hand discards that batch's result.")
@@ -51,7 +51,8 @@ pub fn standing(case: &CaseView) -> String {
     parts.extend((!notices.is_empty()).then(|| notices.join("\n")));
     parts.extend((!case.suggestions.is_empty()).then(|| suggestions(case)));
     parts.extend(case.written_elsewhere.iter().map(|it| {
-        let (kind, state) = (words(&it.kind), words(&it.state));
+        let kind = words(&it.kind);
+        let state = words(&it.state);
         format!("{} has a {kind} of {} on {}: {state}.", it.case, it.shown, it.payment)
     }));
     parts.extend(case.writes.iter().map(write));
@@ -141,7 +142,8 @@ fn after_stop(case: &CaseView, reason: StopCause) -> String {
 pub fn payments(payments: &[PaymentView]) -> String {
     let mut rows = Vec::new();
     for view in payments {
-        let (payment, card) = (&view.payment, view.card_words.clone().unwrap_or_default());
+        let payment = &view.payment;
+        let card = view.card_words.clone().unwrap_or_default();
         let conflict = payment.cautions.contains(&Caution::FlagsDisagree);
         let mut status = view.status_words.clone();
         if view.released > 0 {
@@ -158,8 +160,8 @@ pub fn payments(payments: &[PaymentView]) -> String {
             status,
         ]);
         rows.extend(payment.refunds.iter().map(|refund| {
-            let (money, status) =
-                (Money::new(refund.amount, payment.currency), words(&refund.status));
+            let money = Money::new(refund.amount, payment.currency);
+            let status = words(&refund.status);
             [
                 format!("  {}", refund.id),
                 money.to_string(),

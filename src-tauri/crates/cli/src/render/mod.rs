@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use counterfoil_facts::Time;
 use counterfoil_facts::text::name_of;
 
-pub use case::{case, payments, rows, standing, steps, verdict};
+pub use case::{case, overview, payments, rows, steps, verdict};
 pub use write::{effect, towards_approval, write, writes};
 
 /// A JSON name as words: `awaiting approval`.

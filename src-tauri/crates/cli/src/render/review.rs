@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use counterfoil_desk::Exported;
+use counterfoil_app::export::Exported;
 use counterfoil_domain::replay::DifferenceCause;
-use counterfoil_review::bundle::{ReplayReport, Verified};
+use counterfoil_review::bundle::{Method, ReplayReport, Verified};
 use counterfoil_review::{
     CheckedReply, Count, EditKind, Field, Moment, Queue, Report, Section, Spread, Transcript,
     dollars,
@@ -32,7 +32,8 @@ pub fn queue(queue: &Queue) -> String {
         let review = row.summary.review.as_ref().filter(|_| row.reviewed);
         let score = review.map(|review| format!("scored {}", review.score));
         let reasons: Vec<_> = score.into_iter().chain(row.reasons.iter().cloned()).collect();
-        let (id, state) = (row.summary.id.to_string(), words(&row.summary.state));
+        let id = row.summary.id.to_string();
+        let state = words(&row.summary.state);
         [id, state, row.email.to_string(), reasons.join("; ")]
     });
     let more = match queue.total - queue.cases.len() as u64 {
@@ -47,7 +48,8 @@ fn fields(fields: &[Field]) -> String {
 }
 
 pub fn transcript(transcript: &Transcript, full: bool) -> String {
-    let (row, shown) = (&transcript.row, |moment: &&Moment| full || moment.is_shown());
+    let row = &transcript.row;
+    let shown = |moment: &&Moment| full || moment.is_shown();
     let steps: String = transcript.moments.iter().filter(shown).map(|it| step(it, full)).collect();
     let email = one_line(row.email.as_str());
     format!("{}  {email}\n{}\n\n{steps}", row.summary.id, fields(&transcript.fields))
@@ -105,8 +107,11 @@ pub fn exported(exported: &Exported) -> String {
 
 pub fn verified(verified: &Verified) -> String {
     let header = &verified.header;
-    let (cases, events) = (counted(verified.cases, "case"), counted(verified.events, "event"));
-    let (mode, by, at) = (words(&header.mode), &header.exported_by, time(header.exported_at));
+    let cases = counted(verified.cases, "case");
+    let events = counted(verified.events, "event");
+    let mode = words(&header.mode);
+    let by = &header.exported_by;
+    let at = time(header.exported_at);
     let mut lines = vec![
         format!("The bundle is intact: {cases}, {events}."),
         format!("Exported from a {mode} workspace by {by}, {at}."),
@@ -128,9 +133,16 @@ pub fn verified(verified: &Verified) -> String {
 }
 
 pub fn replayed(replay: &ReplayReport) -> String {
-    let (decisions, cases) = (counted(replay.decisions, "decision"), counted(replay.cases, "case"));
+    let decisions = counted(replay.decisions, "decision");
+    let cases = counted(replay.cases, "case");
     let verdict = if replay.mismatches == 0 { "no mismatch" } else { "the record does not hold" };
-    let mut text = format!("Replayed {decisions} in {cases}: {verdict}.");
+    let mut text = match replay.method {
+        Method::Replayed => format!("Replayed {decisions} in {cases}: {verdict}."),
+        Method::Audited => format!("Audited {cases}, and replayed nothing: {verdict}."),
+        Method::Both => {
+            format!("Replayed {decisions} in {cases}, and audited the rest: {verdict}.")
+        }
+    };
     if replay.mismatches > 0 {
         text += &format!("\n\nMismatches: {}", replay.mismatches);
     }
@@ -139,8 +151,8 @@ pub fn replayed(replay: &ReplayReport) -> String {
     }
     if replay.rules_changed > 0 {
         text += &format!(
-            "\n\nNot decided again, since they were decided under other rules: {}\n\
-             Their refunds and voids were checked only for being approved first, and sent once and as shown.",
+            "\n\nNot decided again, since they were decided under earlier rules: {}\n\
+             Each of their writes was audited: approved as policy asked, sent once, and as it was shown.",
             replay.rules_changed
         );
     }

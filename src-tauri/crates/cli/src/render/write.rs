@@ -1,8 +1,7 @@
 //! A write, as an approver has to see it.
 
-use counterfoil_domain::policy::Place;
+use counterfoil_domain::rules::approvers::Place;
 use counterfoil_domain::view::WriteView;
-use counterfoil_domain::writes::WriteKind;
 use counterfoil_facts::money::Money;
 use counterfoil_facts::text::shorten;
 
@@ -10,10 +9,8 @@ use super::{quoted, table, words};
 
 /// Such as "refund of $49.00".
 pub fn effect(write: &WriteView) -> String {
-    match write.kind {
-        WriteKind::Refund => format!("refund of {}", write.shown),
-        WriteKind::Void => format!("release of the {} hold", write.shown),
-    }
+    let (before, after) = write.kind.about().words.effect;
+    format!("{before}{}{after}", write.shown)
 }
 
 pub fn write(write: &WriteView) -> String {

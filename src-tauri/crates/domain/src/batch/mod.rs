@@ -3,19 +3,17 @@
 //! A batch has its own stream, which says how far the exchange with the provider has got. What
 //! became of each result is in that case's journal.
 
-mod member;
 mod view;
 
 use std::time::Duration;
 
 use counterfoil_facts::time::{HOUR, MINUTE};
-use counterfoil_facts::{BatchId, CaseId, DeskId, Name, Time};
+use counterfoil_facts::{BatchId, CaseId, DeskId, Name, Time, permanent};
 use serde::{Deserialize, Serialize};
 
+use crate::events::{BatchOutcome, Turn};
 use crate::journal::Entry;
 
-pub(crate) use member::Stays;
-pub use member::{Fate, Returned};
 pub use view::{BatchCase, BatchState, BatchView};
 
 /// Far inside the provider's limits of 100,000 requests and 256 MB.
@@ -40,6 +38,7 @@ pub enum BatchEvent {
     },
     /// `id` is the provider's.
     BatchCreated {
+        #[serde(serialize_with = "permanent::mark")]
         id: String,
     },
     BatchCancelAsked,
@@ -49,7 +48,6 @@ pub enum BatchEvent {
     },
 }
 
-// Strings are permanent by their field's name, so each of these has one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Planned {
     pub id: CaseId,
@@ -57,7 +55,7 @@ pub struct Planned {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settled {
-    pub outcome: Fate,
+    pub outcome: BatchOutcome,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,7 +84,7 @@ pub enum Stage {
         provider_id: String,
     },
     Ended {
-        fates: Vec<Fate>,
+        fates: Vec<BatchOutcome>,
     },
 }
 
@@ -182,6 +180,16 @@ impl Batch {
     pub fn pause(&self, now: Time) -> Duration {
         (now.since(self.planned) / 4).clamp(Duration::from_secs(5), 5 * MINUTE)
     }
+}
+
+/// What a batch holds for one request.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Returned {
+    /// It says only that a message exists: any stop reason is possible.
+    Turn(Box<Turn>),
+    /// With the provider's words, if it gave any.
+    Nothing(BatchOutcome, String),
 }
 
 impl Returned {

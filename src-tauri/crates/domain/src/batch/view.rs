@@ -4,7 +4,8 @@ use counterfoil_facts::{BatchId, CaseId, Name, Time};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Batch, Fate, Stage};
+use super::{Batch, Stage};
+use crate::events::BatchOutcome;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct BatchView {
@@ -32,7 +33,7 @@ pub enum BatchState {
 pub struct BatchCase {
     pub id: CaseId,
     /// `None` until the batch has ended.
-    pub outcome: Option<Fate>,
+    pub outcome: Option<BatchOutcome>,
 }
 
 impl Batch {

@@ -1,22 +1,26 @@
 //! How each event changes a case. Nothing is decided here, so old journals mean what they meant.
 
 use counterfoil_facts::evidence::{Evidence, Provenance};
-use counterfoil_facts::payments::{Began, PaymentStatus, Refund, Source};
-use counterfoil_facts::{PaymentId, Time, WriteId};
+use counterfoil_facts::payments::{ReadStart, Source};
+use counterfoil_facts::{Code, Result, Time, WriteId};
 
-use super::outdated::Outdated;
-use super::{AfterRelease, Case, Draft, Event, Footing, Phase, Released};
+use super::answer_basis::{AnswerBasis, Outdated};
+use super::reply::{Draft, Released};
+use super::write::{StepContext, Write};
+use super::{Case, Phase, RecordedTerms};
+use crate::actions::{Action, Receipt};
+use crate::briefs::News;
+use crate::events::{AfterRelease, Event, Outcome, Withdrawal, WriteState, WriteStep};
 use crate::journal::Entry;
-use crate::run::Outcome;
-use crate::run::brief::News;
-use crate::writes::{Occasion, Withdrawal, Write, WriteState, WriteStep};
 
 impl Case {
-    pub fn apply(&mut self, entry: &Entry<Event>) {
-        let (at, by) = (entry.at, entry.actor.name());
-        self.past.apply(entry);
+    /// Fails on a step of a write, or of an attempt, that the case does not have.
+    pub fn apply(&mut self, entry: &Entry<Event>) -> Result<()> {
+        let Entry { at, ref actor, .. } = *entry;
+        let by = actor.name();
+        self.trail.apply(entry);
         if entry.event.is_review() {
-            return;
+            return Ok(());
         }
         self.events += 1;
         self.run.apply(&entry.event);
@@ -52,7 +56,8 @@ impl Case {
         }
         match &entry.event {
             Event::Opened { email, .. } | Event::Swept { email, .. } => {
-                (self.email, self.opened) = (email.clone(), at);
+                self.email = email.clone();
+                self.opened = at;
             }
             Event::CustomerWrote { .. } | Event::Instructed { .. } => {
                 self.forget_answer();
@@ -75,17 +80,21 @@ impl Case {
             Event::RuledOut { payment } => self.ruled_out.push(payment.clone()),
             Event::Readdressed { email, .. } => {
                 self.ruled_out.clear();
-                (self.email, self.writes_of_another) = (email.clone(), self.writes.len());
+                self.email = email.clone();
+                self.writes_of_another = self.writes.len();
                 (self.links, self.origin.swept, self.open_questions) = Default::default();
-                (self.draft, self.replaced_draft) = (None, None);
+                self.draft = None;
+                self.replaced_draft = None;
                 self.forget_evidence();
                 if self.phase != Phase::Running {
                     self.phase = Phase::Open;
                 }
             }
             Event::TermsApplied { terms, workspace_seq, elsewhere } => {
-                let (terms, elsewhere) = (terms.clone(), elsewhere.clone());
-                self.footing = Some(Footing { terms, workspace_seq: *workspace_seq, elsewhere });
+                let terms = terms.clone();
+                let elsewhere = elsewhere.clone();
+                self.recorded_terms =
+                    Some(RecordedTerms { terms, workspace_seq: *workspace_seq, elsewhere });
             }
             Event::Closed => self.phase = Phase::Closed,
             Event::Erased => self.erased = true,
@@ -95,7 +104,8 @@ impl Case {
                 let text = self.draft.take_if(|draft| draft.by.is_none()).map(|draft| draft.text);
                 self.outdated = Some(Outdated { after: self.events, text });
                 if self.has_standing_answer() {
-                    (self.phase, self.answer) = (Phase::Open, None);
+                    self.phase = Phase::Open;
+                    self.answer = None;
                     let text =
                         "The facts have changed since your answer. Look up the payments again.";
                     self.run.tell(News::HostNotice { text: text.into() });
@@ -106,7 +116,8 @@ impl Case {
             Event::Answered { answer } => {
                 self.open_questions.clone_from(&answer.open_questions);
                 self.answer = Some(answer.clone());
-                (self.answered_on, self.outdated) = (Some(self.facts()), None);
+                self.answered_on = Some(AnswerBasis::of(self));
+                self.outdated = None;
                 if answer.outcome != Outcome::Escalate {
                     self.set_draft(Draft { text: answer.reply.clone(), by: None });
                     self.phase = Phase::Ready;
@@ -123,8 +134,10 @@ impl Case {
                 suggestions,
                 missing,
             } => {
-                let began =
-                    Began { after: after.unwrap_or(self.events - 1), ..self.begin_read(*began) };
+                let began = ReadStart {
+                    after: after.unwrap_or(self.events - 1),
+                    ..self.begin_read(*began)
+                };
                 let read =
                     Provenance { began, provider_time: *provider_time, source: source.clone() };
                 // The key is no longer the sandbox's. The first release kept watching.
@@ -153,7 +166,7 @@ impl Case {
                 write.new_words.clone_from(&self.interrupting_words);
                 self.writes.push(write);
             }
-            Event::Write { write, step } => self.apply_write_step(write, step, entry),
+            Event::Write { write, step } => self.apply_write_step(write, step, entry)?,
             Event::DraftSaved { text } if text.is_empty() => self.draft = None,
             Event::DraftSaved { text } => {
                 self.set_draft(Draft { text: text.clone(), by: by.cloned() })
@@ -167,7 +180,9 @@ impl Case {
                     (AfterRelease::KeepOpen, phase) => phase.clone(),
                 };
                 self.released.push(Released { release, by: by.cloned(), at, outdated: false });
-                (self.draft, self.replaced_draft, self.outdated) = (None, None, None);
+                self.draft = None;
+                self.replaced_draft = None;
+                self.outdated = None;
             }
             Event::BudgetExtended
             | Event::ConversationStarted { .. }
@@ -185,31 +200,53 @@ impl Case {
             | Event::StepCommented { .. }
             | Event::ReadFailed { lookup: false, .. } => {}
         }
+        Ok(())
     }
 
-    fn apply_write_step(&mut self, id: &WriteId, step: &WriteStep, entry: &Entry<Event>) {
-        let Some(write) = self.writes.iter_mut().find(|write| write.id() == id) else { return };
+    fn apply_write_step(
+        &mut self,
+        id: &WriteId,
+        step: &WriteStep,
+        entry: &Entry<Event>,
+    ) -> Result<()> {
+        let unknown = |what: &str| {
+            Code::Damaged.because(format!(
+                "{} records a step of {what} that it does not have. Restore the workspace from a backup.",
+                self.id
+            ))
+        };
+        let found = self.writes.iter_mut().find(|write| write.id() == id);
+        let write = found.ok_or_else(|| unknown("a write"))?;
+        if matches!(step, WriteStep::AttemptEnded { attempt, .. } if *attempt >= write.attempts.len())
+        {
+            return Err(unknown("an attempt"));
+        }
         let before = write.state;
-        let occasion = Occasion {
+        let context = StepContext {
             by: entry.actor.name(),
             at: entry.at,
-            workspace_seq: self.footing.as_ref().and_then(|footing| footing.workspace_seq),
+            workspace_seq: self
+                .recorded_terms
+                .as_ref()
+                .and_then(|recorded_terms| recorded_terms.workspace_seq),
             read: self.evidence.provenance(write.payment()),
         };
-        write.apply(step, occasion);
-        let (after, payment, news) = (write.state, write.payment().clone(), write.news());
+        write.apply(step, context);
+        let after = write.state;
+        let news = write.news();
         if *step != WriteStep::Checked {
             self.updated = entry.at;
         }
         match step {
-            WriteStep::Confirmed { refund } => {
-                self.learn_written(&payment, refund.as_ref(), entry.at)
+            WriteStep::Confirmed { receipt } => {
+                let action = write.proposal.action.clone();
+                self.learn_written(&action, receipt, entry.at);
             }
             WriteStep::RefundFailed => {
                 self.released.iter_mut().for_each(|released| released.outdated = true);
                 self.forget_answer();
             }
-            _ if before == after || after.is_underway() => return,
+            _ if before == after || after.is_underway() => return Ok(()),
             _ => {}
         }
         // An open call carries the news in its result. Otherwise the driver has to be told.
@@ -219,18 +256,15 @@ impl Case {
         if matches!(after, WriteState::Confirmed | WriteState::Failed | WriteState::Unresolved) {
             self.needs_another_look();
         }
+        Ok(())
     }
 
-    /// The provider's reply to a write is evidence too. `refund` is `None` for a void.
-    fn learn_written(&mut self, id: &PaymentId, refund: Option<&Refund>, at: Time) {
-        let Some(mut payment) = self.evidence.payment(id).cloned() else { return };
-        match refund {
-            Some(refund) if payment.refund(&refund.id).is_some() => return,
-            Some(refund) => payment.refunds.push(refund.clone()),
-            None => payment.status = PaymentStatus::Voided,
-        }
-        payment.restate();
-        let began = Began { after: self.events - 1, with_next_event: true, at };
+    /// The provider's reply to a write is evidence too.
+    fn learn_written(&mut self, action: &Action, receipt: &Receipt, at: Time) {
+        let rules = action.rules();
+        let known = self.evidence.payment(rules.payment());
+        let Some(payment) = known.and_then(|known| rules.after(receipt, known)) else { return };
+        let began = ReadStart { after: self.events - 1, with_next_event: true, at };
         self.evidence
             .learn(payment, Provenance { began, provider_time: None, source: Source::Host });
     }
@@ -253,7 +287,8 @@ impl Case {
 
     /// Some of it is not this customer's.
     fn forget_evidence(&mut self) {
-        (self.evidence, self.rebound_after) = (Evidence::default(), self.events);
+        self.evidence = Evidence::default();
+        self.rebound_after = self.events;
         self.suggestions.clear();
         self.forget_answer();
         self.needs_another_look();

@@ -1,41 +1,43 @@
-//! A case: one customer's inquiry, derived entirely from its events.
+//! A case: one customer's inquiry, derived entirely from its events. It decides nothing.
 
+mod answer_basis;
 mod apply;
-mod change;
-mod custody;
-mod event;
-mod explained;
-mod handling;
-mod letter;
-mod links;
-mod observe;
+mod approval;
+mod batches;
+mod budget;
+mod conversation;
 mod origin;
-mod outdated;
-mod readdress;
-mod release;
-mod stop;
+mod reply;
+mod round;
+mod run;
+mod trail;
+mod watch;
+mod write;
 
 use counterfoil_facts::evidence::Evidence;
-use counterfoil_facts::payments::{Began, Suggestion};
+use counterfoil_facts::payments::{ReadStart, Suggestion, SuggestionReason};
 use counterfoil_facts::question::Question;
-use counterfoil_facts::{CaseId, Code, Email, Name, PaymentId, Result, Time, WriteId};
+use counterfoil_facts::{
+    BatchId, CaseId, Code, Digest, Email, Name, PaymentId, Result, Time, WriteId,
+};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use self::outdated::{Facts, Outdated};
-use crate::batch::Stays;
-use crate::review::Past;
-use crate::run::{Answer, Run};
-use crate::writes::Write;
+use crate::events::{Answer, BatchOutcome, Event, Link, Stop, StopCause, WriteRow};
+use crate::journal::Entry;
 
-pub use change::{Change, Context, Terms};
-pub(crate) use change::{Footing, RULES_VERSION};
-pub use event::Event;
-pub use letter::{Attachment, Envelope, Letter, Threading, Via, ViaKind};
-pub use links::{Link, Target};
-pub use origin::{Origin, SourceKey};
-pub use release::{AfterRelease, Draft, Release, ReleaseOrder, Released};
-pub use stop::{Stop, StopCause};
+pub(crate) use answer_basis::{AnswerBasis, Outdated};
+pub use approval::Approval;
+pub(crate) use batches::{BatchStatus, Batches};
+pub use budget::Spent;
+pub use conversation::{Conversation, Message};
+pub(crate) use conversation::{is_paired, open_server_calls, repeated_id};
+pub use origin::Origin;
+pub use reply::{Draft, Released};
+pub use run::{Epoch, Faults, Mark, Run};
+pub(crate) use trail::Trail;
+pub use trail::{BEST_SCORE, Review};
+pub use write::{Attempt, LONGEST_PAUSE, Write};
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -46,7 +48,7 @@ pub struct Case {
     pub writes: Vec<Write>,
     pub run: Run,
     pub origin: Origin,
-    pub(crate) batches: Stays,
+    pub(crate) batches: Batches,
     pub(crate) opened: Time,
     pub(crate) heard: Time,
     pub(crate) updated: Time,
@@ -58,8 +60,8 @@ pub struct Case {
     /// The follow-up that withdrew a waiting write, and those since.
     interrupting_words: Vec<String>,
     pub(crate) answer: Option<Answer>,
-    answered_on: Option<Facts>,
-    outdated: Option<Outdated>,
+    pub(crate) answered_on: Option<AnswerBasis>,
+    pub(crate) outdated: Option<Outdated>,
     /// From the latest lookup.
     suggestions: Vec<Suggestion>,
     ruled_out: Vec<PaymentId>,
@@ -70,16 +72,24 @@ pub struct Case {
     pub(crate) replaced_draft: Option<String>,
     pub(crate) released: Vec<Released>,
     /// When the host last repeated the whole lookup. A payment that this missed is stale.
-    pub(crate) reread: Began,
-    pub(crate) footing: Option<Footing>,
-    pub(crate) past: Past,
-    events: u64,
+    pub(crate) reread: ReadStart,
+    pub(crate) recorded_terms: Option<RecordedTerms>,
+    pub(crate) trail: Trail,
+    pub(crate) events: u64,
     /// How many events there were once a link or the address was last taken away. An older read
     /// may hold someone else's payments.
-    rebound_after: u64,
+    pub(crate) rebound_after: u64,
     /// How many of `writes` were made under an earlier address.
     writes_of_another: usize,
     erased: bool,
+}
+
+/// All outside the case that its latest decisions rested on.
+#[derive(Clone, Debug)]
+pub(crate) struct RecordedTerms {
+    pub terms: Digest,
+    pub workspace_seq: Option<u64>,
+    pub elsewhere: Vec<WriteRow>,
 }
 
 /// Where the work stands, apart from any write that waits.
@@ -106,6 +116,18 @@ pub enum CaseState {
 }
 
 impl Case {
+    /// The case as `entries` leave it.
+    pub fn after<'a>(
+        id: CaseId,
+        entries: impl IntoIterator<Item = &'a Entry<Event>>,
+    ) -> Result<Self> {
+        let mut case = Self::new(id);
+        for entry in entries {
+            case.apply(entry)?;
+        }
+        Ok(case)
+    }
+
     /// A case before its first event.
     pub fn new(id: CaseId) -> Self {
         Self {
@@ -115,10 +137,10 @@ impl Case {
             writes: Vec::new(),
             run: Run::default(),
             origin: Origin::default(),
-            batches: Stays::default(),
+            batches: Batches::default(),
             opened: Time::default(),
             heard: Time::default(),
-            reread: Began::default(),
+            reread: ReadStart::default(),
             updated: Time::default(),
             phase: Phase::Open,
             assignee: None,
@@ -135,8 +157,8 @@ impl Case {
             draft: None,
             replaced_draft: None,
             released: Vec::new(),
-            footing: None,
-            past: Past::default(),
+            recorded_terms: None,
+            trail: Trail::default(),
             events: 0,
             rebound_after: 0,
             writes_of_another: 0,
@@ -173,5 +195,112 @@ impl Case {
     pub fn write(&self, id: &WriteId) -> Result<&Write> {
         let found = self.writes.iter().find(|write| write.id() == id);
         found.ok_or_else(|| Code::NotFound.because(format!("{} has no write {id}.", self.id)))
+    }
+
+    pub fn is_erased(&self) -> bool {
+        self.erased
+    }
+
+    /// Marks the start of a read, before the provider is asked.
+    pub fn begin_read(&self, now: Time) -> ReadStart {
+        ReadStart { after: self.events, with_next_event: false, at: now }
+    }
+
+    /// The batch whose result this case waits for.
+    pub fn batch(&self) -> Option<&BatchId> {
+        let mut joined = self.batches.joined.iter();
+        joined.find(|(_, membership)| membership.status == BatchStatus::Awaited).map(|(id, _)| id)
+    }
+
+    /// The model that this batch was asked of.
+    pub fn model_in(&self, id: &BatchId) -> Option<&str> {
+        Some(&self.batches.joined.get(id)?.model)
+    }
+
+    /// `None` until that batch's result is settled. A case that never joined it was not sent.
+    pub fn outcome_in(&self, id: &BatchId) -> Option<BatchOutcome> {
+        match self.batches.joined.get(id).map(|membership| membership.status) {
+            None => Some(BatchOutcome::NotSent),
+            Some(BatchStatus::Settled(fate)) => Some(fate),
+            // Nothing more is recorded in an erased case.
+            Some(_) if self.is_erased() => Some(BatchOutcome::CaseChanged),
+            Some(BatchStatus::Awaited | BatchStatus::Overtaken(_)) => None,
+        }
+    }
+
+    /// For an agent's eyes only.
+    pub(crate) fn suggestions(&self) -> impl Iterator<Item = &Suggestion> {
+        let open = |id| self.evidence.payment(id).is_none() && !self.ruled_out.contains(id);
+        self.suggestions.iter().filter(move |it| open(&it.payment))
+    }
+
+    pub(crate) fn passes_over_a_look_alike(&self) -> bool {
+        self.suggestions().any(|suggestion| suggestion.reason == SuggestionReason::LookAlike)
+    }
+
+    pub(crate) fn draft_text(&self) -> Option<&str> {
+        self.draft.as_ref().map(|draft| draft.text.as_str())
+    }
+
+    pub(crate) fn is_unfinished(&self) -> bool {
+        self.phase == Phase::Running || self.writes.iter().any(|write| write.state.is_open())
+    }
+
+    /// Oldest first.
+    pub fn releases(&self) -> &[Released] {
+        &self.released
+    }
+
+    /// Whether a call or a write is still to be finished.
+    pub(crate) fn is_waiting(&self) -> bool {
+        self.run.round.is_some() || self.has_write_underway()
+    }
+
+    /// Whether a run was interrupted, what it waited for has happened, or its draft is outdated.
+    pub fn wants_resuming(&self) -> bool {
+        match self.phase {
+            Phase::Running => true,
+            Phase::Open => {
+                (self.run.round.is_some() || self.owes_a_draft()) && !self.has_write_underway()
+            }
+            _ => false,
+        }
+    }
+
+    pub(crate) fn has_write_underway(&self) -> bool {
+        self.writes.iter().any(|write| write.state.is_underway())
+    }
+
+    /// Since the last answer.
+    pub(crate) fn facts_have_changed(&self) -> bool {
+        self.answered_on.as_ref().is_some_and(|then| !then.holds_for(self))
+    }
+
+    /// An outage kept it from an answer, so it is due another try with no word from anyone.
+    pub fn is_stranded(&self) -> bool {
+        let unread = self.answered_on.as_ref().is_some_and(|facts| facts.unread);
+        match &self.phase {
+            Phase::Ready | Phase::Open => self.answer.is_some() && unread && !self.has_own_draft(),
+            Phase::Escalated(stop) => stop.reason == StopCause::Provider && !self.has_own_draft(),
+            _ => false,
+        }
+    }
+
+    /// Whether a new draft is owed. One would take the place of an agent's own words.
+    pub(crate) fn owes_a_draft(&self) -> bool {
+        self.outdated.is_some() && !self.has_own_draft()
+    }
+
+    pub(crate) fn has_standing_answer(&self) -> bool {
+        self.answer.is_some() && matches!(self.phase, Phase::Ready | Phase::Open)
+    }
+
+    /// A driver's draft outlives its answer when a later run stops before giving another.
+    pub(crate) fn has_drivers_draft(&self) -> bool {
+        self.phase != Phase::Closed && self.draft.as_ref().is_some_and(|draft| draft.by.is_none())
+    }
+
+    fn has_own_draft(&self) -> bool {
+        self.draft.as_ref().is_some_and(|draft| draft.by.is_some())
     }
 }

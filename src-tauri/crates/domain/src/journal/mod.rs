@@ -1,19 +1,20 @@
 //! The stored form of an event: two parts, each with a salted digest, chained by SHA-256.
 
+mod actor;
 mod parts;
 
-use counterfoil_facts::digest;
-use counterfoil_facts::{BatchId, CaseId, Code, Digest, Error, Result, Time};
+use counterfoil_facts::text::{json, no_json};
+use counterfoil_facts::{BatchId, CaseId, Code, Digest, Error, Result, Time, digest};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::workspace::Actor;
-
-pub(crate) use parts::take_words;
+pub use actor::Actor;
 
 /// The version of the event format that this build writes, and the newest that it reads.
-pub const FORMAT: u32 = 2;
+pub const FORMAT: u32 = 3;
+/// The field of a decision's first record that holds its inputs.
+const INPUTS: &str = "inputs";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Stream {
@@ -86,8 +87,12 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn of(value: &impl Serialize) -> Self {
-        Self::from_json(counterfoil_facts::text::json(value))
+    pub fn of(value: &impl Serialize) -> Result<Self> {
+        json(value).map(Self::from_json)
+    }
+
+    pub fn of_text(text: &str) -> Self {
+        Self::from_json(Value::from(text).to_string())
     }
 
     pub fn from_json(json: String) -> Self {
@@ -101,11 +106,20 @@ impl Head {
         &mut self,
         stream: &Stream,
         entry: &Entry<E>,
+        salt: impl FnMut() -> String,
+    ) -> Result<Record> {
+        self.seal_with(stream, entry, None::<&()>, salt)
+    }
+
+    /// The same, with the inputs of the decision that the event begins.
+    pub(crate) fn seal_with<E: Serialize>(
+        &mut self,
+        stream: &Stream,
+        entry: &Entry<E>,
+        inputs: Option<&impl Serialize>,
         mut salt: impl FnMut() -> String,
     ) -> Result<Record> {
-        let mut event = serde_json::to_value(&entry.event)
-            .map_err(|fault| Code::Storage.because(format!("An event has no JSON: {fault}.")))?;
-        let words = take_words(&mut event);
+        let (event, words) = split(&entry.event, inputs).map_err(no_json)?;
         let kinds = [&event["kind"], &event["step"]["kind"]];
         let erasable = Part { json: words.to_string(), salt: salt() };
         let mut record = Record {
@@ -154,8 +168,11 @@ impl Head {
         }
         let event = record.event().and_then(serde_json::from_value);
         let event = event.map_err(|fault| damaged(&format!("cannot be read ({fault})")))?;
+        let actor = Actor::from_record(&record.actor);
+        let actor =
+            actor.ok_or_else(|| damaged(&"was recorded by nobody that this version knows"))?;
         *self = Self { seq: record.seq, hash: record.hash.clone() };
-        Ok(Entry { actor: Actor::from_record(&record.actor), at: record.at, event })
+        Ok(Entry { actor, at: record.at, event })
     }
 
     fn link(&self, stream: &Stream, record: &Record) -> String {
@@ -182,4 +199,36 @@ impl Record {
         }
         Ok(event)
     }
+
+    /// The inputs of the decision that it begins, if it begins one.
+    pub(crate) fn inputs(&self) -> Option<Value> {
+        let Value::Object(mut event) = self.event().ok()? else { return None };
+        let mut inputs = event.remove(INPUTS)?;
+        if let Some(command) = inputs.get_mut("command").and_then(Value::as_object_mut) {
+            for (name, shared) in event {
+                command.entry(name).or_insert(shared);
+            }
+        }
+        Some(inputs)
+    }
+}
+
+/// The permanent part and the erasable one. A field that the command shares with its event, such
+/// as a driver's turn, is stored in the event alone.
+pub(crate) fn split(
+    event: &impl Serialize,
+    inputs: Option<&impl Serialize>,
+) -> serde_json::Result<(Value, Value)> {
+    let mut places = parts::erasable_places(event, "")?;
+    let mut whole = serde_json::to_value(event)?;
+    if let (Some(inputs), Value::Object(fields)) = (inputs, &mut whole) {
+        places.extend(parts::erasable_places(inputs, &format!("/{INPUTS}"))?);
+        let mut inputs = serde_json::to_value(inputs)?;
+        if let Some(command) = inputs.get_mut("command").and_then(Value::as_object_mut) {
+            command.retain(|name, value| name == "kind" || fields.get(name) != Some(value));
+        }
+        fields.insert(INPUTS.into(), inputs);
+    }
+    let words = parts::take_words(&mut whole, places);
+    Ok((whole, words))
 }

@@ -24,7 +24,8 @@ pub(super) fn questions(
 }
 
 fn missing_details(memory: &Memory) -> Option<String> {
-    let (dated, hints) = (memory.question.dated, &memory.question.hints);
+    let dated = memory.question.dated;
+    let hints = &memory.question.hints;
     let of_lines = match (dated, !hints.amounts.is_empty()) {
         (false, false) => Some("the date and amount of each line on your statement"),
         (false, true) => Some("the date of each line on your statement"),

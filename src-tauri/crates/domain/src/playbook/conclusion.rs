@@ -3,8 +3,8 @@
 use counterfoil_facts::PaymentId;
 use counterfoil_facts::findings::Pattern;
 
-use crate::run::Outcome;
-use crate::run::brief::WriteBrief;
+use crate::briefs::WriteBrief;
+use crate::events::Outcome;
 
 pub(super) enum Conclusion<'a> {
     Explained,

@@ -5,8 +5,8 @@ use counterfoil_facts::payments::{Caution, PaymentStatus, RefundCode, RefundStat
 use counterfoil_facts::text::name_of;
 use jiff::civil::Date;
 
-use crate::run::Claim;
-use crate::run::brief::{PartialCapture, PaymentBrief, RefundBrief};
+use crate::briefs::{PartialCapture, PaymentBrief, RefundBrief};
+use crate::events::Claim;
 use crate::workspace::Wording;
 
 /// The payment's state, then that of each refund.

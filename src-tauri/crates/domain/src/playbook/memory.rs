@@ -7,11 +7,10 @@ use counterfoil_facts::question::{Question, Unexplained};
 use counterfoil_facts::{Code, PaymentId};
 use jiff::civil::Date;
 
-use crate::run::brief::{
-    Brief, KnownSoFar, LookupBrief, News, PaymentBrief, ToolReport, WriteBrief,
-};
-use crate::run::{Message, Tool, ToolCall, ToolResult};
-use crate::writes::{WriteKind, WriteState};
+use crate::actions::WriteKind;
+use crate::briefs::{Brief, KnownSoFar, LookupBrief, News, PaymentBrief, ToolReport, WriteBrief};
+use crate::case::Message;
+use crate::events::{Tool, ToolCall, ToolResult, WriteState};
 
 #[derive(Default)]
 pub(super) struct Memory {
@@ -106,7 +105,8 @@ impl Memory {
             match news {
                 News::CustomerMessage { untrusted_text } => {
                     self.question.hear(&untrusted_text);
-                    (self.answered, self.unprompted) = (self.asked, false);
+                    self.answered = self.asked;
+                    self.unprompted = false;
                     self.effort = Effort::default();
                 }
                 News::SweepFound { .. } => self.unprompted = true,
@@ -125,7 +125,8 @@ impl Memory {
         }
         if let Some(KnownSoFar { payments, findings, writes, .. }) = brief.known_so_far {
             self.learn(payments);
-            (self.findings, self.writes) = (findings, writes);
+            self.findings = findings;
+            self.writes = writes;
         }
     }
 
@@ -160,7 +161,8 @@ impl Memory {
                 self.lookup = report.lookup.filter(|_| read);
                 self.looked_far_back |= since.is_some();
                 if read {
-                    (self.writes, self.suspended) = (report.earlier_writes, None);
+                    self.writes = report.earlier_writes;
+                    self.suspended = None;
                 }
             }
             Tool::GetPaymentStatus { payment_id } => {

@@ -8,28 +8,30 @@ mod notes;
 mod reply;
 mod rules;
 
-use counterfoil_facts::text::json;
+use counterfoil_facts::Result;
+use counterfoil_facts::text::{json, no_json};
 
 use self::conclusion::Conclusion;
 use self::memory::Memory;
 use self::rules::Step;
-use crate::run::{Answer, Block, Message, StopReason, Tool, ToolCall, Turn, Usage};
-use crate::workspace::Wording;
+use crate::case::Message;
+use crate::events::{Answer, Block, StopReason, Tool, ToolCall, Turn};
+use crate::workspace::{Usage, Wording};
 
 /// The next turn of a conversation. The same history always gives the same turn.
-pub fn turn(history: &[Message], wording: &Wording) -> Turn {
+pub fn turn(history: &[Message], wording: &Wording) -> Result<Turn> {
     let memory = Memory::of(history);
     let (stop_reason, blocks) = match rules::next(&memory) {
         Step::Call(tools) => {
             let calls = tools.iter().enumerate().map(|(place, tool)| call(history, place, tool));
-            (StopReason::ToolUse, calls.collect())
+            (StopReason::ToolUse, calls.collect::<Result<_>>()?)
         }
         Step::Conclude(conclusion) => {
-            let text = json(&answer(&memory, &conclusion, wording));
+            let text = json(&answer(&memory, &conclusion, wording))?;
             (StopReason::EndTurn, vec![Block::Text { text }])
         }
     };
-    Turn {
+    Ok(Turn {
         request_id: None,
         model: "playbook".into(),
         stop_reason,
@@ -37,17 +39,17 @@ pub fn turn(history: &[Message], wording: &Wording) -> Turn {
         blocks,
         usage: Usage::default(),
         raw: String::new(),
-    }
+    })
 }
 
 /// The history only grows, so its length makes the id unique in the conversation.
-fn call(history: &[Message], place: usize, tool: &Tool) -> Block {
-    let spelled = serde_json::to_value(tool).unwrap_or_default();
-    Block::Call(ToolCall {
+fn call(history: &[Message], place: usize, tool: &Tool) -> Result<Block> {
+    let spelled = serde_json::to_value(tool).map_err(no_json)?;
+    Ok(Block::Call(ToolCall {
         id: format!("playbook_{}_{place}", history.len()).into(),
         tool: spelled["tool"].as_str().unwrap_or_default().to_owned(),
         input: spelled["input"].to_string(),
-    })
+    }))
 }
 
 fn answer(memory: &Memory, conclusion: &Conclusion<'_>, wording: &Wording) -> Answer {

@@ -6,8 +6,8 @@ use counterfoil_facts::text::name_of;
 
 use super::conclusion::{Cause, Conclusion};
 use super::memory::Memory;
-use crate::run::brief::WriteBrief;
-use crate::writes::{WriteKind, WriteState};
+use crate::briefs::WriteBrief;
+use crate::events::WriteState;
 
 /// Why a write is proposed, for the person who approves it.
 pub(super) fn explanation(finding: &Finding) -> String {
@@ -32,8 +32,7 @@ pub(super) fn summary(memory: &Memory, conclusion: &Conclusion<'_>, topics: &[&F
     if let Some(finding) = topics.first().filter(|_| memory.lookup.is_some()) {
         // What was wrong says more to an agent than "already refunded" does.
         let title = match memory.mended(finding).filter(|_| finding.keep.is_some()) {
-            Some(WriteKind::Refund) => FindingKind::SettledTwice.plain_words(),
-            Some(WriteKind::Void) => FindingKind::HoldAndSettled.plain_words(),
+            Some(kind) => kind.about().mends.plain_words(),
             None => finding.title(),
         };
         let doubt = if finding.strength == Strength::Weak { " (weak evidence)" } else { "" };

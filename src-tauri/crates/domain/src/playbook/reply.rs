@@ -7,10 +7,9 @@ use counterfoil_facts::question::Unexplained;
 use super::conclusion::{Cause, Conclusion};
 use super::memory::Memory;
 use super::{asks, facts};
-use crate::run::Claim;
-use crate::run::brief::PaymentBrief;
+use crate::briefs::PaymentBrief;
+use crate::events::{Claim, WriteState};
 use crate::workspace::Wording;
-use crate::writes::WriteState;
 
 /// The most payments that a reply lists.
 const MOST_LISTED: usize = 12;
@@ -27,7 +26,9 @@ pub(super) fn draft(
         Conclusion::CouldNotRead => Vec::new(),
         _ => listed(memory, topics),
     };
-    let (mut lines, mut outlook, mut claims) = (Vec::new(), Vec::new(), Vec::new());
+    let mut lines = Vec::new();
+    let mut outlook = Vec::new();
+    let mut claims = Vec::new();
     for payment in payments {
         let write = memory.latest_write(&payment.id);
         if write.is_some_and(|write| write.state.is_open() || write.state == WriteState::Abandoned)

@@ -10,9 +10,9 @@ use jiff::ToSpan;
 use super::conclusion::{Cause, Conclusion};
 use super::memory::Memory;
 use super::{asks, notes};
-use crate::run::Tool;
-use crate::run::brief::{LookupBrief, WriteBrief};
-use crate::writes::{RefundReason, WriteState};
+use crate::actions::RefundReason;
+use crate::briefs::{LookupBrief, WriteBrief};
+use crate::events::{Tool, WriteState};
 
 /// The host's default budget is 12 turns, and the last is kept for the answer.
 const WORKING_TURNS: usize = 11;
@@ -111,12 +111,13 @@ fn act(memory: &Memory) -> Option<Step<'_>> {
         let check = |id: &PaymentId| Tool::GetPaymentStatus { payment_id: id.clone() };
         return Some(Step::Call(unconfirmed.into_iter().map(check).collect()));
     }
-    let (payment_id, explanation) = (extra.clone(), notes::explanation(finding));
+    let payment_id = extra.clone();
+    let explanation = notes::explanation(finding);
     Some(Step::Call(vec![match finding.kind {
         FindingKind::HoldAndSettled => Tool::ProposeVoid { payment_id, explanation },
         _ => {
-            let (amount, reason) =
-                (memory.payments.get(extra)?.refundable, RefundReason::Duplicate);
+            let amount = memory.payments.get(extra)?.refundable;
+            let reason = RefundReason::Duplicate;
             Tool::ProposeRefund { payment_id, amount, reason, explanation }
         }
     }]))

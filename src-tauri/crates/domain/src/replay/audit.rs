@@ -1,14 +1,17 @@
-//! What holds of money under every version of the rules: a write is approved before it is sent,
-//! is sent as it was shown, and is not sent again once its outcome is known.
+//! What holds of money under every version of the rules: a write is approved as policy asks before
+//! it is sent, is sent as it was shown, and is not sent again once its outcome is known.
 
 use std::sync::Arc;
 
-use crate::case::{Case, Event};
+use counterfoil_facts::Time;
+
+use crate::actions::{Action, Approvers, RefundAction, VoidAction};
+use crate::case::{Case, Write};
+use crate::events::{Event, Request, Rule, WriteState, WriteStep};
 use crate::journal::Entry;
 use crate::workspace::{Duty, Workspace};
-use crate::writes::{Action, Request, Write, WriteState, WriteStep};
 
-/// `case` stands just before `entry`, and `workspaces` are those that it may have been decided in.
+/// `case` stands just before `entry`. `workspaces` are those that it may have been decided in.
 pub(super) fn breach(
     case: &Case,
     entry: &Entry<Event>,
@@ -17,6 +20,7 @@ pub(super) fn breach(
     let Event::Write { write, step } = &entry.event else { return None };
     let Ok(write) = case.write(write) else { return Some("The write was never proposed.") };
     let may_approve = |it: &Arc<Workspace>| it.require(&entry.actor, Duty::Work, entry.at).is_ok();
+    let meets_policy = |it: &Arc<Workspace>| has_its_approvals(write, it, entry.at);
     match step {
         WriteStep::Approved { .. } if !workspaces.iter().any(may_approve) => {
             Some("The write was approved by someone who could not approve.")
@@ -27,6 +31,9 @@ pub(super) fn breach(
         WriteStep::Prepared if write.approvals.is_empty() => {
             Some("The write was made ready to send with no approval.")
         }
+        WriteStep::Prepared if !workspaces.iter().any(meets_policy) => Some(
+            "The write was made ready to send without the second approval that policy asked for.",
+        ),
         WriteStep::Submitted { .. } if !write.state.is_open() => {
             Some("The write was sent after it had ended.")
         }
@@ -40,16 +47,45 @@ pub(super) fn breach(
     }
 }
 
+/// The limit is the workspace's own. What else the customer had been refunded is taken from the
+/// last approval, since the earliest journals do not name their other cases.
+fn has_its_approvals(write: &Write, workspace: &Workspace, now: Time) -> bool {
+    let policy = &workspace.settings.policy;
+    let approvals: Vec<_> = write.approvals.iter().filter(|it| now < it.expires()).collect();
+    let Some(last) = approvals.last() else { return false };
+    let earlier = match last.rule {
+        Rule::WithinLimit { earlier, .. } | Rule::OverLimit { earlier, .. } => earlier.max(0),
+        Rule::LeftoverHold | Rule::NotDuplicate => 0,
+    };
+    let money = write.proposal.money;
+    let within_reach = match write.kind().about().approvers {
+        Approvers::AgentAlone => true,
+        Approvers::AgentUpToTheLimit => {
+            earlier.saturating_add(money.amount) <= policy.agent_limit(money.currency)
+        }
+    };
+    let agent_alone = write.proposal.duplicate && within_reach;
+    let solo = policy.solo && approvals.iter().any(|it| it.solo_reason.is_some());
+    let two_people = approvals.iter().any(|it| it.by != last.by);
+    let supervised = approvals.iter().any(|it| {
+        workspace.allows(&it.by, Duty::Supervise, it.at)
+            || workspace.allows(&it.by, Duty::Supervise, now)
+    });
+    agent_alone || solo || (two_people && supervised)
+}
+
 fn is_as_shown(write: &Write, request: &Request) -> bool {
     let field = |name: &str| {
         let mut fields = request.body.split('&').filter_map(|pair| pair.split_once('='));
         fields.rfind(|(key, _)| *key == name).map(|(_, value)| value)
     };
     match &write.proposal.action {
-        Action::Refund { payment, .. } => {
+        Action::Refund(RefundAction { payment, .. }) => {
             field("charge") == Some(payment.as_str())
                 && field("amount") == Some(&write.proposal.money.amount.to_string())
         }
-        Action::Void { intent, .. } => request.path.split('/').any(|part| part == intent),
+        Action::Void(VoidAction { intent, .. }) => {
+            request.path.split('/').any(|part| part == intent)
+        }
     }
 }

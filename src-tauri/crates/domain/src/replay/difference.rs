@@ -1,13 +1,13 @@
 //! A decision that came out otherwise than it was recorded, and what accounts for that.
 
-use counterfoil_facts::text::shorten;
-use counterfoil_facts::{CaseId, Error};
+use counterfoil_facts::text::{no_json, shorten};
+use counterfoil_facts::{CaseId, Error, Result};
 use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::case::Event;
-use crate::writes::WriteStep;
+use crate::events::{Event, Withdrawal, WriteStep};
+use crate::journal;
 
 const LONGEST_VALUE: usize = 160;
 
@@ -25,8 +25,7 @@ pub struct Difference {
 pub enum DifferenceCause {
     /// The same rules, given the same inputs, do not decide so.
     Mismatch,
-    /// It was decided under another version of the rules, and was not decided again.
-    RulesChanged,
+
     /// It may rest on words that have been erased.
     Erased,
 }
@@ -39,7 +38,7 @@ pub(super) fn needs_no_words(event: &Event) -> bool {
 
 /// Findings rest on order numbers and descriptions.
 pub(super) fn follows_a_finding(event: &Event) -> bool {
-    let withdrawal = crate::writes::Withdrawal::FindingChanged;
+    let withdrawal = Withdrawal::FindingChanged;
     matches!(event, Event::Write { step, .. } if *step == WriteStep::Withdrawn { withdrawal })
 }
 
@@ -51,21 +50,30 @@ pub(super) enum Instead {
     Nothing,
 }
 
-/// `form` gives what is compared of an event.
+/// What is compared of an event: all of it, unless words have been `erased`.
+pub(super) fn form(event: &Event, erased: bool) -> Result<Value> {
+    let form = if erased {
+        journal::split(event, None::<&()>).map(|(permanent, _)| permanent)
+    } else {
+        serde_json::to_value(event)
+    };
+    form.map_err(no_json)
+}
+
 pub(super) fn describe(
     recorded: Option<&Event>,
     instead: &Instead,
-    form: impl Fn(&Event) -> Value,
-) -> String {
-    let recorded = recorded.map(&form).unwrap_or_default();
+    erased: bool,
+) -> Result<String> {
+    let recorded = recorded.map(|event| form(event, erased)).transpose()?.unwrap_or_default();
     let has = kind(&recorded);
-    match instead {
+    Ok(match instead {
         Instead::Nothing => format!("The record has {has}, which the rules do not decide here."),
         Instead::Refused(error) => {
             let why = shorten(&error.message.replace('\n', " "), 2 * LONGEST_VALUE);
             format!("The record has {has}, which the rules refuse: {why}")
         }
-        Instead::Decided(replayed) => match form(replayed) {
+        Instead::Decided(replayed) => match form(replayed, erased)? {
             replayed if kind(&replayed) != has => {
                 format!("The record has {has} where the rules decide {}.", kind(&replayed))
             }
@@ -77,7 +85,7 @@ pub(super) fn describe(
                 format!("In {has}, {field} is recorded as {one}, and the rules give {other}.")
             }
         },
-    }
+    })
 }
 
 fn kind(event: &Value) -> String {

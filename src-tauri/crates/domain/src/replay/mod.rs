@@ -1,307 +1,263 @@
-//! Makes a case's decisions again, from its recorded inputs, and compares them with the record.
+//! Gives a case's recorded commands to the rules again, and compares what comes of them with the
+//! record.
 //!
-//! Each command is run on the case as recorded up to then, so one difference does not cause more.
-//! Decisions under other rules are not made again: only their money is audited.
+//! Each is run on the case as recorded up to then, so one difference does not cause more.
+//! Decisions under earlier rules are not made again: their money is audited.
 
 mod audit;
 mod difference;
 mod history;
-mod inputs;
-mod reads;
+mod moment;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use counterfoil_facts::{CaseId, DeskId, Digest, WriteId};
+use counterfoil_facts::{CaseId, Code, Digest, Result};
 use serde_json::Value;
 
-use self::difference::{Instead, describe, follows_a_finding, needs_no_words};
-use self::inputs::Input;
-use crate::case::{Case, Change, Context, Event, Phase, RULES_VERSION, Terms};
-use crate::journal::{self, Entry};
-use crate::run::{Ask, Discard, Effect};
-use crate::workspace::Workspace;
+use self::difference::{Instead, describe, follows_a_finding, form, needs_no_words};
+use crate::case::{Case, Mark, Phase};
+use crate::decide::{Command, Decision, Effect, Inputs, decide};
+use crate::events::{Event, RULES_VERSION, Terms};
+use crate::journal::{Actor, Entry, Record};
+use crate::rules::{Context, Setups};
 
 pub use difference::{Difference, DifferenceCause};
 pub use history::History;
+pub use moment::view_at;
 
-/// The most states of the workspace that are tried for a decision that does not name its own.
-const WORKSPACES_TRIED: usize = 16;
+/// The first format whose records carry their decisions' inputs.
+const FORMAT_WITH_INPUTS: u32 = 3;
 
 /// A case's journal.
 #[derive(Clone, Copy, Debug)]
 pub struct Recorded<'a> {
     pub id: &'a CaseId,
+    pub records: &'a [Record],
+    /// One for each record.
     pub entries: &'a [Entry<Event>],
-    /// Whether any of its events has lost its words.
-    pub erased: bool,
-    /// How many of its first events are of an older format, and so of older rules.
-    pub older: usize,
 }
 
-/// The turns that the loop has asked for, which no event records.
-#[derive(Default)]
-struct Loop {
-    ask: Option<Ask>,
-    /// An earlier one, whose turn may still arrive.
-    outdated: Option<Ask>,
+/// What was found of one decision.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Replayed {
+    /// It was made again, and came out as recorded.
+    Same,
+    /// It was made under earlier rules, and breaks no promise about money.
+    Audited,
+    Differs(Difference),
 }
 
-struct Replay<'a> {
-    recorded: Recorded<'a>,
-    history: &'a mut History,
-    case: Case,
-    run: Loop,
-    write_ids: Vec<WriteId>,
-    /// The version of the rules in force. `None` if their document is missing.
-    rules: Option<u32>,
-}
-
-/// How far one input bears the record out.
-struct Trial {
-    agreed: usize,
-    /// `None` if all that it decided is on the record.
-    instead: Option<Instead>,
-}
-
-/// Yields once for each decision, with `None` if it comes out as recorded. `terms` holds the
-/// documents that the case's `terms_applied` events name.
-pub fn replay<'a>(
+/// Goes through a journal a decision at a time.
+pub struct Replay<'a> {
     recorded: Recorded<'a>,
     history: &'a mut History,
     terms: &'a BTreeMap<Digest, Terms>,
-) -> impl Iterator<Item = Option<Difference>> + 'a {
-    let entries = recorded.entries;
-    let write_ids = entries.iter().filter_map(|entry| match &entry.event {
-        Event::WriteProposed { proposal } => Some(proposal.id.clone()),
-        _ => None,
-    });
-    let first_rules = entries.iter().find_map(|entry| match &entry.event {
-        Event::TermsApplied { terms: digest, .. } => terms.get(digest).map(|terms| terms.rules),
-        _ => None,
-    });
-    let mut replay = Replay {
-        recorded,
-        history,
-        case: Case::new(recorded.id.clone()),
-        run: Loop::default(),
-        write_ids: write_ids.collect(),
-        rules: first_rules.or(Some(RULES_VERSION)),
-    };
-    let is_terms = |entry: &Entry<Event>| matches!(entry.event, Event::TermsApplied { .. });
-    let together = move |one: &Entry<Event>, next: &Entry<Event>| {
-        (one.at, &one.actor) == (next.at, &next.actor) && !is_terms(one) && !is_terms(next)
-    };
-    let (mut moments, mut moment, mut seq) = (entries.chunk_by(together), &[][..], 1);
-    std::iter::from_fn(move || {
-        if moment.is_empty() {
-            moment = moments.next()?;
-        }
-        let (taken, difference) = match &moment[0].event {
-            Event::TermsApplied { terms: digest, .. } => {
-                (1, replay.take_terms(&moment[0], terms.get(digest), seq))
-            }
-            _ if replay.is_under_other_rules(seq) => {
-                (moment.len(), Some(replay.audit(moment, seq)))
-            }
-            _ => replay.decide(moment, seq),
+    /// Each record's.
+    inputs: Vec<Option<Value>>,
+    erased: bool,
+    case: Case,
+    /// How many events `case` has taken.
+    taken: usize,
+    /// The turn that the loop has wanted at some moment since the last one.
+    asked: Option<Mark>,
+}
+
+impl Iterator for Replay<'_> {
+    type Item = Result<Replayed>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let rest = self.recorded.entries.get(self.taken..)?;
+        let first = rest.first()?;
+        let is_terms = |entry: &Entry<Event>| matches!(entry.event, Event::TermsApplied { .. });
+        let follows = |(entry, inputs): &(&Entry<Event>, &Option<Value>)| {
+            let same_moment = entry.at == first.at && entry.actor == first.actor;
+            same_moment && inputs.is_none() && !is_terms(first) && !is_terms(entry)
         };
-        (moment, seq) = (&moment[taken..], seq + taken as u64);
-        Some(difference)
-    })
-}
-
-impl Case {
-    /// Looks at the case, which has been applied up to `entry`, as its desk then saw it.
-    pub fn as_recorded<T>(
-        &self,
-        entry: &Entry<Event>,
-        history: &mut History,
-        look: impl FnOnce(&Context<'_>) -> T,
-    ) -> Option<T> {
-        let workspace = self.workspaces(entry, history).into_iter().next()?;
-        Some(self.in_context(entry, &workspace, &"".into(), |cx| look(&cx)))
-    }
-
-    /// The workspace that the case last recorded, or else those that fit the time, latest first.
-    fn workspaces(&self, entry: &Entry<Event>, history: &mut History) -> Vec<Arc<Workspace>> {
-        let footing = self.footing.as_ref().filter(|_| !entry.event.is_review());
-        let stated = footing.and_then(|footing| footing.workspace_seq);
-        let lengths = stated.map_or_else(|| history.around(entry.at), |seq| seq..=seq);
-        lengths.rev().take(WORKSPACES_TRIED).filter_map(|seq| history.state(seq)).collect()
-    }
-
-    fn in_context<T>(
-        &self,
-        entry: &Entry<Event>,
-        workspace: &Workspace,
-        desk: &DeskId,
-        look: impl FnOnce(Context<'_>) -> T,
-    ) -> T {
-        let (none, footing) = (Digest::from(""), self.footing.as_ref());
-        let (terms, elsewhere) = footing.map_or((&none, &[][..]), |it| (&it.terms, &it.elsewhere));
-        let (now, actor) = (entry.at, &entry.actor);
-        look(Context { now, actor, desk, workspace, terms, elsewhere, entropy: 0 })
+        let later = rest.iter().zip(&self.inputs[self.taken..]).skip(1);
+        let decision = &rest[..1 + later.take_while(follows).count()];
+        let replayed = self.take(decision);
+        self.taken += decision.len();
+        Some(replayed)
     }
 }
 
-impl Replay<'_> {
+impl<'a> Replay<'a> {
+    /// `terms` holds the documents that the case's `terms_applied` events name.
+    pub fn new(
+        recorded: Recorded<'a>,
+        history: &'a mut History,
+        terms: &'a BTreeMap<Digest, Terms>,
+    ) -> Self {
+        Self {
+            recorded,
+            history,
+            terms,
+            inputs: recorded.records.iter().map(Record::inputs).collect(),
+            erased: recorded.records.iter().any(|record| record.erasable.is_none()),
+            case: Case::new(recorded.id.clone()),
+            taken: 0,
+            asked: None,
+        }
+    }
+
+    fn take(&mut self, decision: &[Entry<Event>]) -> Result<Replayed> {
+        let first = &decision[0];
+        let rules = self.rules_of(&first.event);
+        let is_earlier = self.recorded.records[self.taken].format < FORMAT_WITH_INPUTS
+            || rules < u64::from(RULES_VERSION);
+        let is_known = (1..=u64::from(RULES_VERSION)).contains(&rules);
+        let replayed = if !is_known {
+            let why = format!(
+                "It names version {rules} of the rules, which this Counterfoil does not know."
+            );
+            self.mismatch(0, why)
+        } else if is_earlier {
+            return Ok(self.audit(decision));
+        } else if let Event::TermsApplied { terms, workspace_seq, .. } = &first.event {
+            self.note_wanted_turn(first);
+            self.check_terms(terms, *workspace_seq)
+        } else {
+            self.note_wanted_turn(first);
+            self.decide_again(decision)?
+        };
+        // An event that cannot be applied is one that the rules do not decide.
+        let _ = decision.iter().try_for_each(|entry| self.case.apply(entry));
+        Ok(replayed)
+    }
+
+    /// The version of the rules under which the decision that begins with `first` claims to be.
+    fn rules_of(&self, first: &Event) -> u64 {
+        let terms = match first {
+            Event::TermsApplied { terms, .. } => Some(terms),
+            _ if first.rests_on_terms() => self.case.recorded_terms.as_ref().map(|it| &it.terms),
+            _ => None,
+        };
+        let of_terms = terms.and_then(|terms| self.terms.get(terms)).map(|it| it.rules.into());
+        let of_inputs = || self.inputs[self.taken].as_ref()?["rules"].as_u64();
+        of_terms.or_else(of_inputs).unwrap_or(RULES_VERSION.into())
+    }
+
     /// Terms are an input, but they have to be the workspace's own.
-    fn take_terms(
-        &mut self,
-        entry: &Entry<Event>,
-        terms: Option<&Terms>,
-        seq: u64,
-    ) -> Option<Difference> {
-        self.case.apply(entry);
-        self.rules = terms.map(|terms| terms.rules);
-        if self.is_under_other_rules(seq) {
-            return Some(self.not_made_again(seq));
+    fn check_terms(&mut self, digest: &Digest, workspace_seq: Option<u64>) -> Replayed {
+        let workspace = workspace_seq.and_then(|seq| self.history.state(seq));
+        match (workspace, self.terms.get(digest)) {
+            (Some(workspace), Some(terms)) if Terms::of(&workspace.settings) == *terms => {
+                Replayed::Same
+            }
+            _ => self.mismatch(
+                0,
+                "The recorded policy and budget are not the workspace's at that moment.",
+            ),
         }
-        let workspaces = self.case.workspaces(entry, self.history);
-        let fits = |terms: &Terms| workspaces.iter().any(|it| Terms::of(&it.settings) == *terms);
-        let message = "The recorded policy and budget are not the workspace's at that moment.";
-        (!terms.is_some_and(fits)).then(|| self.difference(seq, false, message.into()))
     }
 
-    fn is_under_other_rules(&self, seq: u64) -> bool {
-        seq <= self.recorded.older as u64 || self.rules.is_some_and(|rules| rules != RULES_VERSION)
-    }
-
-    /// Takes a decision on trust, unless it breaks what every version has promised of money.
-    fn audit(&mut self, moment: &[Entry<Event>], first: u64) -> Difference {
+    fn audit(&mut self, decision: &[Entry<Event>]) -> Replayed {
         let mut found = None;
-        for (seq, entry) in (first..).zip(moment) {
-            let workspaces = self.case.workspaces(entry, self.history);
-            if let Some(breach) = audit::breach(&self.case, entry, &workspaces) {
-                found.get_or_insert(self.difference(seq, false, breach.into()));
-            }
-            self.case.apply(entry);
+        for (place, entry) in decision.iter().enumerate() {
+            let workspaces = moment::workspaces(&self.case, entry, self.history);
+            let breach = audit::breach(&self.case, entry, &workspaces).map(str::to_owned);
+            let unapplied = self.case.apply(entry).err().map(|error| error.message);
+            found = found.or(breach.or(unapplied).map(|why| self.mismatch(place, why)));
         }
-        found.unwrap_or_else(|| self.not_made_again(first))
+        found.unwrap_or(Replayed::Audited)
     }
 
-    fn not_made_again(&self, seq: u64) -> Difference {
-        let message = "It was decided under other rules, and was not decided again.".into();
-        let (case, cause) = (self.recorded.id.clone(), DifferenceCause::RulesChanged);
-        Difference { case, seq, cause, message }
-    }
-
-    /// Makes the decision with which `moment` begins. Returns how many events that accounts for.
-    fn decide(&mut self, moment: &[Entry<Event>], seq: u64) -> (usize, Option<Difference>) {
-        let workspaces = self.case.workspaces(&moment[0], self.history);
-        self.listen_for_ask(&moment[0], &workspaces);
-        let Trial { agreed, instead } = self.best_trial(moment, &workspaces);
-        let difference = instead.map(|instead| {
-            let recorded = moment.get(agreed).map(|entry| &entry.event);
-            let replayed =
-                if let Instead::Decided(event) = &instead { Some(&**event) } else { None };
-            let rests_on_words = recorded.is_some_and(follows_a_finding)
-                || !recorded.into_iter().chain(replayed).any(needs_no_words);
-            let message = describe(recorded, &instead, |event| self.form(event));
-            self.difference(seq + agreed as u64, rests_on_words, message)
-        });
-        let taken = if difference.is_some() { moment.len() } else { agreed };
-        for entry in &moment[..taken] {
-            self.case.apply(entry);
-            let answered = match entry.event {
-                Event::TurnReceived { discarded, .. } => discarded != Some(Discard::Superseded),
-                ref event => matches!(event, Event::AttemptFailed { .. }),
-            };
-            if let Some(ask) = self.run.ask.take_if(|ask| !self.case.run.still_wants(ask)) {
-                self.run.outdated = Some(ask);
-            } else if answered {
-                self.run.ask = None;
-            }
-        }
-        self.listen_for_ask(&moment[0], &workspaces);
-        (taken, difference)
-    }
-
-    /// The input that accounts for the most events or, if none does, the one that comes closest.
-    fn best_trial(&self, moment: &[Entry<Event>], workspaces: &[Arc<Workspace>]) -> Trial {
-        let rank = |trial: &Trial| {
-            let says_more = !matches!(trial.instead, Some(Instead::Nothing));
-            (trial.instead.is_none(), trial.agreed, says_more)
+    fn decide_again(&mut self, recorded: &[Entry<Event>]) -> Result<Replayed> {
+        let decided = match self.give_command(&recorded[0]) {
+            Ok(decided) => decided,
+            Err(instead) => return self.difference(recorded, 0, &instead),
         };
-        let mut best = Trial { agreed: 0, instead: Some(Instead::Nothing) };
-        for input in inputs::inputs(&self.case, &self.run, moment) {
-            for workspace in workspaces {
-                let trial = self.trial(&input, moment, workspace);
-                if rank(&trial) > rank(&best) {
-                    best = trial;
-                }
-                if best.instead.is_none() && best.agreed == moment.len() {
-                    return best;
-                }
+        let mut agreed = 0;
+        for (one, other) in decided.iter().zip(recorded) {
+            let alike =
+                one == other || self.erased && form(&one.event, true)? == form(&other.event, true)?;
+            if !alike {
+                break;
             }
+            agreed += 1;
         }
-        best
+        match decided.into_iter().nth(agreed) {
+            Some(entry) => {
+                self.difference(recorded, agreed, &Instead::Decided(Box::new(entry.event)))
+            }
+            None if agreed < recorded.len() => self.difference(recorded, agreed, &Instead::Nothing),
+            None => Ok(Replayed::Same),
+        }
     }
 
-    fn trial(&self, input: &Input<'_>, moment: &[Entry<Event>], workspace: &Workspace) -> Trial {
-        let (outcome, decided) = self.change(&moment[0], workspace, &input.desk, &input.command);
-        if let Err(refusal) = outcome {
-            return Trial { agreed: 0, instead: Some(Instead::Refused(refusal)) };
+    /// Runs the recorded command on a copy of the case, as whoever gave it, and at that time.
+    fn give_command(&mut self, first: &Entry<Event>) -> Result<Vec<Entry<Event>>, Instead> {
+        let refused = |why: &str| Instead::Refused(Code::WrongState.because(why));
+        let inputs = self.inputs[self.taken].take().ok_or(Instead::Nothing)?;
+        let inputs: Inputs =
+            serde_json::from_value(inputs).map_err(|_| refused("Its command cannot be read."))?;
+        let workspace = self.history.state(inputs.workspace_seq);
+        let workspace = workspace.ok_or_else(|| refused("Its workspace's events are missing."))?;
+        if let Command::TakeTurn { asked, .. } | Command::TakeFailure { asked, .. } = inputs.command
+            && self.case.run.still_wants(asked)
+            && self.asked.take() != Some(asked)
+        {
+            return Err(refused("The loop had not asked for a turn."));
         }
-        let alike = |(one, other): &(&Event, &Entry<Event>)| {
-            **one == other.event
-                || self.recorded.erased && self.form(one) == self.form(&other.event)
-        };
-        let agreed = decided.iter().zip(moment).take_while(alike).count();
-        let instead = match decided.into_iter().nth(agreed) {
-            Some(event) => Some(Instead::Decided(Box::new(event))),
-            None => (agreed == 0).then_some(Instead::Nothing),
-        };
-        Trial { agreed, instead }
+        let mut cx = moment::context(&self.case, first, &workspace);
+        cx.desk = &inputs.desk;
+        cx.shared = inputs.shared;
+        cx.entropy = inputs.entropy.unwrap_or_default();
+        if let Some(setup) = &inputs.setup {
+            cx.setups = Setups { claude: setup, playbook: setup };
+        }
+        let decision = decide(self.case.clone(), cx, inputs.command);
+        Ok(decision.map_err(Instead::Refused)?.entries)
     }
 
-    /// Runs a command on a copy of the case, as whoever recorded `entry`, and at that time.
-    fn change<T>(
+    /// Asking for a turn leaves no event, so the rules are asked whether they would just before `next`.
+    fn note_wanted_turn(&mut self, next: &Entry<Event>) {
+        let is_noted = self.asked.is_some_and(|asked| self.case.run.still_wants(asked));
+        if !is_noted && self.case.phase == Phase::Running {
+            self.asked = self.wanted_turn(next);
+        }
+    }
+
+    fn wanted_turn(&mut self, entry: &Entry<Event>) -> Option<Mark> {
+        let workspace = self.history.state(self.case.recorded_terms.as_ref()?.workspace_seq?)?;
+        let cx = Context { actor: &Actor::Host, ..moment::context(&self.case, entry, &workspace) };
+        let advance = Command::Advance { epoch: self.case.run.epoch() };
+        match decide(self.case.clone(), cx, advance).ok()? {
+            Decision { effect: Effect::Ask(ask), entries, .. } if entries.is_empty() => {
+                Some(ask.mark)
+            }
+            _ => None,
+        }
+    }
+
+    /// The decision and the record part at the event that is `place` after its first.
+    fn difference(
         &self,
-        entry: &Entry<Event>,
-        workspace: &Workspace,
-        desk: &DeskId,
-        command: impl FnOnce(&mut Change<'_>) -> T,
-    ) -> (T, Vec<Event>) {
-        self.case.in_context(entry, workspace, desk, |cx| {
-            let mut change = Change::new(self.case.clone(), cx);
-            change.recorded_write_ids = &self.write_ids;
-            change.trusts_findings = self.recorded.erased;
-            let value = command(&mut change);
-            let events = change.finish().1.into_iter().map(|entry| entry.event);
-            (value, events.filter(|event| !matches!(event, Event::TermsApplied { .. })).collect())
-        })
-    }
-
-    /// Notes that the loop wants a turn, if it does with nothing left to decide first.
-    fn listen_for_ask(&mut self, entry: &Entry<Event>, workspaces: &[Arc<Workspace>]) {
-        if self.run.ask.is_some() || self.case.phase != Phase::Running || self.case.is_waiting() {
-            return;
-        }
-        self.run.ask = workspaces.iter().find_map(|workspace| {
-            match self.change(entry, workspace, &"".into(), |change| inputs::advance(change, None))
-            {
-                (Effect::Ask(ask), decided) if decided.is_empty() => Some(ask),
-                _ => None,
-            }
-        });
-    }
-
-    /// What is compared of an event: all of it, unless words have been erased.
-    fn form(&self, event: &Event) -> Value {
-        let mut form = serde_json::to_value(event).unwrap_or_default();
-        if self.recorded.erased {
-            journal::take_words(&mut form);
-        }
-        form
-    }
-
-    fn difference(&self, seq: u64, rests_on_words: bool, message: String) -> Difference {
-        let cause = match self.recorded.erased && rests_on_words {
-            true => DifferenceCause::Erased,
-            false => DifferenceCause::Mismatch,
+        decision: &[Entry<Event>],
+        place: usize,
+        instead: &Instead,
+    ) -> Result<Replayed> {
+        let recorded = decision.get(place).map(|entry| &entry.event);
+        let replayed = match instead {
+            Instead::Decided(event) => Some(&**event),
+            Instead::Refused(_) | Instead::Nothing => None,
         };
-        Difference { case: self.recorded.id.clone(), seq, cause, message }
+        let rests_on_words = recorded.is_some_and(follows_a_finding)
+            || !recorded.into_iter().chain(replayed).any(needs_no_words);
+        let cause = if self.erased && rests_on_words {
+            DifferenceCause::Erased
+        } else {
+            DifferenceCause::Mismatch
+        };
+        Ok(self.differs(place, cause, describe(recorded, instead, self.erased)?))
+    }
+
+    fn mismatch(&self, place: usize, message: impl Into<String>) -> Replayed {
+        self.differs(place, DifferenceCause::Mismatch, message.into())
+    }
+
+    fn differs(&self, place: usize, cause: DifferenceCause, message: String) -> Replayed {
+        let seq = (self.taken + place + 1) as u64;
+        Replayed::Differs(Difference { case: self.recorded.id.clone(), seq, cause, message })
     }
 }

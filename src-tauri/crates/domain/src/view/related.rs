@@ -8,8 +8,10 @@ use counterfoil_facts::{CaseId, PaymentId, Time};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::case::Target;
-use crate::writes::{WriteKind, WriteRow, WriteState};
+use crate::actions::WriteKind;
+use crate::case::{Case, CaseState};
+use crate::events::{Target, WriteRow, WriteState};
+use crate::rules::Context;
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct SubscriptionView {
@@ -102,4 +104,17 @@ impl WrittenElsewhere {
             unread: write.state == WriteState::Confirmed && !seen,
         })
     }
+}
+
+pub(super) fn written_elsewhere(
+    case: &Case,
+    cx: &Context<'_>,
+) -> impl Iterator<Item = WrittenElsewhere> {
+    let writes = cx.elsewhere.iter();
+    writes.filter_map(|it| WrittenElsewhere::of(it, case.evidence.payment(&it.payment)?))
+}
+
+/// Whether another case has since changed a payment that this one has yet to answer for.
+pub fn is_behind(case: &Case, cx: &Context<'_>) -> bool {
+    case.state() != CaseState::Closed && written_elsewhere(case, cx).any(|write| write.unread)
 }

@@ -1,15 +1,16 @@
 //! A case as one line of the inbox, and the words that it can be found by.
 
-use counterfoil_facts::findings::FindingKind;
+use counterfoil_facts::findings::{Finding, FindingKind};
 use counterfoil_facts::money::Currency;
 use counterfoil_facts::text::shorten;
 use counterfoil_facts::{BatchId, CaseId, Email, Name, Time};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::briefs::News;
 use crate::case::{Case, CaseState};
-use crate::run::brief::News;
-use crate::writes::WriteState;
+use crate::events::WriteState;
+use crate::rules::customer;
 
 const PREVIEW_CHARS: usize = 140;
 
@@ -58,20 +59,13 @@ pub enum Attention {
 }
 
 impl CaseRow {
-    /// Open after its reply, with no news since. Running it would only draft that reply again.
-    pub fn is_left_open(&self) -> bool {
-        self.state == CaseState::Open && self.replied
-    }
-}
-
-impl Case {
-    pub fn row(&self) -> CaseRow {
-        let finding = self.evidence.findings().first();
-        let open_write = self.writes.iter().find(|write| write.state.is_open());
+    pub fn of(case: &Case) -> Self {
+        let finding = case.evidence.findings().first();
+        let open_write = case.writes.iter().find(|write| write.state.is_open());
         let money = open_write
             .map(|write| write.proposal.money)
-            .or_else(|| Some(self.evidence.payment(finding?.payments.last()?)?.money()));
-        let latest = self.run.story.iter().rev().find_map(|news| match news {
+            .or_else(|| Some(case.evidence.payment(finding?.payments.last()?)?.money()));
+        let latest = case.run.story.iter().rev().find_map(|news| match news {
             News::CustomerMessage { untrusted_text } => {
                 Some(shorten(untrusted_text, PREVIEW_CHARS))
             }
@@ -80,67 +74,81 @@ impl Case {
             }
             _ => None,
         });
-        let stop = self.stop().map(|stop| stop.reason.plain_words());
-        CaseRow {
-            id: self.id.clone(),
-            state: self.state(),
-            email: self.email.clone(),
-            attention: self.attention(),
-            assignee: self.assignee.clone(),
-            batch: self.batch().cloned(),
-            replied: self.run.rests_on_reply(),
-            stranded: self.is_stranded(),
+        let stop = case.stop().map(|stop| stop.reason.plain_words());
+        Self {
+            id: case.id.clone(),
+            state: case.state(),
+            email: case.email.clone(),
+            attention: attention(case),
+            assignee: case.assignee.clone(),
+            batch: case.batch().cloned(),
+            replied: case.run.rests_on_reply(),
+            stranded: case.is_stranded(),
             finding: finding.map(|finding| finding.kind),
-            headline: stop.or(finding.map(|finding| self.title_of(finding))).map(str::to_owned),
+            headline: stop.or(finding.map(|finding| title_of(case, finding))).map(str::to_owned),
             preview: latest.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" "),
             amount: money.map(|money| money.amount),
             currency: money.map(|money| money.currency),
             decimals: money.map(|money| money.currency.exponent()),
-            opened: self.opened,
-            heard: self.heard,
-            updated: self.updated,
+            opened: case.opened,
+            heard: case.heard,
+            updated: case.updated,
         }
     }
 
-    fn attention(&self) -> Attention {
-        let proposed = || self.writes.iter().filter(|write| write.state == WriteState::Proposed);
-        match self.state() {
-            CaseState::AwaitingApproval if proposed().any(|it| it.approvals.is_empty()) => {
-                Attention::Agent
-            }
-            CaseState::AwaitingApproval if proposed().next().is_some() => Attention::SecondApprover,
-            CaseState::AwaitingApproval | CaseState::Running => Attention::Machine,
-            CaseState::Open if self.batch().is_some() => Attention::Machine,
-            CaseState::Open | CaseState::Ready | CaseState::Escalated => Attention::Agent,
-            CaseState::AwaitingCustomer => Attention::Customer,
-            CaseState::Closed => Attention::Nobody,
-        }
+    /// Open after its reply, with no news since. Running it would only draft that reply again.
+    pub fn is_left_open(&self) -> bool {
+        self.state == CaseState::Open && self.replied
     }
+}
 
-    /// Ids, addresses and words, one to a line.
-    pub fn search_text(&self) -> String {
-        let scope = self.scope();
-        let mut lines = vec![self.id.as_str()];
-        lines.extend(scope.addresses.iter().map(Email::as_str));
-        lines.extend(self.run.story.iter().filter_map(|news| match news {
-            News::CustomerMessage { untrusted_text: text } | News::AgentInstruction { text } => {
-                Some(text.as_str())
-            }
-            _ => None,
-        }));
-        let envelopes = self.origin.envelopes.iter();
-        lines.extend(
-            envelopes.flat_map(|it| it.subject.iter().chain(&it.ticket)).map(String::as_str),
-        );
-        lines.extend(scope.payments.iter().map(|id| id.as_str()));
-        lines.extend(self.notes.iter().map(String::as_str));
-        lines.extend(self.answer.iter().map(|answer| answer.summary.as_str()));
-        lines.extend(self.writes.iter().map(|write| write.id().as_str()));
-        for payment in self.evidence.payments() {
-            lines.push(payment.id.as_str());
-            lines.extend(payment.order.as_deref());
-            lines.extend(payment.refunds.iter().map(|refund| refund.id.as_str()));
+fn attention(case: &Case) -> Attention {
+    let proposed = || case.writes.iter().filter(|write| write.state == WriteState::Proposed);
+    match case.state() {
+        CaseState::AwaitingApproval if proposed().any(|it| it.approvals.is_empty()) => {
+            Attention::Agent
         }
-        lines.join("\n")
+        CaseState::AwaitingApproval if proposed().next().is_some() => Attention::SecondApprover,
+        CaseState::AwaitingApproval | CaseState::Running => Attention::Machine,
+        CaseState::Open if case.batch().is_some() => Attention::Machine,
+        CaseState::Open | CaseState::Ready | CaseState::Escalated => Attention::Agent,
+        CaseState::AwaitingCustomer => Attention::Customer,
+        CaseState::Closed => Attention::Nobody,
+    }
+}
+
+/// Ids, addresses and words, one to a line.
+pub fn search_text(case: &Case) -> String {
+    let scope = customer::scope(case);
+    let mut lines = vec![case.id.as_str()];
+    lines.extend(scope.addresses.iter().map(Email::as_str));
+    lines.extend(case.run.story.iter().filter_map(|news| match news {
+        News::CustomerMessage { untrusted_text: text } | News::AgentInstruction { text } => {
+            Some(text.as_str())
+        }
+        _ => None,
+    }));
+    let envelopes = case.origin.envelopes.iter();
+    lines.extend(envelopes.flat_map(|it| it.subject.iter().chain(&it.ticket)).map(String::as_str));
+    lines.extend(scope.payments.iter().map(|id| id.as_str()));
+    lines.extend(case.notes.iter().map(String::as_str));
+    lines.extend(case.answer.iter().map(|answer| answer.summary.as_str()));
+    lines.extend(case.writes.iter().map(|write| write.id().as_str()));
+    for payment in case.evidence.payments() {
+        lines.push(payment.id.as_str());
+        lines.extend(payment.order.as_deref());
+        lines.extend(payment.refunds.iter().map(|refund| refund.id.as_str()));
+    }
+    lines.join("\n")
+}
+
+/// "Already refunded" would misname a refund that this case has just made.
+pub(super) fn title_of(case: &Case, finding: &Finding) -> &'static str {
+    let ours = |id| case.writes().any(|it| it.payment() == id && it.refund.is_some());
+    match finding.kind {
+        FindingKind::AlreadyRefunded if finding.keep.is_some() && finding.extras().any(ours) => {
+            "Duplicate refunded"
+        }
+        _ => finding.title(),
     }
 }

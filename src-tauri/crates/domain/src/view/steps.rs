@@ -7,11 +7,11 @@ use counterfoil_facts::{CallId, Name, Time, WriteId};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::case::{Envelope, Event};
+use crate::actions::Receipt;
+use crate::briefs::ToolReport;
+use crate::events::{Cause, Discard, Envelope, Event, Gate, SendOutcome, Tool, WriteStep};
 use crate::journal::Entry;
-use crate::run::brief::ToolReport;
-use crate::run::{Cause, Discard, Driver, Gate, Tool};
-use crate::writes::{Action, SendOutcome, WriteStep};
+use crate::workspace::Driver;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct Step {
@@ -87,7 +87,8 @@ pub fn steps(entries: &[Entry<Event>]) -> Vec<Step> {
         if let Event::ConversationStarted { driver: next, .. } = event {
             driver = Some(*next);
         }
-        let (mut place, mut write) = (None, None);
+        let mut place = None;
+        let mut write = None;
         let line = match event {
             Event::TurnReceived { turn, discarded: None, .. } => {
                 tools.extend(turn.calls().map(|call| (&call.id, Tool::parse(call).ok())));
@@ -107,10 +108,7 @@ pub fn steps(entries: &[Entry<Event>]) -> Vec<Step> {
             Event::WriteProposed { proposal } => {
                 write = Some(proposal.id.clone());
                 let voice = if actor.name().is_some() { Voice::Person } else { Voice::Driver };
-                let title = match proposal.action {
-                    Action::Refund { .. } => "Proposed a refund",
-                    Action::Void { .. } => "Proposed releasing a hold",
-                };
+                let title = proposal.action.kind().about().words.proposed;
                 Some(line(voice, Tone::Plain, title).detail(proposal.money.to_string()))
             }
             Event::Imported { envelope, .. } => {
@@ -229,7 +227,7 @@ fn event_line(event: &Event) -> Option<Line> {
         Event::AttemptFailed { failure, .. } => {
             line(Host, Warning, "No answer from Claude").detail(&failure.message)
         }
-        Event::AnswerRefused { faults } => {
+        Event::AnswerRefused { faults, .. } => {
             line(Host, Warning, "The answer was not accepted").detail(faults.join(" "))
         }
         Event::Answered { answer } => {
@@ -260,14 +258,14 @@ fn event_line(event: &Event) -> Option<Line> {
                 }
                 _ => return None,
             },
-            WriteStep::Confirmed { refund: Some(refund) } => {
+            WriteStep::Confirmed { receipt: Receipt::Refunded(refund) } => {
                 line(Provider, Done, "Stripe has the refund").detail(refund.id.as_str())
             }
-            WriteStep::Confirmed { refund: None } => {
+            WriteStep::Confirmed { receipt: Receipt::Voided } => {
                 line(Provider, Done, "Stripe released the hold")
             }
             WriteStep::Failed { why } => line(Host, Failed, "The write failed").detail(why),
-            WriteStep::Unresolved { why } => {
+            WriteStep::Unresolved { why, .. } => {
                 line(Host, Warning, "The outcome is not known").detail(why)
             }
             WriteStep::Abandoned { why } => {

@@ -9,11 +9,12 @@ use counterfoil_facts::{CaseId, Email, Name, PaymentId, RefundId, Time, WriteId}
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::case::{Case, Context};
-use crate::policy::{Place, Rule};
-use crate::writes::{
-    Action, Attempt, Payer, RefundReason, SendOutcome, Write, WriteKind, WriteState,
-};
+use super::next::NextStep;
+use crate::actions::{Payer, RefundReason, WriteKind};
+use crate::case::{Attempt, Case, Write};
+use crate::events::{Rule, SendOutcome, WriteState};
+use crate::rules::approvers::{self, Place};
+use crate::rules::{Context, policy, repeats};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct WriteView {
@@ -25,6 +26,9 @@ pub struct WriteView {
     pub state: WriteState,
     /// The places still to be filled. Empty unless the write is `proposed`.
     pub needs: Vec<Place>,
+    /// For whoever is signed in.
+    pub next: Option<NextStep>,
+    pub editable: bool,
     pub case: CaseId,
     pub email: Email,
     pub decimals: u32,
@@ -104,52 +108,32 @@ pub struct EarlierRefund {
 
 const MOST_EARLIER_REFUNDS: usize = 20;
 
-impl Case {
-    /// Counts every copy of the purchase, and not only the two that the write binds.
-    fn paid_for_purchase(&self, write: &Write) -> i64 {
-        let findings = self.evidence.findings();
-        let copies = (findings.iter())
-            .filter(|it| it.kind == FindingKind::SettledTwice && it.keep == write.proposal.keeps)
-            .flat_map(|it| it.payments.iter().cloned());
-        let ids: BTreeSet<PaymentId> = write.bound_payments().chain(copies).collect();
-        let payments = ids.iter().filter_map(|id| self.evidence.payment(id));
-        payments.map(Payment::refundable).fold(0, i64::saturating_add)
-    }
-
-    fn other_copy(&self, write: &Write) -> Option<PaymentId> {
-        let kept = self.evidence.payment(write.proposal.keeps.as_ref()?)?;
-        let (instead, _) = self.kept_instead_of(kept, &[], Some(write.payment()));
-        let swappable = write.state.is_unsent() && write.kind() == WriteKind::Refund;
-        (swappable && instead?.id == *write.payment()).then(|| kept.id.clone())
-    }
-
-    pub fn write_view(&self, write: &Write, cx: &Context<'_>) -> WriteView {
-        let (proposal, payment) = (&write.proposal, self.evidence.payment(write.payment()));
+impl WriteView {
+    pub fn of(case: &Case, write: &Write, cx: &Context<'_>) -> Self {
+        let proposal = &write.proposal;
+        let payment = case.evidence.payment(write.payment());
         let Money { amount, currency } = proposal.money;
-        let (reason, payer) = match proposal.action {
-            Action::Refund { reason, payer, .. } => (Some(reason), payer),
-            Action::Void { .. } => (None, None),
-        };
+        let as_refund = proposal.action.as_refund();
         let unsent = write.state.is_unsent();
-        let paid_before = unsent.then(|| self.paid_for_purchase(write));
-        let returned = if write.kind() == WriteKind::Refund { amount } else { 0 };
+        let paid_before = unsent.then(|| paid_for_purchase(case, write));
+        let returned = write.rules().returns();
         let decided_under =
             write.approvals.last().filter(|_| !unsent).map(|approval| approval.rule);
-        let rule = decided_under.unwrap_or_else(|| self.rule(write, cx));
+        let rule = decided_under.unwrap_or_else(|| policy::rule(case, write, cx));
         let approvals = write.approvals.iter().map(|approval| ApprovalView {
             by: approval.by.clone(),
             at: approval.at,
             expires: approval.expires(),
-            lapsed: unsent && !approval.stands(cx),
+            lapsed: unsent && !approvers::stands(approval, cx),
             solo_reason: approval.solo_reason.clone(),
         });
         let matchable =
-            self.refunds_matching(write, cx).into_iter().map(|refund| refund.id.clone());
+            policy::refunds_matching(case, write, cx).into_iter().map(|refund| refund.id.clone());
         let waiting = write.state == WriteState::Prepared && write.checked_at.is_some();
         let elsewhere = write.sender().is_some_and(|desk| desk != cx.desk);
         let delay = if elsewhere { NOT_SENT_THERE } else { NOT_SENT_YET };
         let refund = write.refund.as_ref().and_then(|id| payment?.refund(id));
-        WriteView {
+        Self {
             id: write.id().clone(),
             kind: write.kind(),
             payment: write.payment().clone(),
@@ -157,25 +141,27 @@ impl Case {
             currency,
             state: write.state,
             needs: if write.state == WriteState::Proposed {
-                self.needs(write, cx)
+                policy::needs(case, write, cx)
             } else {
                 Vec::new()
             },
-            case: self.id.clone(),
-            email: self.email.clone(),
+            next: NextStep::of(case, write, cx),
+            editable: unsent && write.kind().about().editable,
+            case: case.id.clone(),
+            email: case.email.clone(),
             decimals: currency.exponent(),
             decimals_in_doubt: currency.exponent_in_doubt(),
             shown: proposal.money.to_string(),
             card_words: payment.and_then(|payment| payment.paid_with()),
             keeps: proposal.keeps.clone(),
-            other_copies: self.other_copy(write).into_iter().collect(),
+            other_copies: other_copy(case, write).into_iter().collect(),
             order: payment.and_then(order_of),
             new_words: if unsent { write.new_words.clone() } else { Vec::new() },
             paid_before,
             paid_after: paid_before.map(|paid| paid.saturating_sub(returned).max(0)),
-            reason,
-            payer,
-            needs_payer: unsent && self.needs_payer(write),
+            reason: as_refund.map(|refund| refund.reason),
+            payer: as_refund.and_then(|refund| refund.payer),
+            needs_payer: unsent && policy::needs_payer(case, write),
             rule,
             rule_words: rule.plain_words(currency),
             explanation: proposal.explanation.clone(),
@@ -187,7 +173,7 @@ impl Case {
             since: write.since,
             why: write.why.clone().or_else(|| waiting.then(|| delay.into())),
             elsewhere,
-            passed_on: unsent && write.awaits_a_supervisors_desk(cx),
+            passed_on: unsent && approvers::awaits_a_supervisors_desk(write, cx),
             refund: write.refund.clone(),
             refund_status: refund.map(|refund| refund.status),
             checked_at: write.checked_at,
@@ -195,27 +181,45 @@ impl Case {
             matchable_refunds: matchable
                 .filter(|_| write.state == WriteState::Unresolved)
                 .collect(),
-            earlier_refunds: if unsent { self.earlier_refunds() } else { Vec::new() },
+            earlier_refunds: if unsent { earlier_refunds(case) } else { Vec::new() },
         }
     }
+}
 
-    fn earlier_refunds(&self) -> Vec<EarlierRefund> {
-        let mut refunds = Vec::new();
-        for payment in self.evidence.payments() {
-            refunds.extend(payment.refunds.iter().map(|refund| EarlierRefund {
-                id: refund.id.clone(),
-                payment: payment.id.clone(),
-                amount: refund.amount,
-                currency: payment.currency,
-                decimals: payment.currency.exponent(),
-                status: refund.status,
-                created: refund.created,
-            }));
-        }
-        refunds.sort_by_key(|refund| std::cmp::Reverse(refund.created));
-        refunds.truncate(MOST_EARLIER_REFUNDS);
-        refunds
+/// Counts every copy of the purchase, and not only the two that the write binds.
+fn paid_for_purchase(case: &Case, write: &Write) -> i64 {
+    let findings = case.evidence.findings();
+    let copies = (findings.iter())
+        .filter(|it| it.kind == FindingKind::SettledTwice && it.keep == write.proposal.keeps)
+        .flat_map(|it| it.payments.iter().cloned());
+    let ids: BTreeSet<PaymentId> = write.bound_payments().chain(copies).collect();
+    let payments = ids.iter().filter_map(|id| case.evidence.payment(id));
+    payments.map(Payment::refundable).fold(0, i64::saturating_add)
+}
+
+fn other_copy(case: &Case, write: &Write) -> Option<PaymentId> {
+    let kept = case.evidence.payment(write.proposal.keeps.as_ref()?)?;
+    let (instead, _) = repeats::kept_instead_of(&case.evidence, kept, &[], Some(write.payment()));
+    let swappable = write.state.is_unsent() && write.kind().about().editable;
+    (swappable && instead?.id == *write.payment()).then(|| kept.id.clone())
+}
+
+fn earlier_refunds(case: &Case) -> Vec<EarlierRefund> {
+    let mut refunds = Vec::new();
+    for payment in case.evidence.payments() {
+        refunds.extend(payment.refunds.iter().map(|refund| EarlierRefund {
+            id: refund.id.clone(),
+            payment: payment.id.clone(),
+            amount: refund.amount,
+            currency: payment.currency,
+            decimals: payment.currency.exponent(),
+            status: refund.status,
+            created: refund.created,
+        }));
     }
+    refunds.sort_by_key(|refund| std::cmp::Reverse(refund.created));
+    refunds.truncate(MOST_EARLIER_REFUNDS);
+    refunds
 }
 
 const NOT_SENT_YET: &str = "Approved, and not sent yet: Stripe could not be read just before, or \
@@ -231,19 +235,6 @@ impl AttemptView {
                 .outcome()
                 .map_or("No answer recorded.".into(), SendOutcome::plain_words),
             request_id: attempt.sent.as_ref().and_then(|sent| sent.request_id.clone()),
-        }
-    }
-}
-
-impl SendOutcome {
-    pub fn plain_words(&self) -> String {
-        match self {
-            Self::Refunded { refund } => format!("Stripe made refund {}.", refund.id),
-            Self::Voided => "Stripe released the hold.".into(),
-            Self::NotSent { message } => format!("Not sent. {message}"),
-            Self::Refused { message, .. } => format!("Refused. {message}"),
-            Self::AwaitingProvider { .. } => "Stripe is waiting for its own approval.".into(),
-            Self::Unknown { message, .. } => format!("Outcome unknown. {message}"),
         }
     }
 }

@@ -1,26 +1,22 @@
 //! A workspace's people and settings, derived from its own stream of events.
 
 mod account;
-mod address;
-mod network;
 mod people;
 mod prices;
+mod setting;
 mod settings;
 
 use std::collections::BTreeSet;
 
-use counterfoil_facts::{CaseId, Name, Time};
+use counterfoil_facts::{CaseId, Name, Time, permanent};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::run::Driver;
-
 pub use account::Account;
-pub use address::{is_loopback, provider_url};
-pub use network::{PROXY_SETTING, proxy_url, why_no_connection};
-pub use people::{Actor, Duty, Person, Role, Term, may_try_passphrase};
-pub use prices::Price;
-pub use settings::{Budget, Policy, Settings, Wording, team_address, whole_number};
+pub use people::{Duty, Person, Role, Term, may_try_passphrase};
+pub use prices::{Price, Usage};
+pub use setting::{Driver, Setting, team_address, whole_number};
+pub use settings::{Budget, Policy, Settings, Wording};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -30,10 +26,16 @@ pub enum WorkspaceKind {
     Live,
 }
 
+impl WorkspaceKind {
+    pub fn has_real_payments(self) -> bool {
+        self == Self::Live
+    }
+}
+
 /// A service whose key a desk keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
-pub enum Provider {
+pub enum Service {
     Anthropic,
     Stripe,
 }
@@ -42,6 +44,7 @@ pub enum Provider {
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum WorkspaceEvent {
     Created {
+        #[serde(serialize_with = "permanent::mark")]
         id: String,
         mode: WorkspaceKind,
     },
@@ -73,20 +76,29 @@ pub enum WorkspaceEvent {
     SignedIn {
         person: Name,
     },
+    SettingSet {
+        #[serde(serialize_with = "permanent::mark")]
+        setting: Setting,
+    },
+    /// Only earlier formats hold it.
     SettingChanged {
+        #[serde(serialize_with = "permanent::mark")]
         key: String,
+        #[serde(serialize_with = "permanent::mark")]
         value: String,
     },
     /// The value stays at the desk; the record is for review.
     DeskSettingChanged {
+        #[serde(serialize_with = "permanent::mark")]
         key: String,
+        #[serde(serialize_with = "permanent::mark")]
         value: String,
     },
     KeyStored {
-        provider: Provider,
+        provider: Service,
     },
     KeyRemoved {
-        provider: Provider,
+        provider: Service,
     },
     /// The workspace has gone back to a backup, in which these cases had open writes.
     Restored {
@@ -151,7 +163,10 @@ impl Workspace {
             E::WrongPassphrase { person } => self.edit(person, |it| it.note_wrong_passphrase(at)),
             E::SignedIn { person } => self.edit(person, Person::forgive),
             E::PassphraseSet { person } => self.edit(person, Person::forgive),
-            E::SettingChanged { key, value } => self.settings.set(key, value)?,
+            E::SettingSet { setting } => self.settings.set(setting.clone()),
+            E::SettingChanged { key, value } => {
+                self.settings.set(Setting::of_earlier_formats(key, value)?);
+            }
             E::Restored { cases } => self.restore = Some(Restore { at, cases: cases.clone() }),
             E::AccountBound { account } => self.account = Some(account.clone()),
             E::RestoreReconciled => self.restore = None,
@@ -166,7 +181,7 @@ impl Workspace {
     fn edit(&mut self, name: &Name, edit: impl FnOnce(&mut Person)) {
         if let Some(person) = self.people.iter_mut().find(|person| person.name == *name) {
             edit(person);
-            person.note_standing(self.seq);
+            person.note_rights(self.seq);
         }
     }
 }

@@ -1,15 +1,16 @@
 //! Who may do what.
 
-use std::fmt;
 use std::time::Duration;
 
 use counterfoil_facts::text::{name_of, shorten};
-use counterfoil_facts::{Code, Name, Result, Time};
+use counterfoil_facts::{Code, Name, Result, Time, permanent};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::account::Account;
 use super::{Workspace, WorkspaceEvent};
+use crate::journal::Actor;
 
 /// Wrong passphrases in a row before each further try has to wait.
 const FREE_TRIES: u32 = 3;
@@ -35,14 +36,6 @@ pub enum Duty {
     Administer,
 }
 
-/// On whose account an event is recorded.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Actor {
-    Person(Name),
-    /// The app itself: the loop's decisions and reconciliation.
-    Host,
-}
-
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct Person {
     pub name: Name,
@@ -55,12 +48,12 @@ pub struct Person {
     last_wrong: Time,
     /// Oldest first, each with the number of the workspace's event that began it.
     #[serde(skip)]
-    standings: Vec<(u64, Standing)>,
+    rights_over_time: Vec<(u64, Rights)>,
 }
 
 /// All that decides what a person may do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Standing {
+struct Rights {
     role: Role,
     disabled: bool,
     deputy: Option<Term>,
@@ -70,35 +63,14 @@ struct Standing {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Term {
     #[ts(type = "string")]
+    #[serde(serialize_with = "permanent::mark")]
     pub from: Date,
     #[ts(type = "string")]
+    #[serde(serialize_with = "permanent::mark")]
     pub until: Date,
 }
 
-impl Actor {
-    pub fn name(&self) -> Option<&Name> {
-        match self {
-            Self::Person(name) => Some(name),
-            Self::Host => None,
-        }
-    }
-
-    /// The reverse of `Display`.
-    pub fn from_record(text: &str) -> Self {
-        text.strip_prefix("person:").map_or(Self::Host, |name| Self::Person(name.into()))
-    }
-}
-
-impl fmt::Display for Actor {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Person(name) => write!(f, "person:{name}"),
-            Self::Host => f.write_str("host"),
-        }
-    }
-}
-
-impl Standing {
+impl Rights {
     fn allows(self, duty: Duty, at: Time) -> bool {
         let deputising =
             || self.deputy.is_some_and(|term| (term.from..=term.until).contains(&at.date()));
@@ -115,36 +87,39 @@ impl Standing {
 
 impl Person {
     pub(super) fn new(name: Name, role: Role, seq: u64) -> Self {
-        let (disabled, deputy, last_wrong) = (false, None, Time::default());
-        let standings = vec![(seq, Standing { role, disabled, deputy })];
-        Self { name, role, disabled, deputy, wrong_passphrases: 0, last_wrong, standings }
+        let disabled = false;
+        let deputy = None;
+        let last_wrong = Time::default();
+        let rights_over_time = vec![(seq, Rights { role, disabled, deputy })];
+        Self { name, role, disabled, deputy, wrong_passphrases: 0, last_wrong, rights_over_time }
     }
 
     pub fn may(&self, duty: Duty, at: Time) -> bool {
-        self.standing().allows(duty, at)
+        self.rights().allows(duty, at)
     }
 
     /// Whether they had the duty when the workspace had `seq` events, and never lost it since.
     pub fn has_kept(&self, duty: Duty, at: Time, seq: u64) -> bool {
-        self.standings_since(seq).all(|standing| standing.allows(duty, at))
+        self.rights_since(seq).all(|rights| rights.allows(duty, at))
     }
 
     pub fn was_disabled_since(&self, seq: u64) -> bool {
-        self.standings_since(seq).any(|standing| standing.disabled)
+        self.rights_since(seq).any(|rights| rights.disabled)
     }
 
-    fn standings_since(&self, seq: u64) -> impl Iterator<Item = Standing> {
-        let then = self.standings.partition_point(|(began, _)| *began <= seq).saturating_sub(1);
-        self.standings[then..].iter().map(|(_, standing)| *standing)
+    fn rights_since(&self, seq: u64) -> impl Iterator<Item = Rights> {
+        let then =
+            self.rights_over_time.partition_point(|(began, _)| *began <= seq).saturating_sub(1);
+        self.rights_over_time[then..].iter().map(|(_, rights)| *rights)
     }
 
-    fn standing(&self) -> Standing {
-        Standing { role: self.role, disabled: self.disabled, deputy: self.deputy }
+    fn rights(&self) -> Rights {
+        Rights { role: self.role, disabled: self.disabled, deputy: self.deputy }
     }
 
-    pub(super) fn note_standing(&mut self, seq: u64) {
-        if self.standings.last().is_none_or(|(_, last)| *last != self.standing()) {
-            self.standings.push((seq, self.standing()));
+    pub(super) fn note_rights(&mut self, seq: u64) {
+        if self.rights_over_time.last().is_none_or(|(_, last)| *last != self.rights()) {
+            self.rights_over_time.push((seq, self.rights()));
         }
     }
 
@@ -153,7 +128,8 @@ impl Person {
     }
 
     pub(super) fn note_wrong_passphrase(&mut self, at: Time) {
-        (self.wrong_passphrases, self.last_wrong) = (self.wrong_passphrases + 1, at);
+        self.wrong_passphrases += 1;
+        self.last_wrong = at;
     }
 
     pub(super) fn forgive(&mut self) {
@@ -216,6 +192,13 @@ impl Workspace {
         };
         let role = name_of(&person.role);
         Err(Code::Forbidden.because(format!("This needs {wanted}, and {name}'s role is {role}.")))
+    }
+
+    /// The first key that is used binds the account. Only an admin changes it.
+    pub fn bind(&self, account: &Account, actor: &Actor, now: Time) -> Result<WorkspaceEvent> {
+        let duty = if self.account.is_none() { Duty::Work } else { Duty::Administer };
+        self.require(actor, duty, now)?;
+        Ok(WorkspaceEvent::AccountBound { account: account.clone() })
     }
 
     pub fn add_person(&self, name: &str, role: Role) -> Result<WorkspaceEvent> {

@@ -7,14 +7,30 @@ use std::sync::LazyLock;
 
 use counterfoil_facts::money::{format_decimal, parse_decimal};
 use counterfoil_facts::{Code, Error};
-
-use crate::run::Usage;
+use serde::{Deserialize, Serialize};
 
 const MICRO_USD_PER_SEARCH: u128 = 10_000;
 
 /// Millionths of a dollar per million tokens: input, output, cache write, cache read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Price([i64; 4]);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Usage {
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+    pub cache_write_tokens: u64,
+    pub cache_read_tokens: u64,
+    pub web_searches: u64,
+}
+
+impl Usage {
+    pub fn tokens(self) -> u64 {
+        [self.input_tokens, self.output_tokens, self.cache_write_tokens, self.cache_read_tokens]
+            .into_iter()
+            .fold(0, u64::saturating_add)
+    }
+}
 
 static LISTED: LazyLock<BTreeMap<String, String>> =
     LazyLock::new(|| toml::from_str(include_str!("prices.toml")).unwrap_or_default());

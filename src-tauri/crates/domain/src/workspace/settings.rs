@@ -1,22 +1,16 @@
 //! The settings that a whole workspace shares, by their dotted names.
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use counterfoil_facts::money::{Currency, Money, parse_decimal};
+use counterfoil_facts::money::{Currency, Money};
 use counterfoil_facts::payments::ShopKeys;
-use counterfoil_facts::text::shorten;
 use counterfoil_facts::time::DAY;
-use counterfoil_facts::{Code, Email, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::prices::{Price, dollars};
-use crate::run::Driver;
-
-const LIMIT_PREFIX: &str = "policy.agent_limit.";
-const PRICE_PREFIX: &str = "model.price.";
+use super::setting::{Driver, LIMIT_PREFIX, PRICE_PREFIX, Setting};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings {
@@ -80,6 +74,18 @@ impl Default for Wording {
     }
 }
 
+impl Budget {
+    pub(crate) fn times(self, factor: u64) -> Self {
+        Self {
+            turns: self.turns.saturating_mul(factor),
+            tool_calls: self.tool_calls.saturating_mul(factor),
+            seconds: self.seconds.saturating_mul(factor),
+            micro_usd: self.micro_usd.saturating_mul(factor),
+            tokens: self.tokens.saturating_mul(factor),
+        }
+    }
+}
+
 impl Policy {
     pub fn agent_limit(&self, currency: Currency) -> i64 {
         self.agent_limits.get(&currency).copied().unwrap_or(0)
@@ -87,6 +93,8 @@ impl Policy {
 }
 
 impl Settings {
+    /// Every workspace that never set one rests on these, so none may change. Another default for
+    /// new workspaces is a setting that is recorded when they are made.
     pub(super) fn new(driver: Driver) -> Self {
         let agent_limits = [Currency::USD, Currency::EUR, Currency::GBP].map(|it| (it, 10_000));
         Self {
@@ -120,69 +128,67 @@ impl Settings {
         self.prices.get(model).copied().or_else(|| Price::listed(model))
     }
 
-    /// Changes one setting, or nothing if the key or the value is refused.
-    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
-        self.set_checked(key, value.trim()).map_err(|fault| match fault.code {
-            Code::UnknownSetting => fault,
-            code => code.because(format!("{key}: {fault}")),
-        })
+    pub fn set(&mut self, setting: Setting) {
+        match setting {
+            Setting::Driver(driver) => self.driver = driver,
+            Setting::Model(model) => self.model = model,
+            Setting::HelpDomains(domains) => self.help_domains = domains,
+            Setting::Price { model, price } => {
+                self.prices.insert(model, price);
+            }
+            Setting::Team(team) => self.team = team,
+            Setting::Turns(turns) => self.budget.turns = turns,
+            Setting::ToolCalls(calls) => self.budget.tool_calls = calls,
+            Setting::Seconds(seconds) => self.budget.seconds = seconds,
+            Setting::Tokens(tokens) => self.budget.tokens = tokens,
+            Setting::MicroUsd(micro_usd) => self.budget.micro_usd = micro_usd,
+            Setting::BatchMaxAgeS(seconds) => self.batch_max_age = Duration::from_secs(seconds),
+            Setting::AgentLimit { currency, amount: Some(amount) } => {
+                self.policy.agent_limits.insert(currency, amount);
+            }
+            Setting::AgentLimit { currency, amount: None } => {
+                self.policy.agent_limits.remove(&currency);
+            }
+            Setting::Solo(solo) => self.policy.solo = solo,
+            Setting::Signature(words) => self.wording.signature = words,
+            Setting::Tone(words) => self.wording.tone = words,
+            Setting::RefundTimeline(words) => self.wording.refund_timeline = words,
+            Setting::HoldTimeline(words) => self.wording.hold_timeline = words,
+            Setting::SamplePercent(percent) => self.sample_percent = percent,
+            Setting::OrderKeys(keys) => self.shop.order = keys,
+            Setting::EmailKeys(keys) => self.shop.email = keys,
+            Setting::LockMinutes(minutes) => self.lock_minutes = minutes,
+        }
     }
 
-    fn set_checked(&mut self, key: &str, value: &str) -> Result<()> {
-        if let Some(code) = key.strip_prefix(LIMIT_PREFIX) {
-            if value.is_empty() {
-                self.policy.agent_limits.remove(&code.parse()?);
-                return Ok(());
-            }
-            let limit = Money::parse(value, code.parse()?)?;
-            self.policy.agent_limits.insert(limit.currency, limit.amount);
-            return Ok(());
+    /// Those that decide how a case is driven: the model, its budget and the wording.
+    pub fn of_the_driver(&self) -> Vec<Setting> {
+        let Budget { turns, tool_calls, seconds, micro_usd, tokens } = self.budget;
+        let Wording { signature, tone, refund_timeline, hold_timeline } = self.wording.clone();
+        let mut settings = vec![
+            Setting::Driver(self.driver),
+            Setting::Model(self.model.clone()),
+            Setting::HelpDomains(self.help_domains.clone()),
+            Setting::Turns(turns),
+            Setting::ToolCalls(tool_calls),
+            Setting::Seconds(seconds),
+            Setting::MicroUsd(micro_usd),
+            Setting::Tokens(tokens),
+            Setting::Signature(signature),
+            Setting::Tone(tone),
+            Setting::RefundTimeline(refund_timeline),
+            Setting::HoldTimeline(hold_timeline),
+        ];
+        for (model, price) in self.prices.clone() {
+            settings.push(Setting::Price { model, price });
         }
-        if let Some(model) = key.strip_prefix(PRICE_PREFIX) {
-            self.prices.insert(model_name(model)?, value.parse()?);
-            return Ok(());
-        }
-        match key {
-            "model.driver" => self.driver = driver(value)?,
-            "model.name" => self.model = model_name(value)?,
-            "model.help_domains" => self.help_domains = domains(value)?,
-            "mail.team" => self.team = listed(value).map(team_address).collect::<Result<_>>()?,
-            "budget.turns" => self.budget.turns = whole_number(value, 1..=1_000)?,
-            "budget.tool_calls" => self.budget.tool_calls = whole_number(value, 1..=10_000)?,
-            "budget.seconds" => self.budget.seconds = whole_number(value, 1..=86_400)?,
-            "budget.tokens" => self.budget.tokens = whole_number(value, 1..=1_000_000_000)?,
-            "budget.usd" => {
-                let figure = value.strip_prefix('$').unwrap_or(value);
-                self.budget.micro_usd = parse_decimal(figure, 6)?.unsigned_abs();
-            }
-            "batch.max_age_s" => {
-                // The provider keeps results for 29 days.
-                self.batch_max_age = Duration::from_secs(whole_number(value, 1..=2_505_600)?);
-            }
-            "policy.solo" => self.policy.solo = flag(value)?,
-            "reply.signature" => self.wording.signature = words(value, 0..=1_000)?,
-            "reply.tone" => self.wording.tone = words(value, 0..=4_000)?,
-            "reply.refund_timeline" => self.wording.refund_timeline = words(value, 1..=100)?,
-            "reply.hold_timeline" => self.wording.hold_timeline = words(value, 1..=100)?,
-            "review.sample_percent" => {
-                self.sample_percent = whole_number(value.trim_end_matches('%'), 0..=100)?;
-            }
-            "shop.order_keys" => self.shop.order = ShopKeys::parse_list(value)?,
-            "shop.email_keys" => self.shop.email = ShopKeys::parse_list(value)?,
-            "window.lock_minutes" => self.lock_minutes = whole_number(value, 0..=1_440)?,
-            _ => {
-                return Err(Code::UnknownSetting.because(format!(
-                    "There is no setting named {:?}. `config show` lists them.",
-                    shorten(key, 64)
-                )));
-            }
-        }
-        Ok(())
+        settings
     }
 
     /// Every setting by name. Decimals are strings, which keeps them exact.
     pub fn entries(&self) -> Map<String, Value> {
-        let (budget, wording) = (self.budget, &self.wording);
+        let budget = self.budget;
+        let wording = &self.wording;
         let named = [
             ("model.driver", json!(self.driver)),
             ("model.name", json!(self.model)),
@@ -216,75 +222,15 @@ impl Settings {
     }
 }
 
-fn refuse<T>(value: &str, wanted: &str) -> Result<T> {
-    Err(Code::InvalidInput.because(format!("{:?} is not {wanted}.", shorten(value, 40))))
-}
-
-pub fn whole_number(value: &str, range: RangeInclusive<u64>) -> Result<u64> {
-    match value.trim().parse() {
-        Ok(number) if range.contains(&number) => Ok(number),
-        _ => refuse(value, &format!("a whole number from {} to {}", range.start(), range.end())),
-    }
-}
-
-fn driver(value: &str) -> Result<Driver> {
-    match value.to_lowercase().as_str() {
-        "claude" => Ok(Driver::Claude),
-        "playbook" => Ok(Driver::Playbook),
-        _ => refuse(value, "claude or playbook"),
-    }
-}
-
-fn flag(value: &str) -> Result<bool> {
-    match value.to_lowercase().as_str() {
-        "true" | "yes" | "on" => Ok(true),
-        "false" | "no" | "off" => Ok(false),
-        _ => refuse(value, "true or false"),
-    }
-}
-
-fn model_name(value: &str) -> Result<String> {
-    if (1..=100).contains(&value.len()) && value.bytes().all(|byte| byte.is_ascii_graphic()) {
-        return Ok(value.to_owned());
-    }
-    refuse(value, "a model's id, such as claude-sonnet-5-6")
-}
-
-fn words(value: &str, length: RangeInclusive<usize>) -> Result<String> {
-    if length.contains(&value.chars().count()) {
-        return Ok(value.to_owned());
-    }
-    refuse(value, &format!("{} to {} characters long", length.start(), length.end()))
-}
-
-/// Separated by commas or spaces, or written as `config show --json` prints them.
-fn listed(value: &str) -> impl Iterator<Item = &str> {
-    value.split(|c: char| c.is_whitespace() || ",;[]\"".contains(c)).filter(|it| !it.is_empty())
-}
-
-/// An address, or a domain with or without its `@`, in lower case.
-pub fn team_address(typed: &str) -> Result<String> {
-    let bare = typed.trim().trim_start_matches('*').trim_start_matches('@');
-    match Email::parse(bare) {
-        Ok(address) => Ok(address.normalised()),
-        Err(_) if Email::parse(&format!("a@{bare}")).is_ok() && !bare.contains('/') => {
-            Ok(bare.to_lowercase())
-        }
-        Err(_) => refuse(typed, "an address or a domain, such as shop.example"),
-    }
-}
-
-fn domains(value: &str) -> Result<Vec<String>> {
-    let domain = |typed: &str| {
-        let bare = typed.split_once("://").map_or(typed, |(_, rest)| rest).trim_end_matches('/');
-        let (host, path) = bare.split_at(bare.find('/').unwrap_or(bare.len()));
-        let label = |it: &str| {
-            !it.is_empty() && it.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
-        };
-        if bare.len() <= 255 && host.contains('.') && host.split('.').all(label) {
-            return Ok(host.to_lowercase() + path);
-        }
-        refuse(typed, "a domain, such as help.example.com")
-    };
-    listed(value).map(domain).collect()
+#[test]
+fn the_defaults_that_stored_workspaces_rest_on_have_not_changed() {
+    let settings = Settings::new(Driver::Claude);
+    let budget = json!({ "turns": 12, "tool_calls": 30, "seconds": 180, "micro_usd": 500_000, "tokens": 200_000 });
+    let limits = json!({ "eur": 10_000, "gbp": 10_000, "usd": 10_000 });
+    assert_eq!(json!(settings.budget), budget);
+    assert_eq!(json!(settings.policy), json!({ "agent_limits": limits, "solo": false }));
+    assert_eq!((settings.model.as_str(), settings.batch_max_age), ("claude-sonnet-5-6", DAY));
+    assert_eq!((settings.lock_minutes, settings.sample_percent), (15, 5));
+    assert_eq!(settings.wording.refund_timeline, "5-10 business days");
+    assert_eq!(settings.wording.hold_timeline, "7 days");
 }

@@ -1,8 +1,9 @@
 //! Anything that a driver or a provider might come back with.
 
-use counterfoil_domain::run::{
-    Block, DriverFailure, DriverFailureKind, StopReason, ToolCall, Turn, Usage,
+use counterfoil_domain::events::{
+    Block, DriverFailure, DriverFailureKind, StopReason, ToolCall, Turn,
 };
+use counterfoil_domain::workspace::Usage;
 use counterfoil_facts::payments::{Gap, GapKind, ReadFailure, ReadFailureKind, Reading};
 use fastrand::Rng;
 use serde_json::json;

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use counterfoil_domain::batch::{Batch, BatchEvent, Planned, Remote};
-use counterfoil_domain::journal::Entry;
-use counterfoil_domain::workspace::Actor;
+use counterfoil_domain::journal::{Actor, Entry};
 use counterfoil_facts::Time;
 use counterfoil_facts::time::{DAY, HOUR, MINUTE};
 

@@ -1,8 +1,8 @@
 //! A new conversation starts from everything that the old one knew.
 
-use counterfoil_domain::case::{Case, Event};
+use counterfoil_domain::case::Case;
+use counterfoil_domain::events::{Cause, Event};
 use counterfoil_domain::journal::Entry;
-use counterfoil_domain::run::Cause;
 use serde_json::{Value, json};
 
 use crate::life::live;
@@ -84,7 +84,7 @@ fn no_id_fact_write_question_or_word_of_the_customer_is_lost() {
                 compactions += u32::from(*cause == Cause::Compaction);
                 with_open_write += case.writes.iter().filter(|it| it.state.is_open()).count();
             }
-            case.apply(entry);
+            case.apply(entry).unwrap();
         }
     }
     assert!(compactions > 100 && with_open_write > 0, "{compactions}, {with_open_write}");

@@ -2,27 +2,25 @@
 
 use std::collections::BTreeSet;
 
-use counterfoil_domain::case::{Case, Event};
-use counterfoil_domain::journal::{Entry, Head, Record, Stream};
-use counterfoil_domain::workspace::{Actor, WorkspaceEvent};
+use counterfoil_domain::case::Case;
+use counterfoil_domain::decide::Command;
+use counterfoil_domain::events::Event;
+use counterfoil_domain::journal::{Actor, Entry, Head, Record, Stream};
+use counterfoil_domain::rules::erasure;
+use counterfoil_domain::view::{CaseRow, CaseView};
+use counterfoil_domain::workspace::WorkspaceEvent;
 use counterfoil_facts::time::MINUTE;
 use counterfoil_facts::{Code, Result, Time};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::host::{PLANTED, replay};
+use crate::host::{PLANTED, replay, words};
 use crate::life::live;
 
 const SEEDS: u64 = 150;
 
 fn stream() -> Stream {
     Stream::Case("case_1".into())
-}
-
-fn seal(entries: &[Entry<Event>]) -> Vec<Record> {
-    let (mut head, mut rng) = (Head::default(), Rng::with_seed(0));
-    let seal = |entry| head.seal(&stream(), entry, || rng.u64(..).to_string()).unwrap();
-    entries.iter().map(seal).collect()
 }
 
 fn open(records: &[Record]) -> Result<(Vec<Entry<Event>>, Head)> {
@@ -37,13 +35,15 @@ fn the_stored_events_give_back_the_live_case() {
     for seed in 0..SEEDS {
         let mut host = live(seed, |_, _| {});
         host.actor = Actor::Person("ada".into());
-        host.change(|it| it.comment_on_step(1, PLANTED).and_then(|()| it.review(3, None))).unwrap();
-        let erasable = host.case.may_be_erased();
-        assert_eq!(host.change(|it| it.erase()), erasable, "seed {seed}");
-        let records = seal(&host.journal);
+        host.tell(Command::CommentOnStep { seq: 1, text: words(PLANTED) });
+        host.tell(Command::Review { score: 3, comment: None });
+        let erasable = erasure::may_be_erased(&host.case);
+        assert_eq!(host.give(Command::Erase).map(drop), erasable, "seed {seed}");
+        let records = host.records();
         let (entries, _) = open(&records).unwrap();
         assert_eq!(entries, host.journal, "seed {seed}");
-        let seen = |case: &Case| host.in_context(|cx| json!([case.view(&cx), case.row()]));
+        let seen =
+            |case: &Case| host.in_context(|cx| json!([CaseView::of(case, &cx), CaseRow::of(case)]));
         let replayed = replay(&entries);
         assert_eq!(seen(&replayed), seen(&host.case), "seed {seed}");
         assert_eq!(replayed.run.history(), host.case.run.history(), "seed {seed}");
@@ -77,9 +77,9 @@ fn an_erased_case_still_verifies_and_keeps_its_money_record_and_nobodys_words() 
     for seed in 0..SEEDS {
         let mut host = live(seed, |_, _| {});
         host.actor = Actor::Person("ada".into());
-        host.change(|it| it.comment_on_step(1, PLANTED).and_then(|()| it.review(3, Some(PLANTED))))
-            .unwrap();
-        let mut records = seal(&host.journal);
+        host.tell(Command::CommentOnStep { seq: 1, text: words(PLANTED) });
+        host.tell(Command::Review { score: 3, comment: Some(words(PLANTED)) });
+        let mut records = host.records();
         let (_, head) = open(&records).unwrap();
         for record in &mut records {
             record.erasable = None;
@@ -89,7 +89,11 @@ fn an_erased_case_still_verifies_and_keeps_its_money_record_and_nobodys_words() 
         assert_eq!(erased_head, head, "seed {seed}");
         let erased = replay(&entries);
         assert_eq!(money_record(&erased), money_record(&host.case), "seed {seed}");
-        assert_eq!(host.in_context(|cx| erased.view(&cx)).state, host.case.state(), "seed {seed}");
+        assert_eq!(
+            host.in_context(|cx| CaseView::of(&erased, &cx)).state,
+            host.case.state(),
+            "seed {seed}"
+        );
     }
 }
 
@@ -118,7 +122,7 @@ fn a_changed_dropped_or_moved_record_is_refused_by_its_place() {
         },
     ];
     for seed in 0..20 {
-        let (records, mut rng) = (seal(&live(seed, |_, _| {}).journal), Rng::with_seed(seed));
+        let (records, mut rng) = (live(seed, |_, _| {}).records(), Rng::with_seed(seed));
         for (kind, tamper) in tamperings.iter().enumerate() {
             let (mut records, at) = (records.clone(), rng.usize(..records.len() - 1));
             tamper(&mut records, at);
@@ -135,7 +139,7 @@ fn a_changed_dropped_or_moved_record_is_refused_by_its_place() {
 
 #[test]
 fn a_record_of_another_case_or_a_newer_format_is_refused_by_its_place() {
-    let mut records = seal(&live(0, |_, _| {}).journal);
+    let mut records = live(0, |_, _| {}).records();
     let refusal = Head::default().open::<Event>(&Stream::Case("case_2".into()), &records[0]);
     assert!(refusal.unwrap_err().message.starts_with("Event 1 of case_2 has been changed"));
     records[2].format += 1;
@@ -157,6 +161,7 @@ fn people_and_policy_read_the_same_with_or_without_their_erasable_part() {
         { "kind": "wrong_passphrase", "person": "ann" },
         { "kind": "signed_in", "person": "ann" },
         { "kind": "setting_changed", "key": "policy.solo", "value": "true" },
+        { "kind": "setting_set", "setting": { "signature": "Kind regards" } },
         { "kind": "desk_setting_changed", "key": "stripe.account", "value": "acct_1" },
         { "kind": "key_stored", "provider": "stripe" },
         { "kind": "key_removed", "provider": "stripe" },

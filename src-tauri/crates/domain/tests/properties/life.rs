@@ -2,18 +2,21 @@
 
 use std::time::Duration;
 
-use counterfoil_domain::batch::{Fate, Returned};
-use counterfoil_domain::case::{Change, ReleaseOrder, Target};
-use counterfoil_domain::run::{Ask, Driver, Effect, Epoch, Offer};
-use counterfoil_domain::workspace::Actor;
-use counterfoil_domain::writes::{Action, Amendment, Pursuit, SendOutcome};
+use counterfoil_domain::actions::{Action, Amendment, RefundAction, VoidAction};
+use counterfoil_domain::batch::Returned;
+use counterfoil_domain::case::Epoch;
+use counterfoil_domain::decide::{Ask, Command, Effect, Fetched};
+use counterfoil_domain::events::{BatchOutcome, SendOutcome, Target};
+use counterfoil_domain::journal::Actor;
+use counterfoil_domain::rules::release;
+use counterfoil_domain::workspace::{Driver, Setting, WorkspaceEvent};
 use counterfoil_facts::payments::{PaymentStatus, Refund, RefundStatus};
 use counterfoil_facts::time::DAY;
-use counterfoil_facts::{BatchId, Email, Result, Time, WriteId};
+use counterfoil_facts::{BatchId, Email, WriteId};
 use fastrand::Rng;
 
 use crate::arbitrary;
-use crate::host::{ADDRESS, Host, PLANTED};
+use crate::host::{ADDRESS, Host, PLANTED, run_begun_by, words};
 
 const EPISODES: usize = 14;
 /// Far more effects than any budget here allows.
@@ -47,7 +50,8 @@ pub fn live(seed: u64, watch: impl FnMut(&Host, Moment<'_>)) -> Host {
         ("budget.tokens", ["20000", "200000", "200000"]),
         ("model.name", ["unpriced", "claude-sonnet-5-6", "claude-sonnet-5-6"]),
     ] {
-        host.workspace.settings.set(key, rng.choice(values).unwrap()).unwrap();
+        let setting = Setting::typed(key, rng.choice(values).unwrap()).unwrap();
+        host.administer(WorkspaceEvent::SettingSet { setting });
     }
     let mut life = Life { host, rng, watch };
     for _ in 0..EPISODES {
@@ -66,19 +70,19 @@ impl<W: FnMut(&Host, Moment<'_>)> Life<W> {
     }
 
     /// Lets time pass while an effect is in flight, in which a person may act.
-    fn wait(&mut self) -> Duration {
-        let elapsed = Duration::from_millis(self.rng.u64(1..4_000));
-        self.host.now = self.host.now.plus(elapsed);
+    fn wait(&mut self) -> u64 {
+        let ms = self.rng.u64(1..4_000);
+        self.host.now = self.host.now.plus(Duration::from_millis(ms));
         if self.rng.u8(..12) == 0 {
             self.interfere();
         }
-        elapsed
+        ms
     }
 
     fn run(&mut self, seed: u64) {
         let epoch = match self.rng.u8(..6) {
             0 => self.wait_in_batch(),
-            _ => self.host.change(|it| it.start_run()).unwrap(),
+            _ => self.host.start_run(),
         };
         let Some(epoch) = epoch else { return };
         // One driver in three does the same kind of thing for ever.
@@ -90,38 +94,41 @@ impl<W: FnMut(&Host, Moment<'_>)> Life<W> {
                 _ if self.rng.u8(..40) == 0 => return,
                 Effect::Ask(ask) => {
                     self.see(Moment::Asking(&ask));
-                    let (elapsed, roll) = (self.wait(), habit.unwrap_or_else(|| self.rng.u8(..)));
-                    let turn = arbitrary::turn(&mut self.rng, roll);
-                    self.host.tell(|it| it.turn_ended(&ask, turn, elapsed));
+                    let (ms, roll) = (self.wait(), habit.unwrap_or_else(|| self.rng.u8(..)));
+                    let asked = ask.mark;
+                    self.host.tell(match arbitrary::turn(&mut self.rng, roll) {
+                        Ok(turn) => Command::TakeTurn { asked, turn: Box::new(turn), ms },
+                        Err(failure) => Command::TakeFailure { asked, failure, ms },
+                    });
                 }
                 Effect::Read { reads, .. } => {
                     let (call, _) = self.rng.choice(reads).unwrap();
-                    let elapsed = self.wait();
+                    let ms = self.wait();
                     for _ in 0..self.rng.choice([1, 1, 1, 2]).unwrap() {
                         let reading = arbitrary::reading(&mut self.rng, &self.host);
-                        self.host.tell(|it| it.read_ended(&call, began, reading, elapsed));
+                        let read = Fetched::new(began, reading);
+                        self.host.tell(Command::TakeRead { call: call.clone(), ms, read });
                     }
                 }
+                other => panic!("seed {seed}: a run asked for {other:?}"),
             }
         }
         panic!("seed {seed}: the run does not end");
     }
 
     fn wait_in_batch(&mut self) -> Option<Epoch> {
-        let (id, setup) = (BatchId::from(format!("batch_{}", self.rng.u32(..))), "setup".into());
+        let batch = BatchId::from(format!("batch_{}", self.rng.u32(..)));
         self.host.look_up();
-        self.host
-            .change(|it| it.join_batch(&id, Offer { claude: &setup, playbook: &setup }))
-            .ok()?;
+        self.host.give(Command::JoinBatch { batch: batch.clone() }).ok()?;
         if self.rng.bool() {
             self.interfere();
         }
         let roll = self.rng.u8(..);
         let returned = match arbitrary::turn(&mut self.rng, roll) {
             Ok(turn) => Returned::Turn(Box::new(turn)),
-            Err(_) => Returned::Nothing(Fate::Errored, PLANTED.into()),
+            Err(_) => Returned::Nothing(BatchOutcome::Errored, PLANTED.into()),
         };
-        self.host.tell(|it| it.batch_ended(&id, returned))
+        run_begun_by(self.host.tell(Command::TakeBatchResult { batch, returned }))
     }
 
     fn tend_writes(&mut self) {
@@ -129,20 +136,24 @@ impl<W: FnMut(&Host, Moment<'_>)> Life<W> {
         for write in &writes {
             let amendment = Amendment { amount: Some(500), ..Amendment::default() };
             match self.rng.u8(..8) {
-                0 => drop(self.host.change(|it| it.reject(write, PLANTED))),
-                1 => drop(self.host.change(|it| it.edit(write, amendment))),
-                2 => drop(self.host.change(|it| it.abandon(write, PLANTED))),
+                0 => drop(
+                    self.host.give(Command::Reject { write: write.clone(), why: words(PLANTED) }),
+                ),
+                1 => drop(self.host.give(Command::Edit { write: write.clone(), amendment })),
+                2 => drop(
+                    self.host.give(Command::Abandon { write: write.clone(), why: words(PLANTED) }),
+                ),
                 3 => {}
                 _ => {
                     for name in ["ann", "sam"] {
                         self.host.actor = Actor::Person(name.into());
-                        if self.host.change(|it| it.approve(write, None)).is_ok() {
+                        if self.host.approve(write).is_ok() {
                             self.see(Moment::Approving(write));
                         }
                     }
                 }
             }
-            if let Pursuit::Send(dispatch) = self.host.check(write) {
+            if let Effect::Send(dispatch) = self.host.check(write) {
                 self.see(Moment::Sending(write));
                 let outcome = self.carry_out(write);
                 self.host.sent(write, dispatch.attempt, outcome);
@@ -162,11 +173,11 @@ impl<W: FnMut(&Host, Moment<'_>)> Life<W> {
                 forbidden: false,
                 retry_after: None,
             },
-            (_, Action::Void { .. }) => {
+            (_, Action::Void(VoidAction { .. })) => {
                 payment.status = PaymentStatus::Voided;
                 SendOutcome::Voided
             }
-            (_, &Action::Refund { amount, .. }) => {
+            (_, &Action::Refund(RefundAction { amount, .. })) => {
                 let made = format!("re_{id}").into();
                 let refund = Refund::new(made, RefundStatus::Succeeded, amount, self.host.now);
                 let refund = Refund { write: Some(id.clone()), ..refund };
@@ -179,7 +190,7 @@ impl<W: FnMut(&Host, Moment<'_>)> Life<W> {
 
     fn interfere(&mut self) {
         let (host, rng) = (&mut self.host, &mut self.rng);
-        let words = format!("{PLANTED} says {}", rng.u32(..));
+        let text = words(&format!("{PLANTED} says {}", rng.u32(..)));
         let target = Target::Address { email: Email::parse(&format!("old.{ADDRESS}")).unwrap() };
         let driver = rng.choice([None, Some(Driver::Claude), Some(Driver::Playbook)]).unwrap();
         match rng.u8(..26) {
@@ -195,33 +206,38 @@ impl<W: FnMut(&Host, Moment<'_>)> Life<W> {
                 if roll == RELEASE {
                     host.look_up();
                 }
-                let now = host.now;
-                let _refused = host.change(|it| match roll {
-                    4..8 => it.customer_wrote(&words),
-                    8 | 9 => it.instruct(&words),
-                    10 => it.note(&words),
-                    11 => it.assign(Some("ann")),
-                    12 => it.link(target, Email::parse(ADDRESS).ok(), Some(&words)),
-                    13 => it.unlink(target),
-                    14 => it.close(),
-                    15 => it.reopen(),
-                    16 => it.cancel(),
-                    17 => it.extend_budget(),
-                    18 => it.save_draft(&words),
-                    20 => it.rule_out(&"ch_suggested".into()),
-                    21 => it.readdress(&format!("new.{ADDRESS}"), &words),
-                    RELEASE => release(it, now),
-                    _ => it.retry(driver),
+                let _refused = host.give(match roll {
+                    4..8 => Command::CustomerWrote { text },
+                    8 | 9 => Command::Instruct { text },
+                    10 => Command::Note { text },
+                    11 => Command::Assign { person: Some("ann".into()) },
+                    12 => Command::Link {
+                        target,
+                        billed: Email::parse(ADDRESS).ok(),
+                        verified: Some(text),
+                    },
+                    13 => Command::Unlink { target },
+                    14 => Command::Close,
+                    15 => Command::Reopen,
+                    16 => Command::Cancel,
+                    17 => Command::ExtendBudget,
+                    18 => Command::SaveDraft { text },
+                    20 => Command::RuleOut { payment: "ch_suggested".into() },
+                    21 => Command::Readdress {
+                        email: Email::parse(&format!("new.{ADDRESS}")).unwrap(),
+                        verified: text,
+                    },
+                    RELEASE => releasing(host),
+                    _ => Command::Retry { driver },
                 });
             }
         }
     }
 }
 
-fn release(change: &mut Change<'_>, now: Time) -> Result<()> {
+fn releasing(host: &Host) -> Command {
     let text = format!("Dear {PLANTED}, thank you for writing.");
-    let problems = change.case().check_reply(&text, now).problems;
-    let confirmed = problems.into_iter().map(|problem| problem.sentence).collect();
-    let began = change.case().begin_read(now);
-    change.release(&ReleaseOrder { text: Some(text), confirmed, then: None }, began).map(drop)
+    let problems = release::check_reply(&host.case, &text, host.now).problems;
+    let confirmed = problems.iter().map(|problem| words(&problem.sentence)).collect();
+    Command::Release { text: words(&text), confirmed, then: None, began: host.began() }
 }

@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
-use counterfoil_domain::case::StopCause;
-use counterfoil_domain::writes::{Pursuit, SendOutcome, WriteState};
+use counterfoil_domain::decide::{Command, Effect};
+use counterfoil_domain::events::{SendOutcome, StopCause, WriteState};
+use counterfoil_domain::rules::approvers;
+use counterfoil_domain::view::CaseView;
 use counterfoil_facts::payments::{Billing, Payment, Reading};
 use counterfoil_facts::time::{DAY, HOUR};
 
-use crate::host::{Host, request};
+use crate::host::Host;
 
 #[test]
 fn later_evidence_of_two_purchases_withdraws_the_refund_at_any_step() {
@@ -19,11 +21,11 @@ fn later_evidence_of_two_purchases_withdraws_the_refund_at_any_step() {
         let mut host = Host::new();
         let write = host.propose();
         if approved {
-            host.change(|it| it.approve(&write, None)).unwrap();
+            host.approve(&write).unwrap();
         }
         change(&mut host.payments[1]);
         match approved {
-            true => assert_eq!(host.check(&write), Pursuit::Rest),
+            true => assert_eq!(host.check(&write), Effect::Rest),
             false => host.look_up(),
         }
         assert_eq!(host.write().state, WriteState::Withdrawn);
@@ -43,15 +45,15 @@ fn a_write_that_was_asked_to_wait_keeps_its_approval_and_waits() {
         forbidden: false,
         retry_after,
     };
-    assert_eq!(host.sent(&write, 0, busy), Pursuit::Rest);
+    assert_eq!(host.sent(&write, 0, busy), Effect::Rest);
     assert_eq!(
         (host.write().state, host.write().due()),
         (WriteState::Prepared, Some(host.now.plus(wait)))
     );
     host.pass(wait / 2);
-    assert_eq!(host.check(&write), Pursuit::Rest);
+    assert_eq!(host.check(&write), Effect::Rest);
     host.pass(wait / 2);
-    assert!(matches!(host.check(&write), Pursuit::Send(again) if again.attempt == 1));
+    assert!(matches!(host.check(&write), Effect::Send(again) if again.attempt == 1));
 }
 
 fn with_a_refund(ahead: Duration) -> Host {
@@ -71,13 +73,13 @@ fn a_clock_that_was_fast_hides_no_failed_refund() {
     let mut host = with_a_refund(HOUR);
     host.fail_refund();
     host.check(&host.write().id().clone());
-    let stop = host.in_context(|cx| host.case.view(&cx)).stop;
+    let stop = host.in_context(|cx| CaseView::of(&host.case, &cx)).stop;
     assert_eq!(stop.map(|stop| stop.reason), Some(StopCause::RefundFailed));
 }
 
 fn check_with(host: &mut Host, reading: Reading) {
     let (write, began) = (host.write().id().clone(), host.began());
-    host.change(|it| it.checked(&write, began, Ok(reading), request())).unwrap();
+    host.checked(&write, began, Ok(reading));
 }
 
 #[test]
@@ -107,12 +109,13 @@ fn an_approval_under_a_fast_clock_lapses_for_good_once_that_is_corrected() {
     let mut host = Host::new();
     let (write, right) = (host.propose(), host.now);
     host.pass(400 * DAY);
-    host.change(|it| it.approve(&write, None)).unwrap();
+    host.approve(&write).unwrap();
     let wrong = std::mem::replace(&mut host.now, right.plus(30 * DAY));
-    let stands = |host: &Host| host.in_context(|cx| host.write().approvals[0].stands(&cx));
+    let stands =
+        |host: &Host| host.in_context(|cx| approvers::stands(&host.write().approvals[0], &cx));
     assert!(!stands(&host));
-    host.change(|it| it.take_up(&write)).unwrap();
-    assert_eq!(host.check(&write), Pursuit::Rest);
+    host.tell(Command::TakeUp { write: write.clone() });
+    assert_eq!(host.check(&write), Effect::Rest);
     assert_eq!(host.write().state, WriteState::Proposed);
     host.now = wrong;
     assert!(!stands(&host));

@@ -1,10 +1,12 @@
 //! An honest journal replays as it was recorded, and one that lacks a decision does not.
 
-use counterfoil_domain::case::{Event, Terms};
-use counterfoil_domain::journal::{Entry, Head, Record, Stream};
-use counterfoil_domain::replay::{Difference, DifferenceCause, History, Recorded, replay};
-use counterfoil_domain::workspace::{Actor, WorkspaceEvent};
-use counterfoil_domain::writes::WriteStep;
+use std::collections::BTreeMap;
+
+use counterfoil_domain::events::{Event, Terms, WriteStep};
+use counterfoil_domain::journal::{Actor, Entry, Head, Record, Stream};
+use counterfoil_domain::replay::{
+    Difference, DifferenceCause, History, Recorded, Replay, Replayed,
+};
 use counterfoil_facts::Time;
 
 use crate::host::Host;
@@ -12,51 +14,36 @@ use crate::life::live;
 
 const SEEDS: u64 = 150;
 
-/// A life's workspace never changes, and has no events, so they are made up from its state.
-fn differences(host: &Host, mut entries: Vec<Entry<Event>>, erased: bool) -> Vec<Difference> {
-    let workspace = &host.workspace;
-    let mut events =
-        vec![WorkspaceEvent::Created { id: workspace.id.clone(), mode: workspace.kind }];
-    events.extend(workspace.people().iter().map(|person| WorkspaceEvent::PersonAdded {
-        person: person.name.clone(),
-        role: person.role,
-    }));
-    events.extend(workspace.settings.entries().into_iter().map(|(key, value)| {
-        let value = value.as_str().map_or(value.to_string(), str::to_owned);
-        WorkspaceEvent::SettingChanged { key, value }
-    }));
-    for entry in &mut entries {
-        if let Event::TermsApplied { workspace_seq, .. } = &mut entry.event {
-            *workspace_seq = Some(events.len() as u64);
-        }
-    }
+fn differences(host: &Host, records: &[Record], entries: &[Entry<Event>]) -> Vec<Difference> {
     let mut history = History::default();
-    for event in events {
+    let mut terms = BTreeMap::new();
+    for event in host.history.clone() {
         history.push(Entry { actor: Actor::Host, at: Time::default(), event }).unwrap();
+        let workspace = history.latest().unwrap();
+        terms.insert(format!("terms {}", workspace.seq).into(), Terms::of(&workspace.settings));
     }
-    let terms = [("terms".into(), Terms::of(&workspace.settings))].into();
-    replay(
-        Recorded { id: &host.case.id, entries: &entries, erased, older: 0 },
-        &mut history,
-        &terms,
-    )
-    .flatten()
-    .collect()
+    let replay =
+        Replay::new(Recorded { id: &host.case.id, records, entries }, &mut history, &terms);
+    let differing = replay.filter_map(|replayed| match replayed.unwrap() {
+        Replayed::Same => None,
+        Replayed::Audited => panic!("nothing here is under earlier rules"),
+        Replayed::Differs(difference) => Some(difference),
+    });
+    differing.collect()
 }
 
 #[test]
 fn a_whole_life_replays_and_without_its_words_shows_no_mismatch() {
     for seed in 0..SEEDS {
         let host = live(seed, |_, _| {});
-        assert_eq!(differences(&host, host.journal.clone(), false), [], "seed {seed}");
+        let mut records = host.records();
+        assert_eq!(differences(&host, &records, &host.journal), [], "seed {seed}");
 
         let (stream, mut head) = (Stream::Case(host.case.id.clone()), Head::default());
-        let wordless = host.journal.iter().map(|entry| {
-            let mut before = head.clone();
-            let record = head.seal(&stream, entry, String::new).unwrap();
-            before.open(&stream, &Record { erasable: None, ..record }).unwrap()
-        });
-        let mut found = differences(&host, wordless.collect(), true);
+        records.iter_mut().for_each(|record| record.erasable = None);
+        let wordless: Vec<_> =
+            records.iter().map(|record| head.open(&stream, record).unwrap()).collect();
+        let mut found = differences(&host, &records, &wordless);
         found.retain(|difference| difference.cause != DifferenceCause::Erased);
         assert_eq!(found, [], "seed {seed}");
     }
@@ -76,8 +63,10 @@ fn a_decision_that_is_left_out_is_missed_at_its_place() {
             continue;
         };
         let mut entries = host.journal.clone();
+        let mut records = host.records();
         entries.remove(index);
-        let first = differences(&host, entries, false).into_iter().next();
+        records.remove(index);
+        let first = differences(&host, &records, &entries).into_iter().next();
         let place = first.map(|difference| (difference.cause, difference.seq));
         assert_eq!(place, Some((DifferenceCause::Mismatch, index as u64 + 1)), "seed {seed}");
         tried += 1;

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use counterfoil_domain::case::{CaseState, Event};
-use counterfoil_domain::run::{Block, Driver, Gate, Message, StopReason};
+use counterfoil_domain::case::{CaseState, Message};
+use counterfoil_domain::events::{Block, Event, Gate, StopReason};
+use counterfoil_domain::workspace::Driver;
 use counterfoil_facts::text::name_of;
 
 use crate::host::Host;

@@ -25,7 +25,8 @@ pub(super) fn find(
     found: &mut Vec<Ranked>,
 ) {
     let index = Index::new(taken);
-    let (mut ties, mut processing) = (BTreeMap::new(), Vec::new());
+    let mut ties = BTreeMap::new();
+    let mut processing = Vec::new();
     for &attempt in untaken {
         let candidates = index.near(attempt).into_iter().filter_map(|position| {
             let keep = standing[position];

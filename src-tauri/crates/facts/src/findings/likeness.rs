@@ -75,11 +75,13 @@ struct Pair<'a> {
 
 impl Likeness {
     pub fn of(a: &Marked<'_>, b: &Marked<'_>) -> Self {
-        let (gap, instruments) = (a.created.apart_from(b.created), Instruments::of(a, b));
+        let gap = a.created.apart_from(b.created);
+        let instruments = Instruments::of(a, b);
         // A hold that lapses after a week and is then charged is no renewal.
         let period = period(gap).filter(|_| a.is_billed() && b.is_billed());
         let in_parts = [a, b].iter().flat_map(|each| &each.words).any(|w| PART_PAYMENT.is_match(w));
-        let (periodic, worded_apart) = (period.is_some(), worded_apart(a, b));
+        let periodic = period.is_some();
+        let worded_apart = worded_apart(a, b);
         let (grade, why) =
             Pair { a, b, instruments, gap, periodic, worded_apart, in_parts }.judge();
         Self { grade, instruments, gap, why, period }

@@ -135,7 +135,8 @@ fn paid_twice(ended: &Series<'_>, extra: Paid<'_>, cover: &Series<'_>, kept: Pai
 
 /// Those that will renew, or may. `series` is in order of their start.
 fn side_by_side(series: &[Series<'_>]) -> Vec<Ranked> {
-    let (mut found, mut rest) = (Vec::new(), series);
+    let mut found = Vec::new();
+    let mut rest = series;
     while let [first, later @ ..] = rest {
         let mut reach = reach_of(first);
         let overlapping = later.iter().take_while(|series| {

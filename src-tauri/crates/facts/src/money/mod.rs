@@ -54,8 +54,10 @@ impl fmt::Display for Money {
 
 /// `units` of ten to the minus `exponent`, with every decimal place.
 pub fn format_decimal(units: i64, exponent: u32) -> String {
-    let (sign, scale) = (if units < 0 { "-" } else { "" }, 10_u64.pow(exponent));
-    let (whole, fraction) = (units.unsigned_abs() / scale, units.unsigned_abs() % scale);
+    let sign = if units < 0 { "-" } else { "" };
+    let scale = 10_u64.pow(exponent);
+    let whole = units.unsigned_abs() / scale;
+    let fraction = units.unsigned_abs() % scale;
     match exponent as usize {
         0 => format!("{sign}{whole}"),
         places => format!("{sign}{whole}.{fraction:0places$}"),
@@ -88,7 +90,8 @@ pub fn parse_decimal(typed: &str, exponent: u32) -> Result<i64> {
     if empty || !grouped_well || !groups.iter().all(|group| digits(group)) || !digits(fraction) {
         return Err(not_a_figure());
     }
-    let (fraction, places) = (fraction.trim_end_matches('0'), exponent as usize);
+    let fraction = fraction.trim_end_matches('0');
+    let places = exponent as usize;
     if fraction.len() > places {
         return Err(refuse(&format!("has more than {places} decimal places")));
     }

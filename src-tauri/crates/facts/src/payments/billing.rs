@@ -5,9 +5,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::Time;
 use crate::money::{Currency, Money};
 use crate::time::DAY;
+use crate::{Time, permanent};
 
 /// What is known of a payment's invoice. One that could not be read is not one that is absent.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -41,8 +41,10 @@ pub struct Term {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Subscription {
+    #[serde(serialize_with = "permanent::mark")]
     pub id: String,
     /// The provider's own word, such as `past_due`.
+    #[serde(serialize_with = "permanent::mark")]
     pub status: String,
     /// It is set to stop, and will not renew.
     pub ending: bool,
@@ -54,6 +56,7 @@ pub struct Subscription {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct SubscriptionItem {
     /// The price's id.
+    #[serde(serialize_with = "permanent::mark")]
     pub id: String,
     /// The shop's name for the price: free text.
     pub plan: Option<String>,

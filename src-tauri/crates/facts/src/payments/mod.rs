@@ -11,8 +11,8 @@ pub use billing::{Bill, Billing, Interval, IntervalUnit, Subscription, Subscript
 pub use instrument::{Card, PayingAccount};
 pub use payment::{Caution, Dispute, Payment, PaymentStatus, Refund, RefundCode, RefundStatus};
 pub use reading::{
-    Began, CardSearch, Coverage, Gap, GapKind, Hints, LOOKBACK, Period, ReadFailure,
-    ReadFailureKind, Reading, Scope, Source,
+    CardSearch, Coverage, Gap, GapKind, Hints, LOOKBACK, Period, ReadFailure, ReadFailureKind,
+    ReadStart, Reading, Scope, Source,
 };
 pub use shop::{ORDER_KEYS, ShopKeys};
 pub use suggestion::{ALIKE_WITHIN, Suggestion, SuggestionReason};

@@ -6,7 +6,7 @@ use ts_rs::TS;
 use super::instrument::method_name;
 use super::{Billing, Card, PayingAccount};
 use crate::money::{Currency, Money};
-use crate::{CustomerId, Email, PaymentId, RefundId, Time, WriteId};
+use crate::{CustomerId, Email, PaymentId, RefundId, Time, WriteId, permanent};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Payment {
@@ -24,14 +24,19 @@ pub struct Payment {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub paying_account: Option<PayingAccount>,
     /// The provider's name for the method, such as `card` or `sepa_debit`.
+    #[serde(serialize_with = "permanent::mark")]
     pub method: Option<String>,
+    #[serde(serialize_with = "permanent::mark")]
     pub intent: Option<String>,
     pub customer: Option<CustomerId>,
+    #[serde(serialize_with = "permanent::mark")]
     pub invoice: Option<String>,
+    #[serde(serialize_with = "permanent::mark")]
     pub subscription: Option<String>,
     #[serde(default, skip_serializing_if = "Billing::is_not_asked")]
     pub billing: Billing,
     pub hold_expires: Option<Time>,
+    #[serde(serialize_with = "permanent::mark")]
     pub failure_code: Option<String>,
     /// The figure on the customer's statement, where it was in another currency.
     pub presented: Option<Money>,
@@ -81,6 +86,7 @@ pub struct Refund {
     /// What the customer's bank can trace it by.
     pub bank_reference: Option<String>,
     #[ts(as = "Option<String>")]
+    #[serde(serialize_with = "permanent::mark")]
     pub reason_code: Option<RefundCode>,
 }
 
@@ -108,8 +114,10 @@ pub enum RefundStatus {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Dispute {
+    #[serde(serialize_with = "permanent::mark")]
     pub id: String,
     /// The provider's own word, such as `needs_response`.
+    #[serde(serialize_with = "permanent::mark")]
     pub status: String,
     pub amount: i64,
     pub open: bool,
@@ -237,7 +245,9 @@ impl Refund {
     }
 
     pub fn new(id: RefundId, status: RefundStatus, amount: i64, created: Time) -> Self {
-        let (write, bank_reference, reason_code) = (None, None, None);
+        let write = None;
+        let bank_reference = None;
+        let reason_code = None;
         Self { id, status, amount, created, write, reversal: false, bank_reference, reason_code }
     }
 }

@@ -9,7 +9,7 @@ use ts_rs::TS;
 use super::{Payment, Subscription, Suggestion};
 use crate::money::Money;
 use crate::time::DAY;
-use crate::{CallId, CustomerId, Email, PaymentId, Time};
+use crate::{CallId, CustomerId, Email, PaymentId, Time, permanent};
 
 /// How far back a lookup goes unless it is told otherwise.
 pub const LOOKBACK: Duration = DAY.saturating_mul(120);
@@ -142,6 +142,7 @@ pub struct ReadFailure {
     pub kind: ReadFailureKind,
     /// Holds no key, not even a masked one.
     pub message: String,
+    #[serde(serialize_with = "permanent::mark")]
     pub request_id: Option<String>,
 }
 
@@ -168,12 +169,13 @@ impl From<ReadFailure> for crate::Error {
 
 /// When a read began. Reads are ordered by the journal, since a clock can be wrong; the time only
 /// orders two that began between the same events.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Began {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ReadStart {
     /// How many events the case had.
     pub after: u64,
     /// It is the next event's own news: newer than any read that began before that event, and older
     /// than any that began after it, whatever their times.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub with_next_event: bool,
     pub at: Time,
 }

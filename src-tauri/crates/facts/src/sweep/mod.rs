@@ -147,7 +147,8 @@ impl Swept {
         let sum = |part: fn(&Payment) -> i64| {
             extras().fold(0_i64, |sum, it| sum.saturating_add(part(it)))
         };
-        let (first, last) = (members.first()?, members.last()?);
+        let first = members.first()?;
+        let last = members.last()?;
         let mut addresses = members.iter().filter_map(|payment| payment.email.as_ref());
         // Payments that were billed to two people are told to neither, until someone has looked.
         let email = addresses.next().filter(|one| addresses.all(|other| other.same_as(one)));
@@ -247,7 +248,8 @@ impl Sweep {
         for list in [&mut self.findings, &mut self.possible] {
             list.sort_by_cached_key(|swept| Reverse((swept.at, swept.id.clone())));
         }
-        let (ownerless, unlisted) = (self.ownerless, self.unlisted);
+        let ownerless = self.ownerless;
+        let unlisted = self.unlisted;
         self.gaps.extend((ownerless > 0).then(|| {
             format!("Payments that name no customer, address, card or order were not compared: {ownerless}.")
         }));
@@ -259,7 +261,8 @@ impl Sweep {
 
     /// The findings that hold any of these payments. Each has to be in one.
     pub fn chosen(&self, payments: &[PaymentId]) -> Result<BTreeSet<PaymentId>> {
-        let (wanted, mut matched) = (payments.iter().collect::<BTreeSet<_>>(), BTreeSet::new());
+        let wanted = payments.iter().collect::<BTreeSet<_>>();
+        let mut matched = BTreeSet::new();
         let mut chosen = BTreeSet::new();
         for swept in self.findings.iter().chain(&self.possible) {
             if wanted.contains(&swept.id) {

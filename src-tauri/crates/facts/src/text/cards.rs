@@ -50,7 +50,8 @@ enum Gap {
 pub fn mask_cards(text: &str) -> String {
     let groups = groups(text);
     let mut masked = String::with_capacity(text.len());
-    let (mut copied, mut first) = (0, 0);
+    let mut copied = 0;
+    let mut first = 0;
     while first < groups.len() {
         let before = &text[..groups[first].at.start];
         let is_last_four = before.ends_with(MASK) && groups[first].digits.len() == 4;
@@ -95,7 +96,9 @@ fn groups(text: &str) -> Vec<Group> {
 
 /// How many leading groups spell a card number, and its digits.
 fn card(text: &str, groups: &[Group]) -> Option<(usize, String)> {
-    let (mut digits, mut gaps, mut found) = (String::new(), Vec::new(), None);
+    let mut digits = String::new();
+    let mut gaps = Vec::new();
+    let mut found = None;
     for (index, group) in groups.iter().enumerate() {
         if index > 0 {
             let Some(gap) = gap(&text[groups[index - 1].at.end..group.at.start]) else { break };
@@ -178,7 +181,8 @@ fn code_after(text: &str, groups: &[Group]) -> Option<usize> {
 }
 
 fn mask_named_codes(text: &str) -> String {
-    let (mut masked, mut copied) = (String::with_capacity(text.len()), 0);
+    let mut masked = String::with_capacity(text.len());
+    let mut copied = 0;
     while let Some(code) = NAMED_CODE.captures_at(text, copied).and_then(|found| found.get(1)) {
         masked.extend([&text[copied..code.start()], CODE_MASK]);
         copied = code.end();

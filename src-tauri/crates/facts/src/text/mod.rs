@@ -4,10 +4,12 @@ mod cards;
 
 use std::borrow::Cow;
 
-pub use cards::mask_cards;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
+use crate::error::Error;
 use crate::{Code, Result};
+
+pub use cards::mask_cards;
 
 /// The longest message, note or reason, in characters.
 pub const MAX_CHARS: usize = 100_000;
@@ -23,6 +25,32 @@ pub fn accept(what: &str, typed: &str) -> Result<String> {
             .because(format!("The {what} is longer than the limit of {MAX_CHARS} characters.")));
     }
     Ok(mask_cards(typed))
+}
+
+/// Somebody's words, with no card number left in them. Only such words go into a command.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Words(String);
+
+impl Words {
+    /// See [`accept`].
+    pub fn typed(what: &str, typed: &str) -> Result<Self> {
+        accept(what, typed).map(Self)
+    }
+
+    /// For words that may be empty, and that a rule of their own bounds.
+    pub fn masked(text: &str) -> Self {
+        Self(mask_cards(text))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<&Words> for String {
+    fn from(words: &Words) -> Self {
+        words.0.clone()
+    }
 }
 
 /// At most `limit` characters, with an ellipsis where some were cut.
@@ -47,9 +75,13 @@ pub fn name_of(value: &impl Serialize) -> String {
     }
 }
 
-/// JSON for a type of our own, none of which can fail to serialise.
-pub fn json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).unwrap_or_default()
+pub fn json(value: &impl Serialize) -> Result<String> {
+    serde_json::to_string(value).map_err(no_json)
+}
+
+/// For a value of our own that could not be serialised.
+pub fn no_json(fault: serde_json::Error) -> Error {
+    Code::Storage.because(format!("Counterfoil could not write something down as JSON: {fault}."))
 }
 
 #[cfg(test)]

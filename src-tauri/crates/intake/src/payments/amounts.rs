@@ -25,9 +25,11 @@ pub(super) struct Figure<'a> {
 impl<'a> Figure<'a> {
     pub fn parse(cell: &'a str, currency: Currency) -> Option<Self> {
         let sign = |c: char| "$€£¥₹₩".contains(c) || c.is_whitespace();
-        let (lower, upper) = (currency.as_str(), |c: char| c.is_ascii_alphabetic());
+        let lower = currency.as_str();
+        let upper = |c: char| c.is_ascii_alphabetic();
         let bare = cell.trim_matches(sign);
-        let (before, after) = (bare.trim_start_matches(upper), bare.trim_end_matches(upper));
+        let before = bare.trim_start_matches(upper);
+        let after = bare.trim_end_matches(upper);
         let bare = match (&bare[..bare.len() - before.len()], &bare[after.len()..]) {
             (code, "") if code.eq_ignore_ascii_case(lower) || before.starts_with('$') => before,
             ("", code) if code.eq_ignore_ascii_case(lower) => after,
@@ -46,7 +48,8 @@ impl<'a> Figure<'a> {
     /// The decimal mark, where this figure alone shows it.
     pub fn mark(&self) -> Option<DecimalMark> {
         let place = self.digits.rfind(['.', ','])?;
-        let (whole, fraction) = (&self.digits[..place], &self.digits[place + 1..]);
+        let whole = &self.digits[..place];
+        let fraction = &self.digits[place + 1..];
         let (last, own, other) = match &self.digits[place..=place] {
             "." => ('.', DecimalMark::Point, DecimalMark::Comma),
             _ => (',', DecimalMark::Comma, DecimalMark::Point),

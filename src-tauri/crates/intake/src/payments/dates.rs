@@ -46,7 +46,9 @@ impl Stamp {
             }
             None => (cell, None),
         };
-        let (mut numbers, mut count, mut named) = ([0; 3], 0, None);
+        let mut numbers = [0; 3];
+        let mut count = 0;
+        let mut named = None;
         let date = date.strip_suffix('T').unwrap_or(date);
         for part in date.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()) {
             let among = |names: &[&str]| {
@@ -119,7 +121,8 @@ fn clock(text: &str) -> Option<i64> {
     let mut rest = rest.trim();
     for (half, added) in [("am", 0), ("pm", 12)] {
         if let Some(after) = rest.strip_prefix(half).filter(|_| hour <= 12) {
-            (hour, rest) = (hour % 12 + added, after.trim());
+            hour = hour % 12 + added;
+            rest = after.trim();
         }
     }
     DateTime::new(2000, 1, 1, hour, minute, second, 0).ok()?;

@@ -85,14 +85,15 @@ impl Layout {
         }
         let missing = REQUIRED.iter().filter(|(_, keys)| table.column(keys).is_none());
         let missing: Vec<_> = missing.map(|(name, _)| format!("{name:?}")).collect();
-        if missing.len() > 1 && crate::tickets::has_its_columns(table) {
+        if missing.len() > 1 && crate::ticket_columns::are_in(table) {
             return Err(Code::InvalidInput.because(format!(
                 "{} is a list of tickets, not a Stripe payments export. `case import` takes it.",
                 table.name
             )));
         }
         if !missing.is_empty() {
-            let (missing, names) = (missing.join(", "), table.column_names());
+            let missing = missing.join(", ");
+            let names = table.column_names();
             return Err(refuse(format!(
                 "not a whole Stripe payments export: it has no column {missing} (it has: {names})"
             )));

@@ -9,13 +9,14 @@ mod spelling;
 use std::path::Path;
 
 use counterfoil_facts::{Code, Result};
+use counterfoil_ports::Skipped;
 
 use self::layout::Layout;
 use self::row::{Doubts, Problem};
 use self::spelling::Spelling;
+use crate::ImportChoices;
 use crate::file::{self, Kind};
 use crate::table::Table;
-use crate::{ImportChoices, Skipped};
 
 pub(crate) use self::layout::{is_export, is_known};
 pub use amounts::DecimalMark;
@@ -44,7 +45,8 @@ impl Export {
             )));
         }
         let table = Table::open(path, choices.encoding.as_deref(), is_known)?;
-        let (layout, spelling) = (Layout::of(&table)?, Spelling::new(path, choices));
+        let layout = Layout::of(&table)?;
+        let spelling = Spelling::new(path, choices);
         let doubts = Doubts::default();
         Ok(Self { table, layout, spelling, doubts, rows: 0, charges: 0, first_unreadable: None })
     }

@@ -135,7 +135,8 @@ pub(super) fn read<'a>(
         let units = spelling.amount(table, cell, currency)?;
         units.ok_or_else(|| unreadable(column, &format!("an exact amount of {currency}")))
     };
-    let (charged, mut refunded) = (amount(layout.amount)?, amount(layout.refunded)?);
+    let charged = amount(layout.amount)?;
+    let mut refunded = amount(layout.refunded)?;
     if charged == 0 {
         return Err(unreadable(layout.amount, "an amount above zero"));
     }
@@ -150,7 +151,8 @@ pub(super) fn read<'a>(
         Some(_) => return Err(unreadable(layout.captured, "true or false")),
     };
     let said = key(text(layout.status).ok_or_else(|| unreadable(layout.status, "a status"))?);
-    let (mut status, disputed) = (status(&said, captured), amount(layout.disputed)?);
+    let mut status = status(&said, captured);
+    let disputed = amount(layout.disputed)?;
     if said == "refunded" && refunded == 0 {
         refunded = charged;
     }

@@ -95,7 +95,8 @@ impl Spelling {
 impl Survey {
     fn of(path: &Path, choices: &ImportChoices) -> Result<Self> {
         let mut table = Table::open(path, choices.encoding.as_deref(), is_known)?;
-        let (layout, mut survey) = (Layout::of(&table)?, Self::default());
+        let layout = Layout::of(&table)?;
+        let mut survey = Self::default();
         while table.advance()? {
             let currency = table.cell(layout.currency).parse().ok();
             let Some(currency) = currency.filter(|_| table.misshapen().is_none()) else { continue };

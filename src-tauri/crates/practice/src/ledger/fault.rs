@@ -95,7 +95,8 @@ impl FromStr for Fault {
         let faults = Self::named(ms.unwrap_or(1000)).map(|(_, fault)| fault);
         let name = typed.replace('-', "_");
         faults.into_iter().find(|fault| fault.to_string() == name).ok_or_else(|| {
-            let (typed, known) = (text::shorten(typed, 40), Self::choices());
+            let typed = text::shorten(typed, 40);
+            let known = Self::choices();
             Code::InvalidInput.because(format!("{typed:?} is not a fault. Choose from {known}."))
         })
     }

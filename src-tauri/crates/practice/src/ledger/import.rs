@@ -5,9 +5,11 @@ use std::path::Path;
 
 use counterfoil_facts::payments::PaymentStatus;
 use counterfoil_facts::{Error, Result, Time};
-use counterfoil_intake::{Export, ImportChoices, Row, Skipped};
+use counterfoil_intake::{Export, ImportChoices, Row};
+use counterfoil_ports::Skipped;
 use rusqlite::{Connection, OptionalExtension, Statement, TransactionBehavior, params};
 use serde::Serialize;
+use serde_json::Value;
 use ts_rs::TS;
 
 use super::answer::Answer;
@@ -101,7 +103,8 @@ fn load(db: &mut Connection, export: &mut Export) -> Result<LedgerImport> {
             Err(skipped) => loader.skip(skipped),
         }
     }
-    let (mut report, first_import) = (std::mem::take(&mut loader.report), loader.earlier == 0);
+    let mut report = std::mem::take(&mut loader.report);
+    let first_import = loader.earlier == 0;
     drop(loader);
     report.notes = export.notes();
     if report.payments > 0 {
@@ -159,7 +162,8 @@ impl<'a> Loader<'a> {
             report.known += 1;
             return Ok(());
         }
-        let (status, refunded_at) = (status_code(row.status), row.refunded_at.map(Time::seconds));
+        let status = status_code(row.status);
+        let refunded_at = row.refunded_at.map(Time::seconds);
         let (dispute, disputed) = row.dispute.as_ref().map(|it| (&it.0, it.1)).unzip();
         let guest = row.customer.is_none() && row.email.is_some();
         let needs_intent =
@@ -167,7 +171,7 @@ impl<'a> Loader<'a> {
         let made_up = (row.intent.is_none() && needs_intent).then(|| seed::id_from("pi", row.id));
         let intent = row.intent.or(made_up.as_deref());
         let metadata: BTreeMap<_, _> = row.metadata.iter().copied().collect();
-        let metadata = (!metadata.is_empty()).then(|| counterfoil_facts::text::json(&metadata));
+        let metadata = (!metadata.is_empty()).then(|| Value::from_iter(metadata).to_string());
         #[rustfmt::skip]
         let added = self.insert.execute(params![
             row.id, row.created.seconds(), row.money.amount, row.money.currency.as_str(), status,

@@ -172,7 +172,9 @@ fn line(row: &Row<'_>) -> rusqlite::Result<Line> {
     let dispute = text(7)?.zip(row.get(8)?);
     let dispute =
         dispute.map(|(status, amount)| Dispute::new(seed::id_from("dp", &id), status, amount));
-    let (brand, fingerprint, wallet) = (text(19)?, text(21)?, text(22)?);
+    let brand = text(19)?;
+    let fingerprint = text(21)?;
+    let wallet = text(22)?;
     let card = text(20)?.map(|last4| Card {
         brand: brand.unwrap_or_else(|| "unknown".into()),
         last4,

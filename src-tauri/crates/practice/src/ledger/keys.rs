@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use counterfoil_facts::text;
 use counterfoil_facts::time::DAY;
 use rusqlite::OptionalExtension;
 
@@ -73,6 +72,6 @@ impl Post {
     }
 
     fn fingerprint(&self) -> String {
-        text::json(&(&self.path, &self.params))
+        serde_json::json!([self.path, self.params]).to_string()
     }
 }

@@ -157,7 +157,8 @@ fn charge(payment: &Payment, intent: Option<&str>) -> Value {
 }
 
 fn method(payment: &Payment) -> Value {
-    let (card, kind) = (payment.card.as_ref(), payment.method.as_deref());
+    let card = payment.card.as_ref();
+    let kind = payment.method.as_deref();
     let mut details = json!({"type": kind});
     if card.is_some() || payment.hold_expires.is_some() {
         let card = json!({

@@ -62,7 +62,8 @@ impl Ledger {
             "POST" => true,
             _ => return Err(Answer::no_route()),
         };
-        let (params, route) = (parse(&params), path.clone());
+        let params = parse(&params);
+        let route = path.clone();
         let fault = self.blocking(move |ledger| ledger.take_fault(write, &route)).await?;
         let bad_gateway = || (StatusCode::BAD_GATEWAY, Html("<h1>502 Bad Gateway</h1>"));
         match fault {
@@ -103,7 +104,8 @@ impl Ledger {
             };
             return self.blocking(at_once).await;
         };
-        let (stall, claim) = (Duration::from_millis(ms.into()), post.clone());
+        let stall = Duration::from_millis(ms.into());
+        let claim = post.clone();
         self.blocking(move |ledger| ledger.change(|book| claim.claim(book, stall))).await?;
         tokio::time::sleep(stall).await;
         self.blocking(move |ledger| ledger.change(|book| post.run(book, None))).await

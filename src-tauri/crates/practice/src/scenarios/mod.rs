@@ -4,8 +4,8 @@ mod script;
 
 use std::collections::BTreeSet;
 
-use counterfoil_domain::run::Outcome;
-use counterfoil_domain::writes::WriteKind;
+use counterfoil_domain::actions::WriteKind;
+use counterfoil_domain::events::Outcome;
 use counterfoil_facts::findings::FindingKind;
 use counterfoil_facts::money::Currency;
 use counterfoil_facts::payments::{Payment, Subscription};
@@ -109,7 +109,7 @@ impl Scenario {
         })
     }
 
-    pub(crate) fn currency(&self) -> Currency {
+    pub fn currency(&self) -> Currency {
         self.script.currency
     }
 

@@ -160,7 +160,8 @@ impl Script {
                 price: Some(Money::new(plan.amount.unwrap_or(self.amount), self.currency)),
                 interval: Some(Interval { kind: plan.every, count: 1 }),
             });
-            let (status, items) = (status.into(), items.collect());
+            let status = status.into();
+            let items = items.collect();
             found.push((record, Subscription { id, status, ending, created, canceled, items }));
         }
         found

@@ -3,13 +3,14 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use counterfoil_domain::playbook;
-use counterfoil_domain::run::brief::{
+use counterfoil_domain::actions::WriteKind;
+use counterfoil_domain::briefs::{
     Brief, LookupBrief, News, PaymentBrief, ToolError, ToolReport, WriteBrief,
 };
-use counterfoil_domain::run::{Answer, Message, Outcome, Tool, ToolResult};
+use counterfoil_domain::case::Message;
+use counterfoil_domain::events::{Answer, Outcome, Tool, ToolResult, WriteState};
+use counterfoil_domain::playbook;
 use counterfoil_domain::workspace::Wording;
-use counterfoil_domain::writes::{WriteKind, WriteState};
 use counterfoil_facts::evidence::Completeness;
 use counterfoil_facts::findings::diagnose;
 use counterfoil_facts::payments::{
@@ -68,12 +69,12 @@ impl Host {
             self.question.hear(untrusted_text);
         }
         let brief = Brief { today: now().date(), news: vec![news], known_so_far: None };
-        self.history.push(Message::Host(json(&brief)));
+        self.history.push(Message::Host(json(&brief).unwrap()));
     }
 
     /// Plays one turn, and returns the answer if that was one.
     pub fn step(&mut self) -> Option<Answer> {
-        let turn = Arc::new(playbook::turn(&self.history, &Wording::default()));
+        let turn = Arc::new(playbook::turn(&self.history, &Wording::default()).unwrap());
         self.history.push(Message::Turn(turn.clone()));
         if let Some(text) = turn.last_text() {
             return Some(serde_json::from_str(text).unwrap());
@@ -84,7 +85,7 @@ impl Host {
             ToolResult {
                 call: call.id.clone(),
                 is_error: report.error.is_some(),
-                content: json(&report),
+                content: json(&report).unwrap(),
             }
         });
         let results = results.collect();

@@ -1,6 +1,5 @@
-use counterfoil_domain::run::brief::News;
-use counterfoil_domain::run::{Outcome, Tool};
-use counterfoil_domain::writes::WriteState;
+use counterfoil_domain::briefs::News;
+use counterfoil_domain::events::{Outcome, Tool, WriteState};
 use counterfoil_facts::payments::{Payment, PaymentStatus};
 use counterfoil_practice::scenarios;
 use counterfoil_reply::Verdict;

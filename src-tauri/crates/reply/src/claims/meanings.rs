@@ -1,19 +1,20 @@
 //! The status that a word stands for, which depends on what it is said of.
 
-use super::Reader;
 use super::status::{Stage, Status};
+use super::{Reader, referent, requests};
 use crate::words::{Tag, Value};
 
 impl Reader<'_> {
     pub(super) fn status(&self, at: usize) -> Option<Status> {
         use Tag::*;
         let clause = self.clause;
-        let (tag, before) = (clause.tokens[at].tag, clause.before(at));
+        let tag = clause.tokens[at].tag;
+        let before = clause.before(at);
         let refund = |stage| Some(Status::Refund(stage));
         let verb = matches!(before, Some(Auxiliary | Have | Will))
             || (before == Some(Not) && clause.tags_before(at).nth(1) != Some(Be));
-        let names_refund =
-            clause.has(&[Refund, Refunds]) || clause.names_refund_id(0..clause.tokens.len());
+        let names_refund = clause.has(&[Refund, Refunds])
+            || referent::names_refund_id(clause, 0..clause.tokens.len());
         // "We tried to send it back" says only that there was an attempt.
         let tried = clause
             .tags_before(at)
@@ -22,9 +23,9 @@ impl Reader<'_> {
         match tag {
             _ if tried && tag != Failed => return None,
             Asked | Requested | Unapproved | Waiting
-                if clause.request(at, self.of_refund).is_some() =>
+                if requests::request(clause, at, self.of_refund).is_some() =>
             {
-                return clause.request(at, self.of_refund);
+                return requests::request(clause, at, self.of_refund);
             }
             // "No refund is due" is about what is owed, and "a reversal" may be a refund of either stage.
             Refund | Refunds if clause.has(&[Owed]) && clause.stances[at].negated => return None,
@@ -69,7 +70,9 @@ impl Reader<'_> {
             Refund if verb => return refund(Stage::Done),
             Refund | Refunds => return refund(Stage::Exists),
             Refunded | Unrefunded => return refund(Stage::Done),
-            Payment | Payments if clause.calls_it_paid(at) => return Some(Status::Taken),
+            Payment | Payments if referent::calls_it_paid(clause, at) => {
+                return Some(Status::Taken);
+            }
             Payments => return None,
             // "Both are real."
             Original => {
@@ -81,7 +84,7 @@ impl Reader<'_> {
                 return (verb && clause.has(&[We]) && !clause.has(&[Number]))
                     .then_some(Status::Taken);
             }
-            Paid if clause.is_of_refund(at, self.of_refund)
+            Paid if referent::is_of_refund(clause, at, self.of_refund)
                 && !clause.tags_before(at).any(|tag| tag == You)
                 && (names_refund || clause.has(&[It])) =>
             {
@@ -96,10 +99,10 @@ impl Reader<'_> {
             Charged | Paid => return (!clause.has(&[Back])).then_some(Status::Taken),
             Disputed | Undisputed => return Some(Status::Disputed),
             Hold => return Some(Status::Hold),
-            _ if clause.is_of_another_thing(at) => return None,
+            _ if referent::is_of_another_thing(clause, at) => return None,
             _ => {}
         }
-        let of_refund = clause.is_of_refund(at, self.of_refund);
+        let of_refund = referent::is_of_refund(clause, at, self.of_refund);
         let moves_money = clause.has(&[Amount, Money, Rest])
             && !clause
                 .tokens
@@ -187,13 +190,13 @@ impl Reader<'_> {
                 refund(Stage::Done)
             }
             Issued
-                if (names_refund && !clause.describes_payment(at))
+                if (names_refund && !referent::describes_payment(clause, at))
                     || of_refund
                     || clause.has(&[Back]) =>
             {
                 refund(again)
             }
-            Issued if to_the_customer && !clause.describes_payment(at) => refund(again),
+            Issued if to_the_customer && !referent::describes_payment(clause, at) => refund(again),
             Issued if self.of_refund && clause.has(&[New]) => refund(again),
             Issued
                 if clause.has(&[We])

@@ -3,10 +3,10 @@
 mod admissions;
 mod directness;
 mod meanings;
-mod referent;
+pub mod referent;
 mod requests;
 mod status;
-mod unclaimed;
+pub mod unclaimed;
 
 use crate::sentences::{Clause, Mode};
 use crate::span::Span;
@@ -74,7 +74,8 @@ pub fn claims(clause: &Clause<'_>, of_refund: bool) -> Vec<Claim> {
         for claim in
             claims.iter_mut().filter(|claim| matches!(claim.status, Status::Pending | Status::Hold))
         {
-            (claim.status, claim.current) = (Status::Hold, false);
+            claim.status = Status::Hold;
+            claim.current = false;
         }
     }
     claims
@@ -88,7 +89,8 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn claim(&self, at: usize) -> Option<Claim> {
         let clause = self.clause;
-        let (token, stance) = (clause.tokens[at], clause.stances[at]);
+        let token = clause.tokens[at];
+        let stance = clause.stances[at];
         if !token.tag.is_status()
             && !matches!(
                 token.tag,
@@ -111,7 +113,7 @@ impl Reader<'_> {
         let mere_mention = status == Status::Refund(Stage::Exists)
             && !stance.negated
             && !clause.has(&[Tag::Find, Tag::Attempted, Tag::Have]);
-        let direct = clause.is_direct(at) && stance.mode == Mode::Stated;
+        let direct = directness::is_direct(clause, at) && stance.mode == Mode::Stated;
         let unsure = !direct
             || token.value == Value::Guessed
             || mere_mention
@@ -134,7 +136,9 @@ impl Reader<'_> {
             (stance.negated && !given) != matches!(token.tag, Tag::Unrefunded | Tag::Undisputed);
 
         let mode = match stance.mode {
-            Mode::Supposed if status.is_of_refund() && clause.was_carried_out(at) => Mode::Stated,
+            Mode::Supposed if status.is_of_refund() && directness::was_carried_out(clause, at) => {
+                Mode::Stated
+            }
             // "No separate credit appears" is about the statement, not the refund.
             Mode::Stated
                 if negated
@@ -159,7 +163,8 @@ impl Reader<'_> {
         let is_zero = |at: usize| matches!(clause.tokens[at].value, Value::Figure(figure) if figure.is_zero());
         let zero = clause.positions(Tag::Amount).last().is_some_and(is_zero)
             && clause.positions(Tag::Amount).count() == 1;
-        let (negated, unsure) = (negated || zero, unsure || zero);
+        let negated = negated || zero;
+        let unsure = unsure || zero;
         // What the customer cannot see may be there all the same.
         let unsure = unsure
             || (negated

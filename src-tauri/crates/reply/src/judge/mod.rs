@@ -12,7 +12,7 @@ mod extent;
 mod prospects;
 mod rulings;
 mod truth;
-mod unread;
+pub mod unread;
 
 use self::extent::Extent;
 use crate::Grounds;
@@ -83,10 +83,12 @@ impl<'a, 'r> Judge<'a, 'r> {
 
     pub fn sentence(&mut self, sentence: &Sentence<'_>) {
         if sentence.form == Form::TableHead {
-            return self.table_head(sentence);
+            return unread::table_head(self, sentence);
         }
         self.topic_is_fresh = false;
-        let (mut continues, mut conditioned, mut hedged) = (false, false, false);
+        let mut continues = false;
+        let mut conditioned = false;
+        let mut hedged = false;
         let awaited = sentence.tokens.windows(2).any(|words| {
             matches!(words[0].tag, Tag::Once | Tag::When | Tag::Condition)
                 && !matches!(words[1].tag, Tag::You | Tag::Comma)
@@ -163,12 +165,12 @@ impl<'a, 'r> Judge<'a, 'r> {
         }
         let elided = claims.is_empty();
         if elided {
-            claims.extend(self.implied(&clause, heading));
+            claims.extend(ellipsis::implied(self, &clause, heading));
         }
         let speaks_of_payments =
             !claims.is_empty() || clause.tokens.iter().any(|token| token.tag.is_of_payments());
-        let unread = self.unread(&clause, &claims);
-        self.plain = !unread && self.is_plain(&clause, &claims);
+        let unread = unread::unread(self, &clause, &claims);
+        self.plain = !unread && certainty::is_plain(self, &clause, &claims);
         self.explains |= claims.iter().any(|claim| claim.mode == Mode::Stated);
         if !speaks_of_payments
             && !clause.has(&[Tag::Owed, Tag::Card])
@@ -183,11 +185,11 @@ impl<'a, 'r> Judge<'a, 'r> {
         if elided && subject.inherited && !clause.has(&[Tag::It, Tag::They]) {
             claims.iter_mut().for_each(|claim| claim.status = Status::Unknowable);
         }
-        let extent = self.extent(&clause, &claims, &subject);
+        let extent = extent::extent(self, &clause, &claims, &subject);
         let mut statement = Statement { clause, claims, pool, subject, extent };
-        self.reread_as_refund(&mut statement);
+        affirmations::reread_as_refund(self, &mut statement);
         let rulings = self.report.len();
-        let counted = self.counts(&statement);
+        let counted = counts::counts(self, &statement);
         self.explains |= statement.clause.has(&[Tag::Payment, Tag::Payments])
             && statement.clause.has(&[Tag::Count, Tag::Find]);
         let mut claims = statement.claims.clone();
@@ -196,13 +198,16 @@ impl<'a, 'r> Judge<'a, 'r> {
         for claim in claims {
             match claim.mode {
                 Mode::Stated
-                    if claim.negated && (counted || self.denies_a_figure(claim, &statement)) => {}
-                Mode::Stated if claim.negated => self.denial(claim, &statement),
-                Mode::Stated => sound &= self.affirmation(claim, &mut statement),
-                Mode::Promised if !claim.negated && !conditioned => self.promise(claim, &statement),
-                _ if claim.negated && !conditioned => self.refusal(claim, &statement),
+                    if claim.negated
+                        && (counted || amounts::denies_a_figure(self, claim, &statement)) => {}
+                Mode::Stated if claim.negated => denials::denial(self, claim, &statement),
+                Mode::Stated => sound &= affirmations::affirmation(self, claim, &mut statement),
+                Mode::Promised if !claim.negated && !conditioned => {
+                    prospects::promise(self, claim, &statement)
+                }
+                _ if claim.negated && !conditioned => prospects::refusal(self, claim, &statement),
                 Mode::Supposed if !conditioned || statement.clause.conditional => {
-                    self.presumption(claim, &statement)
+                    prospects::presumption(self, claim, &statement)
                 }
                 _ => {}
             }
@@ -211,12 +216,12 @@ impl<'a, 'r> Judge<'a, 'r> {
                 && statement.clause.has(&[Tag::We, Tag::Asked, Tag::You]);
         }
         if self.report.len() == rulings {
-            self.unread_denial(&statement.clause);
+            unread::unread_denial(self, &statement.clause);
         }
         self.offered |= statement.clause.has(&[Tag::Asked, Tag::Requested, Tag::Unapproved]);
         if sound {
-            self.amounts(&mut statement);
-            self.details(&mut statement);
+            amounts::amounts(self, &mut statement);
+            details::details(self, &mut statement);
         }
         self.remember(statement);
     }
@@ -276,4 +281,11 @@ fn is_unfinished(tokens: &[Token]) -> bool {
         )
     });
     matches!(last, Some(Tag::Not | Tag::Will | Tag::Can | Tag::May))
+}
+
+/// The payments that a clause compares: those it names, or else all that the reply is about.
+fn compared(judge: &Judge<'_, '_>, statement: &Statement<'_>) -> Vec<usize> {
+    let named = Some(&statement.subject)
+        .filter(|subject| subject.reach == Reach::Each && subject.payments.len() > 1);
+    named.map_or(&judge.scope.payments, |subject| &subject.payments).clone()
 }

@@ -9,56 +9,59 @@ use super::truth::Truth;
 use crate::span::Span;
 use crate::{ProblemKind, Verdict};
 
-impl Judge<'_, '_> {
-    pub(super) fn rule(
-        &mut self,
-        truth: Truth,
-        kind: ProblemKind,
-        span: Span,
-        payments: &[usize],
-        fix: Option<String>,
-    ) {
-        if truth == Truth::Yes {
-            return self.report.verified(span, payments);
-        }
-        let shown: Vec<String> =
-            payments.iter().take(3).map(|&index| describe(&self.ledger.payments[index])).collect();
-        let evidence = match shown.as_slice() {
-            [] => "It holds no such payment.".to_owned(),
-            _ => format!("It shows {}.", shown.join("; ")),
-        };
-        if truth == Truth::No {
-            let why = format!("The evidence does not bear this out. {evidence}");
-            self.contradict(self.plain, kind, span, why, fix);
-        } else {
-            self.report.review(
-                ProblemKind::Unsettled,
-                span,
-                format!("The evidence does not settle this. {evidence}"),
-            );
-        }
+pub(super) fn rule(
+    judge: &mut Judge<'_, '_>,
+    truth: Truth,
+    kind: ProblemKind,
+    span: Span,
+    payments: &[usize],
+    fix: Option<String>,
+) {
+    if truth == Truth::Yes {
+        return judge.report.verified(span, payments);
     }
+    let shown: Vec<String> =
+        payments.iter().take(3).map(|&index| describe(&judge.ledger.payments[index])).collect();
+    let evidence = match shown.as_slice() {
+        [] => "It holds no such payment.".to_owned(),
+        _ => format!("It shows {}.", shown.join("; ")),
+    };
+    if truth == Truth::No {
+        let why = format!("The evidence does not bear this out. {evidence}");
+        contradict(judge, judge.plain, kind, span, why, fix);
+    } else {
+        judge.report.review(
+            ProblemKind::Unsettled,
+            span,
+            format!("The evidence does not settle this. {evidence}"),
+        );
+    }
+}
 
-    pub(super) fn rule_on_denial(&mut self, truth: Truth, span: Span, payments: &[usize]) {
-        if truth == Truth::Yes && self.grounds.completeness != Completeness::Complete {
-            let why = "The lookup did not cover everything, so it cannot rule this out.";
-            return self.report.review(ProblemKind::FalseDenial, span, why);
-        }
-        self.rule(truth, ProblemKind::FalseDenial, span, payments, None);
+pub(super) fn rule_on_denial(
+    judge: &mut Judge<'_, '_>,
+    truth: Truth,
+    span: Span,
+    payments: &[usize],
+) {
+    if truth == Truth::Yes && judge.grounds.completeness != Completeness::Complete {
+        let why = "The lookup did not cover everything, so it cannot rule this out.";
+        return judge.report.review(ProblemKind::FalseDenial, span, why);
     }
+    rule(judge, truth, ProblemKind::FalseDenial, span, payments, None);
+}
 
-    /// Reports what the evidence contradicts. Unless the reading is `certain`, a person decides.
-    pub(super) fn contradict(
-        &mut self,
-        certain: bool,
-        kind: ProblemKind,
-        span: Span,
-        why: String,
-        fix: Option<String>,
-    ) {
-        let verdict = if certain { Verdict::Block } else { Verdict::Review };
-        self.report.add(verdict, kind, span, why, fix.filter(|_| certain));
-    }
+/// Reports what the evidence contradicts. Unless the reading is `certain`, a person decides.
+pub(super) fn contradict(
+    judge: &mut Judge<'_, '_>,
+    certain: bool,
+    kind: ProblemKind,
+    span: Span,
+    why: String,
+    fix: Option<String>,
+) {
+    let verdict = if certain { Verdict::Block } else { Verdict::Review };
+    judge.report.add(verdict, kind, span, why, fix.filter(|_| certain));
 }
 
 /// How a payment stands, for the agent: `ch_1 ($49.00): settled; refund re_1 of $49.00 is pending`.

@@ -52,28 +52,34 @@ impl Context<'_> {
     }
 }
 
-impl Judge<'_, '_> {
-    pub(super) fn context<'s>(&self, claim: Claim, statement: &'s Statement<'_>) -> Context<'s> {
-        let (current, negated) = (claim.current, claim.negated);
-        Context {
-            refunds: &statement.subject.refunds,
-            extent: statement.extent,
-            current,
-            negated,
-            admits: self.admits,
-        }
+pub(super) fn context<'s>(
+    judge: &Judge<'_, '_>,
+    claim: Claim,
+    statement: &'s Statement<'_>,
+) -> Context<'s> {
+    let current = claim.current;
+    let negated = claim.negated;
+    Context {
+        refunds: &statement.subject.refunds,
+        extent: statement.extent,
+        current,
+        negated,
+        admits: judge.admits,
     }
+}
 
-    pub(super) fn truth(&self, claim: Claim, statement: &Statement<'_>, index: usize) -> Truth {
-        claim.status.holds(index, &self.ledger.payments[index], &self.context(claim, statement))
-    }
+pub(super) fn truth(
+    judge: &Judge<'_, '_>,
+    claim: Claim,
+    statement: &Statement<'_>,
+    index: usize,
+) -> Truth {
+    claim.status.holds(index, &judge.ledger.payments[index], &context(judge, claim, statement))
+}
 
-    /// Whether any of `payments` has a write whose outcome is unknown.
-    pub(super) fn any_in_doubt(&self, payments: &[usize]) -> bool {
-        payments
-            .iter()
-            .any(|&index| self.grounds.in_doubt.contains(&self.ledger.payments[index].id))
-    }
+/// Whether any of `payments` has a write whose outcome is unknown.
+pub(super) fn any_in_doubt(judge: &Judge<'_, '_>, payments: &[usize]) -> bool {
+    payments.iter().any(|&index| judge.grounds.in_doubt.contains(&judge.ledger.payments[index].id))
 }
 
 impl Status {
@@ -173,7 +179,8 @@ impl Status {
 
 impl Stage {
     fn holds(self, index: usize, payment: &Payment, context: &Context<'_>) -> Truth {
-        let (mut best, mut total) = (Truth::No, 0_i64);
+        let mut best = Truth::No;
+        let mut total = 0_i64;
         for refund in context.refunds_of(index, payment) {
             let truth = self.fits(refund, payment, context);
             best = best.max(truth);

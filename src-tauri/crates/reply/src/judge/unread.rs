@@ -2,152 +2,145 @@
 
 use super::Judge;
 use crate::ProblemKind;
-use crate::claims::Claim;
+use crate::claims::{Claim, referent, unclaimed};
 use crate::sentences::{Clause, Mode, Sentence};
 use crate::words::{Tag, Value};
 
-impl Judge<'_, '_> {
-    /// Sends what no claim accounts for to review. True if that may change what the clause means.
-    pub(super) fn unread(&mut self, clause: &Clause<'_>, claims: &[Claim]) -> bool {
-        let statement = clause.unread_deed(claims).or_else(|| clause.unread_predicate(claims));
-        if let Some(at) = statement {
-            self.report.review(ProblemKind::Unsettled, clause.tokens[at].span, UNKNOWN_WORD);
-        }
-        self.answers.extend(clause.answer(claims).map(|at| clause.tokens[at].span));
-        self.unread_words(clause, claims) || statement.is_some()
+/// Sends what no claim accounts for to review. True if that may change what the clause means.
+pub(super) fn unread(judge: &mut Judge<'_, '_>, clause: &Clause<'_>, claims: &[Claim]) -> bool {
+    let statement = unclaimed::unread_deed(clause, claims)
+        .or_else(|| unclaimed::unread_predicate(clause, claims));
+    if let Some(at) = statement {
+        judge.report.review(ProblemKind::Unsettled, clause.tokens[at].span, UNKNOWN_WORD);
     }
+    judge.answers.extend(unclaimed::answer(clause, claims).map(|at| clause.tokens[at].span));
+    unread_words(judge, clause, claims) || statement.is_some()
+}
 
-    /// For a clause that got no ruling: whatever it denies of a payment has gone unchecked.
-    pub(super) fn unread_denial(&mut self, clause: &Clause<'_>) {
-        use Tag::*;
-        let denies = |at: &usize| {
-            matches!(clause.tokens[*at].tag, Not | No | Neither)
-                && clause.stances[*at].mode == Mode::Stated
-        };
-        let of_money = clause.tokens.iter().any(|token| is_money_word(token.tag));
-        // The evidence does not show what has reached a statement, nor what we may do.
-        let beyond = clause.has(&[Arrived, Back, Can, May, Will, Owed, OtherThing])
-            || clause.has(&[Find, You]) && !clause.has(&[Payment, Payments]);
-        if let Some(at) = (0..clause.tokens.len()).find(denies).filter(|_| of_money && !beyond) {
-            self.report.review(ProblemKind::Unsettled, clause.tokens[at].span, UNKNOWN_WORD);
-        }
+/// For a clause that got no ruling: whatever it denies of a payment has gone unchecked.
+pub(super) fn unread_denial(judge: &mut Judge<'_, '_>, clause: &Clause<'_>) {
+    use Tag::*;
+    let denies = |at: &usize| {
+        matches!(clause.tokens[*at].tag, Not | No | Neither)
+            && clause.stances[*at].mode == Mode::Stated
+    };
+    let of_money = clause.tokens.iter().any(|token| is_money_word(token.tag));
+    // The evidence does not show what has reached a statement, nor what we may do.
+    let beyond = clause.has(&[Arrived, Back, Can, May, Will, Owed, OtherThing])
+        || clause.has(&[Find, You]) && !clause.has(&[Payment, Payments]);
+    if let Some(at) = (0..clause.tokens.len()).find(denies).filter(|_| of_money && !beyond) {
+        judge.report.review(ProblemKind::Unsettled, clause.tokens[at].span, UNKNOWN_WORD);
     }
+}
 
-    /// The check does not see the question, so an answer stands only beside a statement that it read.
-    pub fn finish(self) {
-        for span in self.answers.into_iter().filter(|_| !self.explains) {
-            let why = "The check cannot tell what this answers. Say what happened to the payment.";
-            self.report.review(ProblemKind::Unsettled, span, why);
-        }
+/// The check does not see the question, so an answer stands only beside a statement that it read.
+pub fn finish(judge: Judge<'_, '_>) {
+    for span in judge.answers.into_iter().filter(|_| !judge.explains) {
+        let why = "The check cannot tell what this answers. Say what happened to the payment.";
+        judge.report.review(ProblemKind::Unsettled, span, why);
     }
+}
 
-    fn unread_words(&mut self, clause: &Clause<'_>, claims: &[Claim]) -> bool {
-        use Tag::*;
-        let first_money = clause.tokens.iter().position(|token| is_money_word(token.tag));
-        let names_money = first_money.is_some();
-        let pronoun = (clause.has(&[It, They, This]) || clause.tag(0) == Some(Relative))
-            && !clause.has(&[OtherThing]);
-        let of_money = names_money || (pronoun && self.topic.is_some() && clause.has(&[It, They]));
-        // To name a refund, a hold or a dispute is not yet to say what became of it.
-        let is_read = claims.iter().any(|claim| !claim.mention);
-        let mut obscure = false;
-        for (at, token) in clause.tokens.iter().enumerate() {
-            let stance = clause.stances[at];
-            if stance.mode == Mode::Supposed
-                || token.is(Harmless)
-                || claims.iter().any(|claim| claim.span == token.span)
+fn unread_words(judge: &mut Judge<'_, '_>, clause: &Clause<'_>, claims: &[Claim]) -> bool {
+    use Tag::*;
+    let first_money = clause.tokens.iter().position(|token| is_money_word(token.tag));
+    let names_money = first_money.is_some();
+    let pronoun = (clause.has(&[It, They, This]) || clause.tag(0) == Some(Relative))
+        && !clause.has(&[OtherThing]);
+    let of_money = names_money || (pronoun && judge.topic.is_some() && clause.has(&[It, They]));
+    // To name a refund, a hold or a dispute is not yet to say what became of it.
+    let is_read = claims.iter().any(|claim| !claim.mention);
+    let mut obscure = false;
+    for (at, token) in clause.tokens.iter().enumerate() {
+        let stance = clause.stances[at];
+        if stance.mode == Mode::Supposed
+            || token.is(Harmless)
+            || claims.iter().any(|claim| claim.span == token.span)
+        {
+            continue;
+        }
+        let before = clause.tags_before(at).find(|tag| !matches!(tag, Not | Only | Still));
+        let as_verb = before.is_some_and(|tag| tag.is_finite_verb() || tag == We);
+        let doubt = match token.tag {
+            Unsettled if !stance.negated => Doubt::BeyondPayments,
+            Voided | Gone | Expired if clause.has(&[Subscription, OtherThing]) && token.past => {
+                Doubt::Cancellation
+            }
+            Idiom => Doubt::UnknownWord,
+
+            _ if stance.mode == Mode::Promised => continue,
+            Lately if is_read && !stance.negated => Doubt::VagueTime,
+            // "We sent $5 and the rest later" leaves its verb out.
+            Rest if is_read
+                && clause.tags_before(at).take(2).eq([The, And])
+                && !clause
+                    .tags_after(at)
+                    .any(|tag| tag == Amount || tag.is_status() || tag.is_finite_verb()) =>
             {
+                Doubt::UnknownWord
+            }
+            Share if (of_money || is_read) && !clause.has(&[Amount]) => Doubt::Share,
+            Number if before == Some(Ending) => Doubt::Card,
+            Number
+                if (of_money || !claims.is_empty() || clause.has(&[Total]))
+                    && may_be_an_amount(clause, at) =>
+            {
+                Doubt::BareNumber
+            }
+            UnknownPast if of_money || !clause.has(&[OtherThing]) => Doubt::UnknownWord,
+            Unknown
+                if of_money
+                    && as_verb
+                    && !clause.noun_after(at).is_some_and(Tag::is_payment_noun) =>
+            {
+                Doubt::UnknownWord
+            }
+            _ if is_read => continue,
+            Unknown if token.value == Value::Name && !matches!(before, Some(Id | Colon | Cell)) => {
                 continue;
             }
-            let before = clause.tags_before(at).find(|tag| !matches!(tag, Not | Only | Still));
-            let as_verb = before.is_some_and(|tag| tag.is_finite_verb() || tag == We);
-            let doubt = match token.tag {
-                Unsettled if !stance.negated => Doubt::BeyondPayments,
-                Voided | Gone | Expired
-                    if clause.has(&[Subscription, OtherThing]) && token.past =>
-                {
-                    Doubt::Cancellation
-                }
-                Idiom => Doubt::UnknownWord,
+            Unknown if of_money && !is_framing(clause, at, first_money) => Doubt::UnknownWord,
 
-                _ if stance.mode == Mode::Promised => continue,
-                Lately if is_read && !stance.negated => Doubt::VagueTime,
-                // "We sent $5 and the rest later" leaves its verb out.
-                Rest if is_read
-                    && clause.tags_before(at).take(2).eq([The, And])
-                    && !clause
-                        .tags_after(at)
-                        .any(|tag| tag == Amount || tag.is_status() || tag.is_finite_verb()) =>
-                {
-                    Doubt::UnknownWord
-                }
-                Share if (of_money || is_read) && !clause.has(&[Amount]) => Doubt::Share,
-                Number if before == Some(Ending) => Doubt::Card,
-                Number
-                    if (of_money || !claims.is_empty() || clause.has(&[Total]))
-                        && may_be_an_amount(clause, at) =>
-                {
-                    Doubt::BareNumber
-                }
-                UnknownPast if of_money || !clause.has(&[OtherThing]) => Doubt::UnknownWord,
-                Unknown
-                    if of_money
-                        && as_verb
-                        && !clause.noun_after(at).is_some_and(Tag::is_payment_noun) =>
-                {
-                    Doubt::UnknownWord
-                }
-                _ if is_read => continue,
-                Unknown
-                    if token.value == Value::Name && !matches!(before, Some(Id | Colon | Cell)) =>
-                {
-                    continue;
-                }
-                Unknown if of_money && !is_framing(clause, at, first_money) => Doubt::UnknownWord,
-
-                // "You have the money."
-                Money | Amount if clause.tags_before(at).take(2).eq([The, Have]) => {
-                    Doubt::UnknownWord
-                }
-                Not if claims.iter().any(|claim| claim.affirms())
-                    && first_money.is_some_and(|money| money < at)
-                    && clause.after(at) != Some(A)
-                    && !clause.has(&[Arrived, Find, Can, Owed]) =>
-                {
-                    Doubt::UnknownWord
-                }
-                tag if tag.is_status() && is_left_over(clause, at, of_money) => Doubt::UnknownWord,
-                _ => continue,
-            };
-            obscure |= doubt == Doubt::UnknownWord;
-            self.report.review(ProblemKind::Unsettled, token.span, doubt.plain_words());
-        }
-        obscure
-    }
-
-    pub fn foreign(&mut self, sentence: &Sentence<'_>) {
-        let why = "The check reads only English. Confirm what this sentence says.";
-        self.report.review(ProblemKind::OtherLanguage, sentence.span, why);
-    }
-
-    /// Rows are read without their column names, so a column must not change what a cell means.
-    pub(super) fn table_head(&mut self, head: &Sentence<'_>) {
-        let changes_meaning = |tag: Tag| {
-            matches!(
-                tag,
-                Tag::Refunded
-                    | Tag::Voided
-                    | Tag::Settled
-                    | Tag::Disputed
-                    | Tag::Reversed
-                    | Tag::Failed
-                    | Tag::Pending
-            )
+            // "You have the money."
+            Money | Amount if clause.tags_before(at).take(2).eq([The, Have]) => Doubt::UnknownWord,
+            Not if claims.iter().any(|claim| claim.affirms())
+                && first_money.is_some_and(|money| money < at)
+                && clause.after(at) != Some(A)
+                && !clause.has(&[Arrived, Find, Can, Owed]) =>
+            {
+                Doubt::UnknownWord
+            }
+            tag if tag.is_status() && is_left_over(clause, at, of_money) => Doubt::UnknownWord,
+            _ => continue,
         };
-        for token in head.tokens.iter().filter(|token| changes_meaning(token.tag)) {
-            let why = "The check cannot tie this column to its rows. Confirm each cell.";
-            self.report.review(ProblemKind::Unsettled, token.span, why);
-        }
+        obscure |= doubt == Doubt::UnknownWord;
+        judge.report.review(ProblemKind::Unsettled, token.span, doubt.plain_words());
+    }
+    obscure
+}
+
+pub fn foreign(judge: &mut Judge<'_, '_>, sentence: &Sentence<'_>) {
+    let why = "The check reads only English. Confirm what this sentence says.";
+    judge.report.review(ProblemKind::OtherLanguage, sentence.span, why);
+}
+
+/// Rows are read without their column names, so a column must not change what a cell means.
+pub(super) fn table_head(judge: &mut Judge<'_, '_>, head: &Sentence<'_>) {
+    let changes_meaning = |tag: Tag| {
+        matches!(
+            tag,
+            Tag::Refunded
+                | Tag::Voided
+                | Tag::Settled
+                | Tag::Disputed
+                | Tag::Reversed
+                | Tag::Failed
+                | Tag::Pending
+        )
+    };
+    for token in head.tokens.iter().filter(|token| changes_meaning(token.tag)) {
+        let why = "The check cannot tie this column to its rows. Confirm each cell.";
+        judge.report.review(ProblemKind::Unsettled, token.span, why);
     }
 }
 
@@ -203,7 +196,7 @@ fn is_left_over(clause: &Clause<'_>, at: usize, of_money: bool) -> bool {
     use Tag::*;
     match clause.tokens[at].tag {
         _ if clause.stances[at].negated
-            || clause.is_of_another_thing(at)
+            || referent::is_of_another_thing(clause, at)
             || clause.has(&[Attempted]) =>
         {
             false

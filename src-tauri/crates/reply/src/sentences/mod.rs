@@ -32,7 +32,8 @@ pub struct Sentence<'a> {
 
 pub fn sentences<'a>(tokens: &'a [Token], chars: &[char]) -> Vec<Sentence<'a>> {
     let mut found: Vec<Sentence<'a>> = Vec::new();
-    let (mut start, mut in_row) = (0, false);
+    let mut start = 0;
+    let mut in_row = false;
     for at in 0..=tokens.len() {
         let tag = tokens.get(at).map_or(Tag::Line, |token| token.tag);
         in_row |= tag == Tag::Cell;
@@ -44,7 +45,8 @@ pub fn sentences<'a>(tokens: &'a [Token], chars: &[char]) -> Vec<Sentence<'a>> {
         if !ends {
             continue;
         }
-        let (words, row) = (&tokens[start..at], std::mem::take(&mut in_row));
+        let words = &tokens[start..at];
+        let row = std::mem::take(&mut in_row);
         start = at + 1;
         let (Some(first), Some(last)) = (words.first(), words.last()) else { continue };
         if words.iter().any(|token| token.tag == Tag::Rule)
@@ -129,7 +131,8 @@ impl<'a> Sentence<'a> {
             for part in parts(tokens) {
                 if opening(&tokens[part.clone()]).contains(&Tag::Break) {
                     cuts.push(part.start);
-                    (headed, waiting) = (false, Vec::new());
+                    headed = false;
+                    waiting = Vec::new();
                 }
                 if !has_head(&tokens[part.clone()]) {
                     waiting.push(part);
@@ -144,7 +147,8 @@ impl<'a> Sentence<'a> {
                 if headed || conceded {
                     cuts.push(cut_before(tokens, &waiting, &part));
                 }
-                (headed, waiting) = (true, Vec::new());
+                headed = true;
+                waiting = Vec::new();
             }
         }
         cuts.push(tokens.len());
@@ -160,7 +164,8 @@ fn separates(tag: Tag) -> bool {
 fn parts(tokens: &[Token]) -> Vec<Range<usize>> {
     let mut starts = vec![0];
     for at in 1..tokens.len() {
-        let (before, tag) = (tokens[at - 1].tag, tokens[at].tag);
+        let before = tokens[at - 1].tag;
+        let tag = tokens[at].tag;
         let next = tokens.get(at + 1).map(|token| token.tag);
         // "The duplicate, ch_1" and "Voided: ch_1" are each one phrase.
         let names = next == Some(Tag::Id)

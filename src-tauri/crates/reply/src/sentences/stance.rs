@@ -8,9 +8,12 @@ impl<'a> Clause<'a> {
     /// `supposed` is for a question, or the continuation of a condition.
     pub fn new(tokens: &'a [Token], supposed: bool) -> Self {
         let mut clause = Self { tokens, stances: Vec::new(), conditional: supposed, hedged: false };
-        let (mut modal, mut negation, mut spent) = (None, None, false);
+        let mut modal = None;
+        let mut negation = None;
+        let mut spent = false;
         for (at, token) in tokens.iter().enumerate() {
-            let (before, next) = (clause.before(at), clause.after(at));
+            let before = clause.before(at);
+            let next = clause.after(at);
             let governed = matches!(
                 clause.tags_before(at).find(|tag| *tag != Tag::Only),
                 Some(Tag::Can | Tag::May | Tag::Will | Tag::To | Tag::Usually | Tag::Not)
@@ -47,7 +50,9 @@ impl<'a> Clause<'a> {
                         && (matches!(next, Some(Tag::Will | Tag::Have))
                             || clause.has_past_after(at)) =>
                 {
-                    (clause.conditional, modal, negation) = (false, None, None);
+                    clause.conditional = false;
+                    modal = None;
+                    negation = None;
                 }
                 // "Did you see the refund we sent?" says that we sent one.
                 Tag::We
@@ -58,8 +63,10 @@ impl<'a> Clause<'a> {
                             Some(Tag::Refund | Tag::Money | Tag::Amount)
                         ) =>
                 {
-                    (clause.conditional, clause.hedged, modal, negation) =
-                        (false, true, None, None);
+                    clause.conditional = false;
+                    clause.hedged = true;
+                    modal = None;
+                    negation = None;
                 }
                 Tag::We if clause.has_past_after(at) => modal = None,
                 // "We cannot refund a payment that is disputed" is still about any payment.

@@ -38,7 +38,8 @@ pub struct Ledger<'a> {
 impl<'a> Ledger<'a> {
     pub fn new(payments: &'a [Payment], findings: &'a [Finding]) -> Self {
         let mut latest: HashMap<Money, usize> = HashMap::with_capacity(payments.len());
-        let (mut runs, mut repeated) = (Vec::<usize>::new(), vec![false; payments.len()]);
+        let mut runs = Vec::<usize>::new();
+        let mut repeated = vec![false; payments.len()];
         for (index, payment) in payments.iter().enumerate() {
             let previous = latest.insert(payment.money(), index);
             match previous

@@ -7,7 +7,9 @@ use super::vocabulary::VOCABULARY;
 
 /// "One hundred and twenty dollars". With cents after it, it is left unread.
 pub(super) fn spelt(atoms: &[Atom], known: &[Currency]) -> Option<(Figure, usize)> {
-    let (mut thousands, mut rest, mut next) = (0, 0_i128, 0);
+    let mut thousands = 0;
+    let mut rest = 0_i128;
+    let mut next = 0;
     while next < 8 {
         match text_at(atoms, next) {
             "hundred" => rest = rest.max(1) * 100,
@@ -48,7 +50,8 @@ pub(super) fn read(atoms: &[Atom], known: &[Currency]) -> Option<(Figure, usize)
     }
     let mut figure = Figure::bare(&number)?;
     if text_at(atoms, next) == "k" && atoms[next - 1].touches(&atoms[next]) {
-        (figure.value, next) = (figure.value * 1000, next + 1);
+        figure.value *= 1000;
+        next += 1;
     }
     let opens_the_next = |taken: usize| {
         atoms.get(next + taken).is_some_and(|after| {

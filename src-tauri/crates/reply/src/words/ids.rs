@@ -25,7 +25,8 @@ impl Tagger<'_> {
     /// Ids are settled as they are read, since no context excuses one.
     pub(super) fn id(&self, at: usize, report: &mut Report<'_>) -> Option<Read> {
         let atom = &self.atoms[at];
-        let (code, mut span) = (atom.text.as_str(), atom.span);
+        let code = atom.text.as_str();
+        let mut span = atom.span;
         if !may_be_an_id(atom) {
             return None;
         }
@@ -147,12 +148,14 @@ impl<'a> Ids<'a> {
             let mut ids: Vec<&str> = self.all().collect();
             ids.sort_unstable();
             ids.dedup();
-            let (mut by_start, mut by_end) = (ids.clone(), ids);
+            let mut by_start = ids.clone();
+            let mut by_end = ids;
             by_start.sort_by_cached_key(|id| id.to_ascii_lowercase());
             by_end.sort_by_cached_key(|id| backwards(id));
             [by_start, by_end]
         });
-        let (lower, reversed) = (code.to_ascii_lowercase(), backwards(code));
+        let lower = code.to_ascii_lowercase();
+        let reversed = backwards(code);
         let around =
             |ids: &[&'a str], at: usize| ids[at.saturating_sub(2)..ids.len().min(at + 2)].to_vec();
         let mut near =

@@ -39,7 +39,8 @@ pub fn tokens(chars: &[char], grounds: &Grounds<'_>, report: &mut Report<'_>) ->
         let (tag, value, taken) =
             tagger.id(at, report).or_else(|| tagger.value(at)).unwrap_or_else(|| tagger.word(at));
         if let Some(tag) = tag {
-            let (word, span) = (&atoms[at].text, atoms[at].span.to(atoms[at + taken - 1].span));
+            let word = &atoms[at].text;
+            let span = atoms[at].span.to(atoms[at + taken - 1].span);
             let past = is_past(word);
             tagger.tokens.push(Token { tag, value, span, past });
         }
@@ -138,7 +139,8 @@ impl Tagger<'_> {
     }
 
     fn mark(&self, at: usize) -> Option<Tag> {
-        let (atom, next) = (&self.atoms[at], self.atoms.get(at + 1));
+        let atom = &self.atoms[at];
+        let next = self.atoms.get(at + 1);
         Some(match atom.text.as_str() {
             "\n" => Tag::Line,
             "." if next.is_some_and(|next| {

@@ -58,7 +58,8 @@ impl Tagger<'_> {
     /// A count, a stretch of time, or a number that is neither.
     fn number(&self, at: usize) -> Option<Read> {
         let rest = &self.atoms[at..];
-        let (text, next) = (rest[0].text.as_str(), text_at(rest, 1));
+        let text = rest[0].text.as_str();
+        let next = text_at(rest, 1);
         let numeral = rest[0].shape == Shape::Number;
         let count = if numeral { text.parse().ok() } else { VOCABULARY.numbers.get(text).copied() };
         if let Some(count) = count.filter(|count| next == "times" && *count > 2) {

@@ -51,8 +51,9 @@ impl Vocabulary {
     fn new(source: Source) -> Self {
         let list = |text: &str| text.split(' ').map(str::to_owned).collect::<Vec<_>>();
         let codes = |text: &str| text.split(' ').filter_map(|code| code.parse().ok()).collect();
-        let (mut words, mut brands, mut currencies) =
-            (Phrases::new(), Phrases::new(), Phrases::new());
+        let mut words = Phrases::new();
+        let mut brands = Phrases::new();
+        let mut currencies = Phrases::new();
         let mut near_misses = HashMap::new();
         let mut tagged: Vec<_> = source.words.iter().collect();
         tagged.sort_by_key(|(tag, _)| **tag as u8);
@@ -125,7 +126,8 @@ impl<T: Clone> Phrases<T> {
 
     /// The longest phrase that `atoms` begin with, and how many of them it takes.
     pub(super) fn longest(&self, atoms: &[Atom]) -> Option<(&T, usize)> {
-        let (mut node, mut found) = (self, None);
+        let mut node = self;
+        let mut found = None;
         for (index, atom) in atoms.iter().enumerate() {
             let Some(next) = node.next.get(&atom.text) else { break };
             node = next;

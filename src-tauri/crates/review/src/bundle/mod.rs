@@ -3,8 +3,9 @@
 mod lines;
 mod opened;
 mod read;
+mod replaying;
 mod signature;
-mod verdicts;
+mod verified;
 mod write;
 
 use counterfoil_domain::journal::{Part, Record};
@@ -17,12 +18,13 @@ use ts_rs::TS;
 
 pub use opened::{BundleRow, BundleView, Opened};
 pub use read::Reader;
+pub use replaying::{Method, ReplayReport, replay};
 pub use signature::{Fingerprint, Signer};
-pub use verdicts::{ReplayReport, Verified, replay};
+pub use verified::Verified;
 pub use write::Writer;
 
 /// The version of the format that this build writes, and the newest that it reads.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 const MIB: u64 = 1 << 20;
 const LONGEST_HEADER: u64 = 65_536;

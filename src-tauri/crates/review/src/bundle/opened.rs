@@ -6,6 +6,7 @@ use std::io::{BufReader, Seek, SeekFrom};
 use std::path::Path;
 
 use counterfoil_domain::replay::History;
+use counterfoil_domain::view::Summary;
 use counterfoil_facts::{CaseId, Code, Result};
 use serde::Serialize;
 use ts_rs::TS;
@@ -13,7 +14,7 @@ use ts_rs::TS;
 use super::lines::{Lines, Place};
 use super::read::open_file;
 use super::{Content, Reader, ReplayReport, Verified};
-use crate::{CaseJournal, QueueRow, Report, Standing, Tally, Transcript};
+use crate::{CaseAtStep, CaseJournal, QueueRow, Report, Tally, Transcript};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct BundleView {
@@ -47,28 +48,32 @@ impl Opened {
     pub fn open(path: &Path) -> Result<(Self, BundleView)> {
         let file = open_file(path)?;
         let mut reader = Reader::new(BufReader::new(&file))?;
-        let (mut replay, mut tally) = (ReplayReport::default(), Tally::default());
-        let (mut index, mut cases) = (BTreeMap::new(), Vec::new());
+        let mut replay = ReplayReport::default();
+        let mut tally = Tally::default();
+        let mut index = BTreeMap::new();
+        let mut cases = Vec::new();
         while let Some(journal) = reader.next_case()? {
-            let (case, mismatches) = (journal.case(), replay.add(&journal, &mut reader)?);
-            let summary = case.summary();
+            let case = journal.case()?;
+            let mismatches = replay.add(&journal, &mut reader)?;
+            let summary = Summary::of(&case);
             tally.add(&summary);
             cases.push(BundleRow { row: QueueRow::new(summary, case.email, false), mismatches });
             let found = (reader.case_began.clone(), journal.records.len(), last_hash(&journal));
             index.insert(journal.id, found);
         }
-        let (verified, history) = (reader.finish(None)?, reader.history);
+        let verified = reader.finish(None)?;
+        let history = reader.history;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let view = BundleView { name, verified, replay, cases, report: tally.report() };
         Ok((Self { file, history, index }, view))
     }
 
     pub fn transcript(&mut self, id: &CaseId) -> Result<Transcript> {
-        Ok(Transcript::of(&self.journal(id)?))
+        Transcript::of(&self.journal(id)?)
     }
 
-    pub fn standing(&mut self, id: &CaseId, seq: u64) -> Result<Standing> {
-        self.journal(id)?.standing(seq, &mut self.history)
+    pub fn case_at_step(&mut self, id: &CaseId, seq: u64) -> Result<CaseAtStep> {
+        self.journal(id)?.case_at_step(seq, &mut self.history)
     }
 
     fn journal(&mut self, id: &CaseId) -> Result<CaseJournal> {

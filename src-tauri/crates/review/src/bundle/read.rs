@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
-use counterfoil_domain::case::{Event, Terms};
+use counterfoil_domain::events::{Event, Terms};
 use counterfoil_domain::journal::{Document, Entry, Head, Record, Stream};
 use counterfoil_domain::replay::History;
 use counterfoil_facts::text::shorten;
@@ -171,12 +171,15 @@ impl<R: BufRead> Reader<R> {
 
     fn case(&mut self, began: Place, first: EventLine) -> Result<CaseJournal> {
         let id = self.case_id(&first.stream)?;
-        let (stream, mut head) = (Stream::Case(id.clone()), Head::default());
+        let stream = Stream::Case(id.clone());
+        let mut head = Head::default();
         let mut journal = CaseJournal { id, records: Vec::new(), entries: Vec::new() };
         // The first line whose words are gone with no erasure to account for it.
-        let (mut event, mut wordless) = (first, None);
+        let mut event = first;
+        let mut wordless = None;
         loop {
-            let (record, size) = (event.into_record(), self.lines.place.offset - began.offset);
+            let record = event.into_record();
+            let size = self.lines.place.offset - began.offset;
             let entry: Entry<Event> = self.open_record(&stream, &mut head, &record, size)?;
             if entry.event.document().is_some_and(|digest| !self.documents.contains(digest)) {
                 return Err(self.damaged("refers to a document that the bundle lacks."));
@@ -232,7 +235,8 @@ impl<R: BufRead> Reader<R> {
         size: u64,
     ) -> Result<Entry<E>> {
         self.events += 1;
-        let (seq, name) = (head.seq + 1, stream.name());
+        let seq = head.seq + 1;
+        let name = stream.name();
         self.at_most(seq as usize, MOST_EVENTS as usize, "events in one journal")?;
         let mebibytes = size.div_ceil(MIB) as usize;
         self.at_most(mebibytes, (LARGEST_STREAM / MIB) as usize, "MiB in one journal")?;
@@ -240,8 +244,8 @@ impl<R: BufRead> Reader<R> {
             let chained = head.clone().open::<IgnoredAny>(stream, record).is_ok();
             match error.code {
                 Code::NewerFormat => self.newer("an event"),
-                _ if chained && error.message.contains("unknown variant") => self.newer("an event"),
-                _ if chained => self.damaged(format!("holds an unreadable event {seq} of {name}.")),
+                // It is as it was recorded, so another version recorded it.
+                _ if chained => self.newer("an event"),
                 _ if record.seq != seq => self.damaged(format!("should be event {seq} of {name}.")),
                 _ => self.damaged(format!(
                     "holds event {seq} of {name}, which has been changed since it was recorded."

@@ -30,8 +30,9 @@ impl<W: Write> Writer<W> {
     /// The header's public key is taken from `signer`.
     pub fn new(out: W, header: Header, signer: Option<Signer>) -> Result<Self> {
         let header = Header { public_key: signer.as_ref().map(Signer::public_key), ..header };
-        let (pseudonymised, chain, documents) =
-            (header.pseudonymised, String::new(), BTreeSet::new());
+        let pseudonymised = header.pseudonymised;
+        let chain = String::new();
+        let documents = BTreeSet::new();
         let mut writer = Self {
             out,
             signer,
@@ -84,7 +85,8 @@ impl<W: Write> Writer<W> {
         for record in records {
             let mut event = EventLine::of(stream, record).map_err(unwritable)?;
             if self.pseudonymised {
-                (event.erasable, event.erasable_salt) = (None, None);
+                event.erasable = None;
+                event.erasable_salt = None;
             }
             let length = self.line(&Content::Event(event))?;
             size += length;

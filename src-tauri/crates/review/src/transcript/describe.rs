@@ -1,12 +1,13 @@
 //! What a reviewer is told of each event, beyond what the case's own screen tells.
 
-use counterfoil_domain::case::{AfterRelease, Event};
+use counterfoil_domain::briefs::ToolReport;
+use counterfoil_domain::case::BEST_SCORE;
+use counterfoil_domain::events::{
+    AfterRelease, Block, Cause, Event, Gate, ToolResult, Turn, WriteStep,
+};
 use counterfoil_domain::journal::Entry;
-use counterfoil_domain::review::BEST_SCORE;
-use counterfoil_domain::run::brief::ToolReport;
-use counterfoil_domain::run::{Block, Cause, Driver, Gate, ToolResult, Turn};
 use counterfoil_domain::view::{Tone, Voice};
-use counterfoil_domain::writes::WriteStep;
+use counterfoil_domain::workspace::Driver;
 use counterfoil_facts::money::Money;
 use counterfoil_facts::payments::{Payment, Source};
 use counterfoil_facts::text::{name_of, shorten};
@@ -19,16 +20,21 @@ const PAYMENTS_LISTED: usize = 12;
 
 impl Moment {
     fn tell(&mut self, voice: Voice, tone: Tone, title: impl Into<String>) {
-        (self.step.voice, self.step.tone, self.step.title) = (voice, tone, title.into());
-        (self.step.detail, self.routine) = (None, false);
+        self.step.voice = voice;
+        self.step.tone = tone;
+        self.step.title = title.into();
+        self.step.detail = None;
+        self.routine = false;
     }
 
     fn aside(&mut self, title: impl Into<String>) {
-        (self.step.title, self.routine) = (title.into(), true);
+        self.step.title = title.into();
+        self.routine = true;
     }
 
     fn field(&mut self, label: impl Into<String>, value: impl ToString) {
-        let (label, value) = (label.into(), value.to_string());
+        let label = label.into();
+        let value = value.to_string();
         self.fields.extend((!value.is_empty()).then_some(Field { label, value }));
     }
 
@@ -37,7 +43,8 @@ impl Moment {
     }
 
     fn listing(&mut self, label: impl Into<String>, text: &str) {
-        let (label, value) = (label.into(), text.to_owned());
+        let label = label.into();
+        let value = text.to_owned();
         self.listings.extend((!value.is_empty()).then_some(Field { label, value }));
     }
 }
@@ -79,7 +86,8 @@ impl Reading<'_> {
                 moment.listing("What it was told", brief);
             }
             Event::TurnReceived { turn, discarded, micro_usd, ms, .. } => {
-                let (number, why) = (self.turns + 1, moment.step.detail.take());
+                let number = self.turns + 1;
+                let why = moment.step.detail.take();
                 match discarded {
                     None => moment.tell(Voice::Driver, Tone::Plain, format!("Turn {number}")),
                     Some(_) => {
@@ -93,7 +101,8 @@ impl Reading<'_> {
                 }
                 describe_turn(moment, turn, discarded.is_some());
                 if turn.usage.tokens() > 0 {
-                    let (tokens, seconds) = (turn.usage.tokens(), *ms as f64 / 1000.0);
+                    let tokens = turn.usage.tokens();
+                    let seconds = *ms as f64 / 1000.0;
                     let cost = micro_usd.map_or("no price".into(), dollars);
                     moment.field("Cost", format!("{cost}, {tokens} tokens, {seconds:.1} s"));
                 }
@@ -151,7 +160,8 @@ impl Reading<'_> {
             }
             Event::DraftSaved { text } => {
                 moment.aside("Edited the draft");
-                (moment.step.voice, moment.step.quote) = (Voice::Person, Some(text.clone()));
+                moment.step.voice = Voice::Person;
+                moment.step.quote = Some(text.clone());
             }
             Event::ReplyReleased { release } => {
                 let then = match release.then {
@@ -159,7 +169,8 @@ impl Reading<'_> {
                     AfterRelease::AwaitCustomer => "to await the customer",
                     AfterRelease::KeepOpen => "and kept the case open",
                 };
-                (moment.step.quote, moment.step.detail) = (None, Some(then.into()));
+                moment.step.quote = None;
+                moment.step.detail = Some(then.into());
                 moment.field("To", &release.to);
                 moment.field("Reply check", spoken(&release.verdict));
                 moment.optional("Stale", release.stale.then_some("Stripe could not be read again"));
@@ -277,6 +288,7 @@ fn standing(payment: &Payment) -> String {
         let money = Money::new(refund.amount, payment.currency);
         format!("; refund of {money} {}", spoken(&refund.status))
     });
-    let (id, status) = (&payment.id, payment.status.plain_words());
+    let id = &payment.id;
+    let status = payment.status.plain_words();
     format!("{id}: {}, {status}{}", payment.money(), refunds.collect::<String>())
 }

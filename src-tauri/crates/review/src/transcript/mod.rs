@@ -5,15 +5,13 @@ mod reply;
 
 use std::collections::BTreeMap;
 
-use counterfoil_domain::case::{Case, Event};
+use counterfoil_domain::case::{BEST_SCORE, Case};
+use counterfoil_domain::events::{Event, Gate, ToolCall, WriteStep};
 use counterfoil_domain::journal::Entry;
-use counterfoil_domain::review::BEST_SCORE;
-use counterfoil_domain::run::{Gate, ToolCall};
-use counterfoil_domain::view::{self, Step, Tone, Voice};
-use counterfoil_domain::writes::WriteStep;
+use counterfoil_domain::view::{self, Step, Summary, Tone, Voice};
 use counterfoil_facts::payments::Source;
 use counterfoil_facts::text::name_of;
-use counterfoil_facts::{CallId, PaymentId, WriteId};
+use counterfoil_facts::{CallId, PaymentId, Result, WriteId};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -77,21 +75,23 @@ struct Call<'a> {
 }
 
 impl Transcript {
-    pub fn of(journal: &CaseJournal) -> Self {
+    pub fn of(journal: &CaseJournal) -> Result<Self> {
         let steps = view::steps(&journal.entries).into_iter();
         let mut steps: BTreeMap<_, _> = steps.map(|step| (step.seq, step)).collect();
-        let (case, calls, sources) =
-            (Case::new(journal.id.clone()), BTreeMap::new(), BTreeMap::new());
+        let case = Case::new(journal.id.clone());
+        let calls = BTreeMap::new();
+        let sources = BTreeMap::new();
         let mut reading = Reading { case, turns: 0, calls, sources, draft: None };
         let mut moments: Vec<Moment> = Vec::with_capacity(journal.entries.len());
         for (record, entry) in journal.records.iter().zip(&journal.entries) {
-            let (seq, kind) = (record.seq, record.kind.clone());
+            let seq = record.seq;
+            let kind = record.kind.clone();
             let mut moment = Moment::new(seq, kind, entry, steps.remove(&seq));
             reading.describe(&mut moment, entry);
             if record.erasable.is_none() {
                 moment.drop_gaps();
             }
-            reading.take_in(entry, seq);
+            reading.take_in(entry, seq)?;
             let earlier = |seq: u64| usize::try_from(seq.checked_sub(1)?).ok();
             if let Some(call) = moment.pair.and_then(|pair| moments.get_mut(earlier(pair)?)) {
                 call.pair = Some(seq);
@@ -106,9 +106,9 @@ impl Transcript {
             }
             moments.push(moment);
         }
-        let row = QueueRow::new(reading.case.summary(), reading.case.email.clone(), false);
+        let row = QueueRow::new(Summary::of(&reading.case), reading.case.email.clone(), false);
         let erased = journal.is_erased();
-        Self { fields: overview(&row, erased), row, erased, moments }
+        Ok(Self { fields: overview(&row, erased), row, erased, moments })
     }
 }
 
@@ -173,8 +173,8 @@ impl Moment {
 }
 
 impl<'a> Reading<'a> {
-    fn take_in(&mut self, entry: &'a Entry<Event>, seq: u64) {
-        self.case.apply(entry);
+    fn take_in(&mut self, entry: &'a Entry<Event>, seq: u64) -> Result<()> {
+        self.case.apply(entry)?;
         match &entry.event {
             Event::TurnReceived { turn, discarded, .. } => {
                 self.turns += 1;
@@ -202,7 +202,7 @@ impl<'a> Reading<'a> {
                 self.sources.extend(self.case.write(write).map(|it| (it.payment().clone(), seq)));
             }
             Event::CallAnswered { result, .. } => {
-                let Some(call) = self.calls.remove(&result.call) else { return };
+                let Some(call) = self.calls.remove(&result.call) else { return Ok(()) };
                 let write = call.write.and_then(|id| self.case.write(id).ok());
                 let written = write.into_iter().flat_map(|write| write.bound_payments());
                 self.sources.extend(call.read.into_iter().chain(written).map(|id| (id, seq)));
@@ -211,5 +211,6 @@ impl<'a> Reading<'a> {
             Event::ReplyReleased { .. } => self.draft = None,
             _ => {}
         }
+        Ok(())
     }
 }

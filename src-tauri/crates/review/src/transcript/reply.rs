@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use counterfoil_domain::rules::release;
 use counterfoil_facts::Time;
 use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
@@ -45,7 +46,7 @@ pub enum EditKind {
 
 impl CheckedReply {
     pub(super) fn of(text: &str, draft: Option<&str>, at: Time, reading: &Reading<'_>) -> Self {
-        let reply = reading.case.check_reply(text, at);
+        let reply = release::check_reply(&reading.case, text, at);
         let facts = reply.facts.iter().map(|fact| {
             let source = fact.payments.iter().filter_map(|id| reading.sources.get(id)).max();
             (fact.start, fact.end, source.copied(), None)
@@ -54,7 +55,9 @@ impl CheckedReply {
         let mut marks: Vec<_> = problems.chain(facts).collect();
         marks.sort_by_key(|(start, ..)| *start);
 
-        let (mut chars, mut done, mut parts) = (text.chars(), 0, Vec::new());
+        let mut chars = text.chars();
+        let mut done = 0;
+        let mut parts = Vec::new();
         let mut cut = |end: usize, source, problem: Option<&String>| {
             let text: String = chars.by_ref().take(end.saturating_sub(done)).collect();
             done = done.max(end);
@@ -93,7 +96,8 @@ fn compare(draft: &str, released: &str) -> Vec<Edit> {
             let words = passage.iter().map(|index| &changes[*index]);
             words.filter(|word| word.tag() != tag).map(|word| word.value()).collect()
         };
-        let (old, new) = (without(ChangeTag::Insert), without(ChangeTag::Delete));
+        let old = without(ChangeTag::Insert);
+        let new = without(ChangeTag::Delete);
         match kept(passage[0]) {
             true => edits.push((EditKind::Kept, new)),
             false => edits.extend([(EditKind::Removed, old), (EditKind::Added, new)]),

@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use counterfoil_domain::journal::Record;
 use counterfoil_facts::{Code, Error, Result};
+use counterfoil_ports::{CaseCommit, Commit};
 use serde_json::{Value, json};
 
 use super::{Postgres, schema, without_nul};
-use crate::{CaseCommit, Commit};
 
 pub(super) async fn commit(store: &Postgres, commit: Commit) -> Result<()> {
-    let (line, mut change) = (&store.line, append_argument(&commit));
+    let line = &store.line;
+    let mut change = append_argument(&commit)?;
     let connection = line.connection().await?;
     let mut leases = line.leases.lock().clone();
     leases.retain(|_, token| !token.is_empty());
@@ -40,14 +41,12 @@ pub(super) async fn commit(store: &Postgres, commit: Commit) -> Result<()> {
 }
 
 /// The argument of `counterfoil.append`.
-pub fn append_argument(commit: &Commit) -> Value {
-    json!({
-        "version": schema::VERSION,
+pub fn append_argument(commit: &Commit) -> Result<Value> {
+    Ok(json!({ "version": schema::VERSION,
         "stream": commit.stream.name(),
         "records": commit.records.iter().map(record).collect::<Value>(),
         "documents": commit.documents.iter().map(|it| it.json.as_str()).collect::<Value>(),
-        "case": commit.case.as_ref().map(case),
-    })
+        "case": commit.case.as_ref().map(case).transpose()?, }))
 }
 
 fn record(record: &Record) -> Value {
@@ -66,26 +65,26 @@ fn record(record: &Record) -> Value {
     })
 }
 
-fn case(case: &CaseCommit) -> Value {
+fn case(case: &CaseCommit) -> Result<Value> {
     let writes = case.writes.iter().map(|write| {
         let due = write.due.map(|due| due.millis());
         (write.id.as_str(), json!({ "due": due, "counted_at": write.counted_at }))
     });
-    json!({
-        "workspace_seq": case.guard.workspace_seq,
-        "customer_keys": storable(&case.guard.customer_keys),
-        "revisions": case.guard.revisions,
-        "row": counterfoil_facts::text::json(&case.row),
-        "heard": case.row.heard.millis(),
-        "opened": case.row.opened.millis(),
-        "resume": case.wants_resuming,
-        "writes": writes.collect::<BTreeMap<_, _>>(),
-        "keys": case.keys.as_ref().map(storable),
-        "search_text": case.search_text.as_deref().map(searchable),
-        "sources": storable(&case.sources),
-        "summary": case.summary,
-        "erases": case.erases,
-    })
+    Ok(json!({
+    "workspace_seq": case.guard.workspace_seq,
+            "customer_keys": storable(&case.guard.customer_keys),
+            "revisions": case.guard.revisions,
+            "row": counterfoil_facts::text::json(&case.row)?,
+            "heard": case.row.heard.millis(),
+            "opened": case.row.opened.millis(),
+            "resume": case.wants_resuming,
+            "writes": writes.collect::<BTreeMap<_, _>>(),
+            "keys": case.keys.as_ref().map(storable),
+            "search_text": case.search_text.as_deref().map(searchable),
+            "sources": storable(&case.sources),
+            "summary": case.summary,
+            "erases": case.erases,
+    }))
 }
 
 pub(super) fn storable(keys: &BTreeSet<String>) -> Vec<String> {

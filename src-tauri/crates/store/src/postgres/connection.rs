@@ -40,7 +40,8 @@ impl Connection {
         login: &Login,
         hear: impl Fn(Heard) + Send + 'static,
     ) -> Result<Self> {
-        let (config, tls) = (server.config(login), server.connector()?);
+        let config = server.config(login);
+        let tls = server.connector()?;
         let connected = timeout(TO_CONNECT, config.connect(tls)).await;
         let (client, mut socket) =
             connected.map_err(|_| offline("it did not answer"))?.map_err(explain)?;
@@ -53,7 +54,8 @@ impl Connection {
             drop(socket);
             hear(Heard::Closed);
         });
-        let (task, statements) = (task.abort_handle(), Mutex::default());
+        let task = task.abort_handle();
+        let statements = Mutex::default();
         Ok(Self { client, statements, task, patience: TO_ANSWER })
     }
 

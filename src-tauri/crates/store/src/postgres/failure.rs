@@ -50,7 +50,8 @@ pub(super) fn explain(fault: tokio_postgres::Error) -> Error {
 }
 
 fn refused(refusal: &DbError) -> Error {
-    let (state, said) = (refusal.code().code(), refusal.message());
+    let state = refusal.code().code();
+    let said = refusal.message();
     // Our own functions put their code where a column's name would go.
     let own = refusal.column().filter(|_| matches!(state, "P0001" | "42501"));
     if let Some(code) = own.and_then(|code| serde_json::from_value::<Code>(code.into()).ok()) {

@@ -16,7 +16,8 @@ pub(super) struct RowLease {
 }
 
 pub(super) async fn take(line: &Arc<Line>, name: &str) -> Result<Option<RowLease>> {
-    let (name, token) = (without_nul(name), uuid::Uuid::new_v4().to_string());
+    let name = without_nul(name);
+    let token = uuid::Uuid::new_v4().to_string();
     match line.leases.lock().entry(name.clone()) {
         Entry::Occupied(_) => return Ok(None),
         // Empty until it is granted, so that a commit meanwhile is not fenced by it.
@@ -38,7 +39,9 @@ impl Drop for RowLease {
         self.line.leases.lock().remove(&self.name);
         // If this never runs, the lease ends with the connection or for want of renewal.
         if let (true, Ok(runtime)) = (self.taken, tokio::runtime::Handle::try_current()) {
-            let (line, name, token) = (self.line.clone(), self.name.clone(), self.token.clone());
+            let line = self.line.clone();
+            let name = self.name.clone();
+            let token = self.token.clone();
             runtime.spawn(async move {
                 line.query("SELECT counterfoil.end_lease($1, $2)", &[&name, &token]).await.map(drop)
             });

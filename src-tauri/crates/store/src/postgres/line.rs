@@ -81,7 +81,8 @@ impl Line {
     }
 
     async fn connect(&self) -> Result<Connection> {
-        let (changes, lost) = (self.changes.clone(), self.lost.clone());
+        let changes = self.changes.clone();
+        let lost = self.lost.clone();
         let hear = move |heard| match heard {
             Heard::Notification(_) => changes.send_replace(()),
             Heard::Closed => lost.notify_one(),
@@ -115,7 +116,8 @@ impl Line {
 
     /// Beats for as long as anyone has the line.
     pub fn keep(self: &Arc<Self>) {
-        let (weak, lost) = (Arc::downgrade(self), self.lost.clone());
+        let weak = Arc::downgrade(self);
+        let lost = self.lost.clone();
         tokio::spawn(async move {
             let _ = timeout(HEARTBEAT, lost.notified()).await;
             while let Some(beat) = Self::beat(&weak).await {

@@ -20,18 +20,17 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use connection::Connection;
+use counterfoil_domain::events::WriteRow;
 use counterfoil_domain::journal::{Record, Stream};
 use counterfoil_domain::view::CaseRow;
-use counterfoil_domain::writes::WriteRow;
 use counterfoil_facts::{BatchId, CaseId, Digest, Name, Result, Time};
+use counterfoil_ports::{
+    CaseQuery, Commit, Counts, Lease, Store, Summarised, SummaryQuery, Viewer, WriteQuery,
+};
 use line::Line;
 use tokio::sync::watch;
 use tokio_postgres::Row;
 use tokio_postgres::types::FromSql;
-
-use crate::{
-    CaseQuery, Commit, Counts, Lease, Store, Summarised, SummaryQuery, Viewer, WriteQuery,
-};
 
 pub use commit::append_argument;
 pub use schema::Upgraded;

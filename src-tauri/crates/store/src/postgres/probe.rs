@@ -68,7 +68,8 @@ impl Server {
         let channel = format!("counterfoil_{}", uuid::Uuid::new_v4().simple());
         let (tell, mut told) = mpsc::unbounded_channel();
         let hearing_means = |outcome: Result<()>| {
-            let (tell, channel) = (tell.clone(), channel.clone());
+            let tell = tell.clone();
+            let channel = channel.clone();
             move |heard| match heard {
                 Heard::Notification(on) if on == channel => drop(tell.send(outcome.clone())),
                 Heard::Notification(_) => {}

@@ -8,8 +8,11 @@ use super::failure::{damaged, no_team};
 use super::{Login, Postgres, Server, column, get};
 
 /// One step for each version. A step that has been released is never edited.
-const TABLES: [&str; 2] =
-    [include_str!("schema/tables/1.sql"), include_str!("schema/tables/2.sql")];
+const TABLES: [&str; 3] = [
+    include_str!("schema/tables/1.sql"),
+    include_str!("schema/tables/2.sql"),
+    include_str!("schema/tables/3.sql"),
+];
 /// They hold no data, so every upgrade replaces them whole.
 const RULES: [&str; 7] = [
     include_str!("schema/kinds.sql"),

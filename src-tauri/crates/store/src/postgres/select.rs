@@ -1,11 +1,11 @@
 //! Reads of the journal and its indexes.
 
-use counterfoil_domain::case::Target;
+use counterfoil_domain::events::{Target, WriteRow};
 use counterfoil_domain::journal::{Part, Record, Stream};
 use counterfoil_domain::view::CaseRow;
-use counterfoil_domain::writes::WriteRow;
 use counterfoil_facts::text::name_of;
 use counterfoil_facts::{Email, Result, Time};
+use counterfoil_ports::{CaseQuery, Counts, Summarised, SummaryQuery, Viewer, WriteQuery};
 use serde::de::DeserializeOwned;
 use tokio_postgres::Row;
 
@@ -14,7 +14,7 @@ use super::connection::Params;
 use super::failure::damaged;
 use super::line::Line;
 use super::{column, get, without_nul};
-use crate::{CaseFilter, CaseQuery, Counts, Summarised, SummaryQuery, Viewer, WriteQuery};
+use crate::filters;
 
 pub(super) async fn records(line: &Line, stream: &Stream, after: u64) -> Result<Vec<Record>> {
     // One statement, so that the index and the journal are compared at the same moment.
@@ -76,9 +76,10 @@ pub(super) async fn cases(line: &Line, query: &CaseQuery, viewer: &Viewer) -> Re
          WHERE $1::text IS NOT NULL AND ({}) AND ($2::text IS NULL OR state = $2)
            AND {by_address} AND {by_words}
          ORDER BY heard DESC, number DESC LIMIT $5 OFFSET $6",
-        query.filter.condition(viewer, "$1")
+        filters::condition(query.filter, viewer, "$1")
     );
-    let (state, limit) = (query.state.map(|it| name_of(&it)), query.limit.map(i64::from));
+    let state = query.state.map(|it| name_of(&it));
+    let limit = query.limit.map(i64::from);
     let offset = i64::from(query.offset);
     let rows =
         line.query(&sql, &[&viewer.name.as_str(), &state, &key, &words, &limit, &offset]).await?;
@@ -87,20 +88,22 @@ pub(super) async fn cases(line: &Line, query: &CaseQuery, viewer: &Viewer) -> Re
 }
 
 pub(super) async fn counts(line: &Line, viewer: &Viewer) -> Result<Counts> {
-    let sql = CaseFilter::counting(viewer, "$1", "counterfoil.");
+    let sql = filters::counting(viewer, "$1", "counterfoil.");
     let rows = line.query(&sql, &[&viewer.name.as_str()]).await?;
     let row = rows.first().ok_or_else(|| damaged("nothing was counted"))?;
-    Counts::read(|column| get(row, column))
+    filters::read_counts(|column| get(row, column))
 }
 
 pub(super) async fn summaries(line: &Line, query: &SummaryQuery) -> Result<Vec<Summarised>> {
     let sql = "SELECT id, opened, summary FROM counterfoil.cases
                WHERE (opened, id) > ($1, $2) AND opened < $3 ORDER BY opened, id LIMIT $4";
     let (opened, id) = &query.after;
-    let (until, limit) = (query.until.millis(), i64::from(query.limit));
+    let until = query.until.millis();
+    let limit = i64::from(query.limit);
     let rows = line.query(sql, &[&opened.millis(), &id.as_str(), &until, &limit]).await?;
     let summarised = |row: &Row| {
-        let (id, opened) = (get::<&str>(row, 0)?.into(), Time::from_millis(get(row, 1)?));
+        let id = get::<&str>(row, 0)?.into();
+        let opened = Time::from_millis(get(row, 1)?);
         Ok(Summarised { id, opened, summary: get(row, 2)? })
     };
     rows.iter().map(summarised).collect()

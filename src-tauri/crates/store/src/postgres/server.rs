@@ -51,7 +51,9 @@ impl Server {
         if !base.starts_with("postgres://") && !base.starts_with("postgresql://") {
             return Err(malformed());
         }
-        let (mut mode, mut ca_file, mut rest) = (None, None, Vec::new());
+        let mut mode = None;
+        let mut ca_file = None;
+        let mut rest = Vec::new();
         for pair in query.split('&').filter(|pair| !pair.is_empty()) {
             match url::form_urlencoded::parse(pair.as_bytes()).next() {
                 Some((name, value)) if name == "sslmode" => mode = Some(value),
@@ -125,7 +127,7 @@ impl Server {
         };
         let mut ours = format!("{}@{}", name.to_lowercase(), self.database);
         if !usable(&ours) {
-            ours = format!("counterfoil_{:.24}", Document::of(&ours).digest);
+            ours = format!("counterfoil_{:.24}", Document::of_text(&ours).digest);
         }
         [name.to_owned(), ours].into_iter().filter(usable).collect()
     }

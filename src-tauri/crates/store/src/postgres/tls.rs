@@ -18,7 +18,7 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 use x509_cert::der::{Decode, Encode};
 use x509_cert::{Certificate, Version};
 
-type Verdict<T> = Result<T, rustls::Error>;
+type Checked<T> = Result<T, rustls::Error>;
 
 /// Authorities are in PEM.
 #[derive(Clone, Copy)]
@@ -119,7 +119,7 @@ impl AnyName {
         (is_given || certificate.tbs_certificate.version == Version::V1).then_some(certificate)
     }
 
-    fn verify_unchained(&self, certificate: &Certificate, now: UnixTime) -> Verdict<()> {
+    fn verify_unchained(&self, certificate: &Certificate, now: UnixTime) -> Checked<()> {
         let body =
             certificate.tbs_certificate.to_der().map_err(|_| CertificateError::BadEncoding)?;
         let signature = certificate.signature.raw_bytes();
@@ -141,7 +141,7 @@ impl AnyName {
         message: &[u8],
         certificate: &Certificate,
         signed: &DigitallySignedStruct,
-    ) -> Verdict<HandshakeSignatureValid> {
+    ) -> Checked<HandshakeSignatureValid> {
         let mut fitting = self.algorithms.mapping.iter().filter(|it| it.0 == signed.scheme);
         match fitting.any(|it| has_signed(certificate, it.1, message, signed.signature())) {
             true => Ok(HandshakeSignatureValid::assertion()),
@@ -170,7 +170,7 @@ impl ServerCertVerifier for AnyName {
         _name: &ServerName<'_>,
         _ocsp: &[u8],
         now: UnixTime,
-    ) -> Verdict<ServerCertVerified> {
+    ) -> Checked<ServerCertVerified> {
         match self.unchained(der) {
             Some(certificate) => self.verify_unchained(&certificate, now)?,
             None => verify_server_cert_signed_by_trust_anchor(
@@ -189,7 +189,7 @@ impl ServerCertVerifier for AnyName {
         message: &[u8],
         der: &CertificateDer<'_>,
         signed: &DigitallySignedStruct,
-    ) -> Verdict<HandshakeSignatureValid> {
+    ) -> Checked<HandshakeSignatureValid> {
         match self.unchained(der) {
             Some(certificate) => self.verify_handshake(message, &certificate, signed),
             None => verify_tls12_signature(message, der, signed, &self.algorithms),
@@ -201,7 +201,7 @@ impl ServerCertVerifier for AnyName {
         message: &[u8],
         der: &CertificateDer<'_>,
         signed: &DigitallySignedStruct,
-    ) -> Verdict<HandshakeSignatureValid> {
+    ) -> Checked<HandshakeSignatureValid> {
         match self.unchained(der) {
             Some(certificate) => self.verify_handshake(message, &certificate, signed),
             None => verify_tls13_signature(message, der, signed, &self.algorithms),

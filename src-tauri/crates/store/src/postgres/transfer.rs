@@ -6,6 +6,7 @@ use counterfoil_domain::journal::Stream;
 use counterfoil_domain::workspace::Person;
 use counterfoil_facts::text::{json, name_of};
 use counterfoil_facts::{Code, Name, Result};
+use counterfoil_ports::Store;
 use secrecy::SecretString;
 use serde_json::Value;
 
@@ -14,8 +15,8 @@ use super::connection::Connection;
 use super::failure::damaged;
 use super::line::Line;
 use super::{Login, Postgres, Server, column, get, schema, without_nul};
+use crate::Sqlite;
 use crate::sqlite::{ROWS_AT_ONCE, TABLES};
-use crate::{Sqlite, Store};
 
 const OLDEST_SERVER: i32 = 15_00_00;
 
@@ -51,7 +52,7 @@ impl Founding {
                         *text = tidy(text);
                     }
                 }
-                db.query(&sql, &[&json(&rows)]).await?;
+                db.query(&sql, &[&json(&rows)?]).await?;
             }
         }
         db.script(
@@ -99,7 +100,8 @@ async fn check_fitness(db: &Connection) -> Result<()> {
 }
 
 async fn enrol(db: &Connection, server: &Server, person: &Person) -> Result<()> {
-    let (name, role) = (person.name.as_str(), name_of(&person.role));
+    let name = person.name.as_str();
+    let role = name_of(&person.role);
     db.query("SELECT counterfoil.enrol($1, $2, $3)", &[&name, &role, &server.logins_for(name)])
         .await?;
     let (from, until) = person.deputy.map(|it| (it.from.to_string(), it.until.to_string())).unzip();
@@ -126,7 +128,8 @@ impl Postgres {
         let db = Connection::open_for_bulk(&line.server, &line.login()?).await?;
         // The function refuses an old snapshot, and a hash that is a moment older does no harm.
         let sql = "SELECT row_to_json(it)::text FROM counterfoil.passphrase_hashes() it";
-        let (hashes, copy) = (db.query(sql, &[]).await?, Sqlite::open(to)?);
+        let hashes = db.query(sql, &[]).await?;
+        let copy = Sqlite::open(to)?;
         db.script("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?;
         let parsed = |rows: Vec<&str>| {
             rows.into_iter().map(serde_json::from_str).collect::<Result<_, _>>().map_err(damaged)

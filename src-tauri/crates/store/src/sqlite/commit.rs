@@ -3,10 +3,10 @@
 use counterfoil_domain::journal::Stream;
 use counterfoil_facts::Code;
 use counterfoil_facts::text::{json, name_of};
+use counterfoil_ports::{CaseCommit, Commit, Credential};
 use rusqlite::{Connection, ErrorCode, Transaction, params};
 
 use super::failure::Failure;
-use crate::{CaseCommit, Commit, Credential};
 
 pub(super) fn apply(tx: &Transaction<'_>, commit: &Commit) -> Result<(), Failure> {
     let mut seq = length(tx, &commit.stream)?;
@@ -65,11 +65,17 @@ fn check_guard(db: &Connection, CaseCommit { guard, row, .. }: &CaseCommit) -> R
 }
 
 fn index_case(db: &Connection, case: &CaseCommit, seq: u64) -> Result<(), Failure> {
-    let (row, id) = (&case.row, case.row.id.as_str());
-    let (state, attention) = (name_of(&row.state), name_of(&row.attention));
-    let (assignee, heard) = (row.assignee.as_ref().map(|name| name.as_str()), row.heard.millis());
-    let (seq, text, resume) = (seq.cast_signed(), json(row), case.wants_resuming);
-    let (summary, opened) = (&case.summary, row.opened.millis());
+    let row = &case.row;
+    let id = case.row.id.as_str();
+    let state = name_of(&row.state);
+    let attention = name_of(&row.attention);
+    let assignee = row.assignee.as_ref().map(|name| name.as_str());
+    let heard = row.heard.millis();
+    let seq = seq.cast_signed();
+    let text = json(row)?;
+    let resume = case.wants_resuming;
+    let summary = &case.summary;
+    let opened = row.opened.millis();
     // Setting an indexed column rewrites its indexes, and most commits change none of them.
     let unindexed = db
         .prepare_cached(
@@ -97,7 +103,7 @@ fn index_case(db: &Connection, case: &CaseCommit, seq: u64) -> Result<(), Failur
     if let Some(keys) = &case.keys {
         db.prepare_cached("DELETE FROM customer_keys WHERE case_id = ?")?.execute([id])?;
         db.prepare_cached("INSERT INTO customer_keys SELECT value, ? FROM json_each(?)")?
-            .execute([id, &json(keys)])?;
+            .execute([id, &json(keys)?])?;
     }
     Ok(())
 }
@@ -128,7 +134,7 @@ fn index_writes(db: &Connection, case: &CaseCommit) -> Result<(), Failure> {
             write.proposed_at.millis(),
             write.due.map(|due| due.millis()),
             write.revision.cast_signed(),
-            json(write),
+            json(write)?,
         ]);
         // Another case holds this id, or an open write on this payment.
         match stored {

@@ -47,7 +47,7 @@ pub(super) fn scrub(db: &Connection) -> Result<(), Failure> {
         return Err(Failure::conflict());
     }
     let sql = "DELETE FROM unscrubbed WHERE case_id IN (SELECT value FROM json_each(?))";
-    db.execute(sql, [json(&owed)])?;
+    db.execute(sql, [json(&owed)?])?;
     Ok(())
 }
 
@@ -57,7 +57,7 @@ impl Sqlite {
         let sql = "SELECT json_quote(stream) FROM events
                    WHERE stream IN (SELECT value FROM json_each(?)) AND seq = 1
                      AND erasable IS NOT NULL";
-        let cases = json(&cases);
+        let cases = json(&cases)?;
         self.with(&self.reader, move |db| rows(db, sql, [cases])).await
     }
 
@@ -67,7 +67,7 @@ impl Sqlite {
             let tx = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
             let id = wordless.id.as_str();
             erase(&tx, &Stream::Case(wordless.id.clone()))?;
-            tx.execute("UPDATE cases SET json = ? WHERE id = ?", [&json(&wordless), id])?;
+            tx.execute("UPDATE cases SET json = ? WHERE id = ?", [&json(&wordless)?, id])?;
             let sql =
                 "DELETE FROM case_search WHERE rowid = (SELECT number FROM cases WHERE id = ?)";
             tx.execute(sql, [id])?;

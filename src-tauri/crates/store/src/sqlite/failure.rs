@@ -6,6 +6,8 @@ use std::path::Path;
 use counterfoil_facts::{Code, Error};
 use rusqlite::ErrorCode;
 
+pub(super) const SEALED: &str = "this workspace has moved to a team";
+
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Failure {
     #[error(transparent)]
@@ -37,9 +39,7 @@ impl Failure {
                             again when that has ended.";
         let (code, remedy) = match &self {
             Self::Refused(error) => return error.clone(),
-            Self::Sqlite(fault) if fault.to_string() == super::seal::SEALED => {
-                (Code::Sealed, MOVED)
-            }
+            Self::Sqlite(fault) if fault.to_string() == SEALED => (Code::Sealed, MOVED),
             Self::Index(_) | Self::Damaged(_) => (Code::Damaged, RESTORE),
             Self::Io(fault) => match fault.kind() {
                 ErrorKind::StorageFull | ErrorKind::QuotaExceeded => (Code::Storage, FULL),

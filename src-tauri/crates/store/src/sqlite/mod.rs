@@ -18,10 +18,13 @@ use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use async_trait::async_trait;
+use counterfoil_domain::events::WriteRow;
 use counterfoil_domain::journal::{Record, Stream};
 use counterfoil_domain::view::CaseRow;
-use counterfoil_domain::writes::WriteRow;
 use counterfoil_facts::{BatchId, CaseId, Code, Digest, Name, Result, Time};
+use counterfoil_ports::{
+    CaseQuery, Commit, Counts, Lease, Store, Summarised, SummaryQuery, Viewer, WriteQuery,
+};
 use failure::Failure;
 use parking_lot::Mutex;
 use rusqlite::config::DbConfig;
@@ -29,18 +32,15 @@ use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 use tokio::sync::watch::{Receiver, Sender};
 
-use crate::{
-    CaseQuery, Commit, Counts, Lease, Store, Summarised, SummaryQuery, Viewer, WriteQuery,
-};
-
 pub use seal::Sealing;
 pub use swap::Swap;
 pub(crate) use transfer::{ROWS_AT_ONCE, TABLES};
 
-const MIGRATIONS: [M<'static>; 3] = [
+const MIGRATIONS: [M<'static>; 4] = [
     M::up(include_str!("migrations/1.sql")),
     M::up(include_str!("migrations/2.sql")),
     M::up(include_str!("migrations/3.sql")),
+    M::up(include_str!("migrations/4.sql")),
 ];
 const WAIT_FOR_OTHER_WRITERS: Duration = Duration::from_secs(15);
 
@@ -162,17 +162,20 @@ impl Store for Sqlite {
     }
 
     async fn document(&self, digest: &Digest) -> Result<Option<String>> {
-        let (sql, key) = ("SELECT json FROM documents WHERE digest = ?", digest.to_string());
+        let sql = "SELECT json FROM documents WHERE digest = ?";
+        let key = digest.to_string();
         self.glance(move |db| select::text(db, sql, &key)).await
     }
 
     async fn credential(&self, person: &Name) -> Result<Option<String>> {
-        let (sql, key) = ("SELECT hash FROM credentials WHERE person = ?", person.to_string());
+        let sql = "SELECT hash FROM credentials WHERE person = ?";
+        let key = person.to_string();
         self.with(&self.reader, move |db| select::text(db, sql, &key)).await
     }
 
     async fn cases(&self, query: &CaseQuery, viewer: &Viewer) -> Result<Vec<CaseRow>> {
-        let (query, viewer) = (query.clone(), viewer.clone());
+        let query = query.clone();
+        let viewer = viewer.clone();
         self.with(&self.reader, move |db| select::cases(db, &query, &viewer)).await
     }
 
@@ -214,7 +217,8 @@ impl Store for Sqlite {
 
     fn changes(&self) -> Receiver<()> {
         self.watching.call_once(|| {
-            let (writer, leases) = (Arc::downgrade(&self.writer), Arc::downgrade(&self.leases));
+            let writer = Arc::downgrade(&self.writer);
+            let leases = Arc::downgrade(&self.leases);
             tokio::spawn(watch::watch(writer, leases, self.changes.clone()));
         });
         self.changes.subscribe()

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use counterfoil_facts::{Code, Result};
+use counterfoil_ports::Commit;
 use parking_lot::Mutex;
 use rusqlite::{Connection, TransactionBehavior};
 use tokio::sync::oneshot;
@@ -12,7 +13,6 @@ use tokio::sync::oneshot;
 use super::Sqlite;
 use super::commit::apply;
 use super::failure::Failure;
-use crate::Commit;
 
 pub(super) type Queue = Arc<Mutex<Vec<Waiting>>>;
 
@@ -31,8 +31,10 @@ impl Sqlite {
         };
         // The first in the queue sends for the writer, which takes all that are there by then.
         if first {
-            let (queue, writer) = (self.queue.clone(), self.writer.clone());
-            let (path, changes) = (self.path.clone(), self.changes.clone());
+            let queue = self.queue.clone();
+            let writer = self.writer.clone();
+            let path = self.path.clone();
+            let changes = self.changes.clone();
             tokio::task::spawn_blocking(move || {
                 let mut db = writer.lock();
                 let group = std::mem::take(&mut *queue.lock());

@@ -7,10 +7,8 @@ use std::sync::Arc;
 use counterfoil_facts::Result;
 use parking_lot::Mutex;
 
-use super::failure::Failure;
+use super::failure::{Failure, SEALED};
 use super::{Shared, Sqlite, blocking, connect};
-
-pub(super) const SEALED: &str = "this workspace has moved to a team";
 
 /// A seal that is not committed. Other writers wait for it, and if it is dropped, or its process
 /// dies, they go on as if it had never been.

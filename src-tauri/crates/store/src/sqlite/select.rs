@@ -2,18 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use counterfoil_domain::case::Target;
+use counterfoil_domain::events::{Target, WriteRow};
 use counterfoil_domain::journal::{Part, Record, Stream};
 use counterfoil_domain::view::CaseRow;
-use counterfoil_domain::writes::WriteRow;
 use counterfoil_facts::text::{json, name_of};
 use counterfoil_facts::{BatchId, CaseId, Email, Time};
+use counterfoil_ports::{CaseQuery, Counts, Summarised, SummaryQuery, Viewer, WriteQuery};
 use rusqlite::types::Value;
 use rusqlite::{Connection, OptionalExtension, Params, params, params_from_iter};
 use serde::de::DeserializeOwned;
 
 use super::failure::Failure;
-use crate::{CaseFilter, CaseQuery, Counts, Summarised, SummaryQuery, Viewer, WriteQuery};
+use crate::filters;
 
 /// A word in this many cases is common.
 const COMMON_FROM: i64 = 2_000;
@@ -73,7 +73,7 @@ pub(super) fn writes_elsewhere(
          CROSS JOIN writes USING (case_id)",
     )?;
     let found: BTreeMap<(String, i64), String> = statement
-        .query_map([&json(keys), except.as_str()], |row| {
+        .query_map([&json(keys)?, except.as_str()], |row| {
             Ok(((row.get(0)?, row.get(1)?), row.get(2)?))
         })?
         .collect::<Result<_, _>>()?;
@@ -100,7 +100,8 @@ pub(super) fn cases(
     query: &CaseQuery,
     viewer: &Viewer,
 ) -> Result<Vec<CaseRow>, Failure> {
-    let mut sql = format!("SELECT json FROM cases WHERE {}", query.filter.condition(viewer, "?1"));
+    let mut sql =
+        format!("SELECT json FROM cases WHERE {}", filters::condition(query.filter, viewer, "?1"));
     let mut values = vec![Value::Text(viewer.name.to_string())];
     let mut narrow = |clause: &str, value: String| {
         values.push(Value::Text(value));
@@ -115,7 +116,7 @@ pub(super) fn cases(
     }
     for word in query.search.iter().flat_map(|search| search.split_whitespace()) {
         match few_cases_with(db, word)? {
-            Some(numbers) => narrow("number IN (SELECT value FROM json_each(?))", json(&numbers)),
+            Some(numbers) => narrow("number IN (SELECT value FROM json_each(?))", json(&numbers)?),
             None => {
                 let text = "SELECT lower(text) FROM case_search WHERE rowid = number";
                 narrow(&format!("instr(({text}), lower(?))"), word.into());
@@ -149,8 +150,9 @@ fn few_cases_with(db: &Connection, word: &str) -> Result<Option<Vec<i64>>, Failu
 }
 
 pub(super) fn counts(db: &Connection, viewer: &Viewer) -> Result<Counts, Failure> {
-    let mut statement = db.prepare_cached(&CaseFilter::counting(viewer, "?1", ""))?;
-    Ok(statement.query_one([viewer.name.as_str()], |row| Counts::read(|column| row.get(column)))?)
+    let mut statement = db.prepare_cached(&filters::counting(viewer, "?1", ""))?;
+    Ok(statement
+        .query_one([viewer.name.as_str()], |row| filters::read_counts(|column| row.get(column)))?)
 }
 
 pub(super) fn cases_to_resume(db: &Connection) -> Result<Vec<CaseId>, Failure> {
@@ -163,7 +165,7 @@ pub(super) fn sources(
 ) -> Result<BTreeMap<String, CaseId>, Failure> {
     let sql = "SELECT key, case_id FROM sources WHERE key IN (SELECT value FROM json_each(?))";
     Ok((db.prepare_cached(sql)?)
-        .query_map([json(keys)], |row| Ok((row.get(0)?, row.get::<_, String>(1)?.into())))?
+        .query_map([json(keys)?], |row| Ok((row.get(0)?, row.get::<_, String>(1)?.into())))?
         .collect::<Result<_, _>>()?)
 }
 
@@ -174,7 +176,8 @@ pub(super) fn summaries(db: &Connection, query: &SummaryQuery) -> Result<Vec<Sum
     let bounds = params![opened.millis(), id.as_str(), query.until.millis(), query.limit];
     Ok((db.prepare_cached(sql)?)
         .query_map(bounds, |row| {
-            let (id, opened) = (row.get::<_, String>(0)?.into(), Time::from_millis(row.get(1)?));
+            let id = row.get::<_, String>(0)?.into();
+            let opened = Time::from_millis(row.get(1)?);
             Ok(Summarised { id, opened, summary: row.get(2)? })
         })?
         .collect::<Result<_, _>>()?)
@@ -217,9 +220,9 @@ mod tests {
         let migrations = super::super::MIGRATIONS;
         rusqlite_migration::Migrations::from_slice(&migrations).to_latest(&mut db).unwrap();
         for number in 1..=2 * COMMON_FROM + 2 {
-            let (id, common) =
-                (format!("case_{number}"), if number % 2 == 0 { "Charged ÉTÉ" } else { "" });
-            let row = json(&Case::new(id.as_str().into()).row());
+            let id = format!("case_{number}");
+            let common = if number % 2 == 0 { "Charged ÉTÉ" } else { "" };
+            let row = json(&CaseRow::of(&Case::new(id.as_str().into()))).unwrap();
             let sql =
                 "INSERT INTO cases VALUES (?1, ?2, 1, 'open', 'agent', NULL, ?1, 0, ?3, 0, NULL)";
             db.execute(sql, params![number, id, row]).unwrap();

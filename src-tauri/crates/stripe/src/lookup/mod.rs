@@ -1,16 +1,19 @@
 //! Every payment of one customer: who they are at Stripe, what they paid, and what for.
 
+mod other;
 mod others;
 mod payer;
 mod suggestions;
 mod walks;
 
+use crate::gaps::Gaps;
+use crate::{invoices, read, subscriptions};
 use std::collections::BTreeMap;
 
 use counterfoil_facts::PaymentId;
 use counterfoil_facts::findings::{Finding, diagnose};
 use counterfoil_facts::payments::{
-    Coverage, Gap, GapKind, Payment, Period, ReadFailure, Reading, Scope,
+    Coverage, GapKind, Payment, Period, ReadFailure, Reading, Scope,
 };
 use futures_util::future::{join, join_all, join3};
 
@@ -25,16 +28,6 @@ pub(crate) use self::walks::Walks;
 
 /// The most guest payments that are read one by one.
 const MOST_GUESTS: usize = 50;
-
-#[derive(Default)]
-pub(crate) struct Gaps(Vec<Gap>);
-
-impl Gaps {
-    pub fn note(&mut self, kind: GapKind, what: &str, fault: Option<&Fault>) {
-        let gap = fault.map(|fault| Gap { kind, detail: format!("{what}: {}.", fault.cause) });
-        self.0.extend(gap.filter(|gap| !self.0.contains(gap)));
-    }
-}
 
 /// The customer's payments so far.
 #[derive(Default)]
@@ -78,83 +71,82 @@ impl Found {
     }
 }
 
-impl Stripe {
-    /// Payments come oldest first. Whatever could not be covered is a gap in the coverage.
-    #[tracing::instrument(name = "stripe_lookup", skip_all)]
-    pub async fn lookup(&self, scope: &Scope, period: Period) -> Result<Reading, ReadFailure> {
-        let (reader, mut found) = (&Reader::new(self), Found::default());
-        let listed = async {
-            let gaps = &mut found.gaps;
-            let payer = reader.identify(&scope.addresses, &scope.customers, period, gaps).await?;
-            let subscriptions = reader.subscriptions(payer.records.keys());
-            let (payments, subscriptions) =
-                join(reader.payments_of(&payer, period, gaps), subscriptions).await;
-            Ok::<_, Fault>((payments?, subscriptions, payer))
-        };
-        let linked = join_all(scope.payments.iter().map(|id| reader.by_id(id)));
-        let (listed, linked, mut others) =
-            join3(listed, linked, Others::latest(reader, period)).await;
-        let (listed, subscriptions, payer) = listed?;
+#[tracing::instrument(name = "stripe_lookup", skip_all)]
+pub(crate) async fn lookup(
+    stripe: &Stripe,
+    scope: &Scope,
+    period: Period,
+) -> Result<Reading, ReadFailure> {
+    let reader = &Reader::new(stripe);
+    let mut found = Found::default();
+    let listed = async {
+        let gaps = &mut found.gaps;
+        let payer =
+            payer::identify(reader, &scope.addresses, &scope.customers, period, gaps).await?;
+        let subscriptions = subscriptions::subscriptions(reader, payer.records.keys());
+        let (payments, subscriptions) =
+            join(payer::payments_of(reader, &payer, period, gaps), subscriptions).await;
+        Ok::<_, Fault>((payments?, subscriptions, payer))
+    };
+    let linked = join_all(scope.payments.iter().map(|id| read::by_id(reader, id)));
+    let (listed, linked, mut others) = join3(listed, linked, Others::latest(reader, period)).await;
+    let (listed, subscriptions, payer) = listed?;
 
-        let only_links = scope.addresses.is_empty() && scope.customers.is_empty();
-        let mut faults = linked.iter().map(|each| each.as_ref().err().filter(|it| !it.missing));
-        if only_links && faults.clone().all(|fault| fault.is_some()) {
-            faults.next().flatten().map_or(Ok(()), |fault| Err(fault.clone()))?;
-        }
-        listed.into_iter().for_each(|assembled| found.add(assembled));
-        scope.payments.iter().zip(linked).for_each(|(id, answer)| found.add_by_id(id, answer));
-
-        reader.add_guests(&mut found, &payer, &mut others).await;
-        let repeat = found.show_a_repeat();
-        others.go_further(reader, scope, &found.oldest_first(), repeat).await;
-        reader.add_guests(&mut found, &payer, &mut others).await;
-        if !scope.addresses.is_empty() {
-            others.note_gap(&mut found.gaps);
-        }
-        // A guest's payment can have dropped out of the bounded search since it was found.
-        let lost: Vec<_> =
-            scope.seen.iter().filter(|id| !found.payments.contains_key(id)).collect();
-        let answers = join_all(lost.iter().map(|id| reader.by_id(id))).await;
-        lost.into_iter().zip(answers).for_each(|(id, answer)| found.add_by_id(id, answer));
-
-        let (mut payments, repeat) = (found.oldest_first(), found.show_a_repeat());
-        let Found { missing, mut gaps, .. } = found;
-        let what = "Subscriptions were not read";
-        gaps.note(GapKind::Subscriptions, what, subscriptions.stopped.as_ref());
-        let subscribed = !subscriptions.items.is_empty() || subscriptions.stopped.is_some();
-        reader.add_invoices(&mut payments, subscribed, &mut gaps).await;
-        let suggestions = reader.suggest(scope, period, &payments, &others, repeat).await;
-
-        let customers = payer.records.into_keys().map(Into::into).collect();
-        let coverage =
-            Coverage { period, customers, gaps: gaps.0, subscriptions: subscriptions.items };
-        let provider_time = reader.provider_time();
-        Ok(Reading { payments, missing, coverage: Some(coverage), suggestions, provider_time })
+    let only_links = scope.addresses.is_empty() && scope.customers.is_empty();
+    let mut faults = linked.iter().map(|each| each.as_ref().err().filter(|it| !it.missing));
+    if only_links && faults.clone().all(|fault| fault.is_some()) {
+        faults.next().flatten().map_or(Ok(()), |fault| Err(fault.clone()))?;
     }
+    listed.into_iter().for_each(|assembled| found.add(assembled));
+    scope.payments.iter().zip(linked).for_each(|(id, answer)| found.add_by_id(id, answer));
+
+    add_guests(reader, &mut found, &payer, &mut others).await;
+    let repeat = found.show_a_repeat();
+    others.go_further(reader, scope, &found.oldest_first(), repeat).await;
+    add_guests(reader, &mut found, &payer, &mut others).await;
+    if !scope.addresses.is_empty() {
+        others.note_gap(&mut found.gaps);
+    }
+    // A guest's payment can have dropped out of the bounded search since it was found.
+    let lost: Vec<_> = scope.seen.iter().filter(|id| !found.payments.contains_key(id)).collect();
+    let answers = join_all(lost.iter().map(|id| read::by_id(reader, id))).await;
+    lost.into_iter().zip(answers).for_each(|(id, answer)| found.add_by_id(id, answer));
+
+    let mut payments = found.oldest_first();
+    let repeat = found.show_a_repeat();
+    let Found { missing, mut gaps, .. } = found;
+    let what = "Subscriptions were not read";
+    gaps.note(GapKind::Subscriptions, what, subscriptions.stopped.as_ref());
+    let subscribed = !subscriptions.items.is_empty() || subscriptions.stopped.is_some();
+    invoices::add_invoices(reader, &mut payments, subscribed, &mut gaps).await;
+    let suggestions = suggestions::suggest(reader, scope, period, &payments, &others, repeat).await;
+
+    let customers = payer.records.into_keys().map(Into::into).collect();
+    let coverage = Coverage { period, customers, gaps: gaps.0, subscriptions: subscriptions.items };
+    let provider_time = reader.provider_time();
+    Ok(Reading { payments, missing, coverage: Some(coverage), suggestions, provider_time })
 }
 
-impl Reader<'_> {
-    /// Takes in the charges that carry the customer's address, and that no list by address gave.
-    async fn add_guests(&self, found: &mut Found, payer: &Payer, others: &mut Others) {
-        let mut claimed = others.claimed_by(|address| payer.has_address(address));
-        claimed.retain(|(id, _)| !found.payments.contains_key(id));
-        let what = "Some guest payments were not read";
-        if claimed.len() > MOST_GUESTS {
-            let cap = Fault::new(format!("there are more than the limit of {MOST_GUESTS}"));
-            found.gaps.note(GapKind::Guests, what, Some(&cap));
-            claimed.truncate(MOST_GUESTS);
-        }
-        let answers = join_all(claimed.iter().map(|(id, _)| self.by_id(id))).await;
-        for ((_, address), answer) in claimed.into_iter().zip(answers) {
-            match answer.and_then(|assembled| Ok((assembled.owner.clone()?, assembled))) {
-                // Whatever was typed at the checkout, it belongs to the record or session it is on.
-                Ok((Some(owner), _)) if !payer.has_address(&owner) => {}
-                Ok((owner, mut assembled)) => {
-                    assembled.payment.email = owner.or(Some(address));
-                    found.add(assembled);
-                }
-                Err(fault) => found.gaps.note(GapKind::Unread, what, Some(&fault)),
+/// Takes in the charges that carry the customer's address, and that no list by address gave.
+async fn add_guests(reader: &Reader<'_>, found: &mut Found, payer: &Payer, others: &mut Others) {
+    let mut claimed = others.claimed_by(|address| payer.has_address(address));
+    claimed.retain(|(id, _)| !found.payments.contains_key(id));
+    let what = "Some guest payments were not read";
+    if claimed.len() > MOST_GUESTS {
+        let cap = Fault::new(format!("there are more than the limit of {MOST_GUESTS}"));
+        found.gaps.note(GapKind::Guests, what, Some(&cap));
+        claimed.truncate(MOST_GUESTS);
+    }
+    let answers = join_all(claimed.iter().map(|(id, _)| read::by_id(reader, id))).await;
+    for ((_, address), answer) in claimed.into_iter().zip(answers) {
+        match answer.and_then(|assembled| Ok((assembled.owner.clone()?, assembled))) {
+            // Whatever was typed at the checkout, it belongs to the record or session it is on.
+            Ok((Some(owner), _)) if !payer.has_address(&owner) => {}
+            Ok((owner, mut assembled)) => {
+                assembled.payment.email = owner.or(Some(address));
+                found.add(assembled);
             }
+            Err(fault) => found.gaps.note(GapKind::Unread, what, Some(&fault)),
         }
     }
 }

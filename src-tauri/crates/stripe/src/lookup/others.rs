@@ -1,6 +1,8 @@
 //! The shop's other charges. Stripe cannot search a charge's address, so a guest's payment is
 //! found by looking through a bounded number of them.
 
+use super::other::Other;
+use crate::pages;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Instant;
@@ -10,11 +12,10 @@ use counterfoil_facts::payments::{ALIKE_WITHIN, GapKind, Payment, Period, Scope}
 use counterfoil_facts::{Email, PaymentId, Time};
 use futures_util::future::{join, join_all};
 
-use super::Gaps;
 use super::walks::Walk;
 use crate::fault::Fault;
+use crate::gaps::Gaps;
 use crate::pages::{PAGE_SIZE, Pages};
-use crate::payment::{addresses, payment};
 use crate::reader::{Reader, created, quoted, searched_amount};
 use crate::wire::Charge;
 
@@ -24,24 +25,6 @@ const MOST_PAGES: usize = 10;
 const PAGES_OF_A_SEARCH: usize = 3;
 /// The most payments near which the same amount is searched for.
 const MOST_ANCHORS: usize = 4;
-
-pub(super) struct Other {
-    /// Without its refunds, so of unknown state.
-    pub payment: Payment,
-    pub failed: bool,
-    /// Every address that the charge itself carries.
-    pub addresses: Vec<Email>,
-}
-
-impl Other {
-    fn of(charge: &Charge, reader: &Reader<'_>) -> Self {
-        Self {
-            payment: payment(charge, None, reader.stripe),
-            failed: charge.status.as_deref() == Some("failed"),
-            addresses: addresses(charge, &reader.stripe.keys).collect(),
-        }
-    }
-}
 
 pub(super) struct Others {
     walk: Walk,
@@ -119,9 +102,9 @@ impl Others {
             }
         }
         let near =
-            anchors.iter().map(|payment| reader.charges_of(payment.money(), around(payment)));
+            anchors.iter().map(|payment| charges_of(reader, payment.money(), around(payment)));
         let clues = if self.pages.ended() { Vec::new() } else { self.clues(reader, scope, repeat) };
-        let searches = clues.into_iter().map(|terms| reader.search_charges(terms));
+        let searches = clues.into_iter().map(|terms| search_charges(reader, terms));
         let (near, searched) = join(join_all(near), join_all(searches)).await;
         self.add_searched(reader, near.into_iter().chain(searched).flatten());
     }
@@ -191,19 +174,20 @@ fn around(payment: &Payment) -> Period {
 }
 
 /// These only add to the list, whose gap stands whatever they bring.
-impl Reader<'_> {
-    async fn search_charges(&self, terms: String) -> Vec<Charge> {
-        let query = vec![("query", terms)];
-        self.list_up_to(PAGES_OF_A_SEARCH, "/v1/charges/search", query, &[]).await.items
-    }
+async fn search_charges(reader: &Reader<'_>, terms: String) -> Vec<Charge> {
+    let query = vec![("query", terms)];
+    pages::list_up_to(reader, PAGES_OF_A_SEARCH, "/v1/charges/search", query, &[]).await.items
+}
 
-    /// Where the account has no search, it gives the period's charges of every amount.
-    async fn charges_of(&self, money: Money, period: Period) -> Vec<Charge> {
-        let query = vec![("query", searched_amount(money, period))];
-        let found = self.list_up_to(PAGES_OF_A_SEARCH, "/v1/charges/search", query, &[]).await;
-        match found.stopped.is_some_and(|fault| fault.lasting()) {
-            true => self.list_up_to(MOST_PAGES, "/v1/charges", created(period), &[]).await.items,
-            false => found.items,
+/// Where the account has no search, it gives the period's charges of every amount.
+async fn charges_of(reader: &Reader<'_>, money: Money, period: Period) -> Vec<Charge> {
+    let query = vec![("query", searched_amount(money, period))];
+    let found =
+        pages::list_up_to(reader, PAGES_OF_A_SEARCH, "/v1/charges/search", query, &[]).await;
+    match found.stopped.is_some_and(|fault| fault.lasting()) {
+        true => {
+            pages::list_up_to(reader, MOST_PAGES, "/v1/charges", created(period), &[]).await.items
         }
+        false => found.items,
     }
 }

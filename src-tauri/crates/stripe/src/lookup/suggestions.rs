@@ -1,5 +1,6 @@
 //! Payments that are not known to be the customer's, and that an agent may want to link.
 
+use super::payer;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
@@ -7,53 +8,53 @@ use counterfoil_facts::payments::{
     Payment, PaymentStatus, Period, Scope, Suggestion, SuggestionReason,
 };
 
-use super::Gaps;
-use super::others::{Other, Others};
+use super::other::Other;
+use super::others::Others;
+use crate::gaps::Gaps;
 use crate::reader::Reader;
 
 const MOST_SUGGESTED: usize = 10;
 
-impl Reader<'_> {
-    /// What the customer gave is followed up only where their `own` payments show no `repeat`.
-    pub(super) async fn suggest(
-        &self,
-        scope: &Scope,
-        period: Period,
-        own: &[Payment],
-        others: &Others,
-        repeat: bool,
-    ) -> Vec<Suggestion> {
-        let mut taken: BTreeSet<_> = own.iter().map(|payment| payment.id.clone()).collect();
-        let candidates = others.all().filter(|it| !it.failed && !taken.contains(&it.payment.id));
-        let mut suggestions: Vec<_> = candidates
-            .filter_map(|it| Some(Suggestion::of(&it.payment, reason(it, scope, own)?)))
-            .filter(|it| !repeat || it.reason == SuggestionReason::LookAlike)
-            .collect();
-        if !repeat && !scope.hints.addresses.is_empty() {
-            let named = self.under_named_addresses(scope, period).await;
-            let named = named.iter().filter(|payment| payment.status != PaymentStatus::Failed);
-            suggestions.extend(named.map(|it| Suggestion::of(it, SuggestionReason::NamedAddress)));
-        }
-        let other_amount = |it: &Suggestion| !scope.hints.amounts.contains(&it.money);
-        suggestions.sort_by_key(|it| (it.reason, other_amount(it), Reverse(it.created)));
-        suggestions.retain(|suggestion| taken.insert(suggestion.payment.clone()));
-        suggestions.truncate(MOST_SUGGESTED);
-        suggestions
+/// What the customer gave is followed up only where their `own` payments show no `repeat`.
+pub(super) async fn suggest(
+    reader: &Reader<'_>,
+    scope: &Scope,
+    period: Period,
+    own: &[Payment],
+    others: &Others,
+    repeat: bool,
+) -> Vec<Suggestion> {
+    let mut taken: BTreeSet<_> = own.iter().map(|payment| payment.id.clone()).collect();
+    let candidates = others.all().filter(|it| !it.failed && !taken.contains(&it.payment.id));
+    let mut suggestions: Vec<_> = candidates
+        .filter_map(|it| Some(Suggestion::of(&it.payment, reason(it, scope, own)?)))
+        .filter(|it| !repeat || it.reason == SuggestionReason::LookAlike)
+        .collect();
+    if !repeat && !scope.hints.addresses.is_empty() {
+        let named = under_named_addresses(reader, scope, period).await;
+        let named = named.iter().filter(|payment| payment.status != PaymentStatus::Failed);
+        suggestions.extend(named.map(|it| Suggestion::of(it, SuggestionReason::NamedAddress)));
     }
+    let other_amount = |it: &Suggestion| !scope.hints.amounts.contains(&it.money);
+    suggestions.sort_by_key(|it| (it.reason, other_amount(it), Reverse(it.created)));
+    suggestions.retain(|suggestion| taken.insert(suggestion.payment.clone()));
+    suggestions.truncate(MOST_SUGGESTED);
+    suggestions
+}
 
-    /// A failure is no gap: nothing is claimed about these payments.
-    async fn under_named_addresses(&self, scope: &Scope, period: Period) -> Vec<Payment> {
-        let gaps = &mut Gaps::default();
-        let Ok(payer) = self.identify(&scope.hints.addresses, &[], period, gaps).await else {
-            return Vec::new();
-        };
-        let listed = self.payments_of(&payer, period, gaps).await.unwrap_or_default();
-        listed.into_iter().map(|assembled| assembled.payment).collect()
-    }
+/// A failure is no gap: nothing is claimed about these payments.
+async fn under_named_addresses(reader: &Reader<'_>, scope: &Scope, period: Period) -> Vec<Payment> {
+    let gaps = &mut Gaps::default();
+    let Ok(payer) = payer::identify(reader, &scope.hints.addresses, &[], period, gaps).await else {
+        return Vec::new();
+    };
+    let listed = payer::payments_of(reader, &payer, period, gaps).await.unwrap_or_default();
+    listed.into_iter().map(|assembled| assembled.payment).collect()
 }
 
 fn reason(other: &Other, scope: &Scope, own: &[Payment]) -> Option<SuggestionReason> {
-    let (payment, hints) = (&other.payment, &scope.hints);
+    let payment = &other.payment;
+    let hints = &scope.hints;
     // One that is billed to someone else is theirs, unless an agent has crossed that line already.
     let nameless = other.addresses.is_empty() && payment.customer.is_none();
     let mut anchors = own.iter().filter(|it| nameless || scope.payments.contains(&it.id));

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use counterfoil_facts::payments::Period;
 use parking_lot::Mutex;
 
-use super::others::Other;
+use super::other::Other;
 
 const KEPT_FOR: Duration = Duration::from_secs(60);
 
@@ -43,7 +43,8 @@ impl Walks {
         let place = earlier.charges.iter().position(|it| it.payment.id == last.payment.id);
         let Some(place) = place else { return false };
         walk.charges.extend(earlier.charges.iter().skip(place + 1).cloned());
-        (walk.began, walk.ended) = (earlier.began, earlier.ended);
+        walk.began = earlier.began;
+        walk.ended = earlier.ended;
         true
     }
 

@@ -1,9 +1,11 @@
 //! A list that is read once, where asking about each payment would take far more requests.
 
+use crate::pages;
 use std::collections::HashMap;
 
 use crate::fault::Fault;
-use crate::reader::{Listing, Query, Reader};
+use crate::pages::Listing;
+use crate::reader::{Query, Reader};
 use crate::wire::Object;
 
 pub(super) struct Directory<T> {
@@ -36,7 +38,7 @@ impl<T: Object> Directory<T> {
     pub async fn read(&mut self, reader: &Reader<'_>, query: Query, pages: usize) -> &mut Self {
         if matches!(self.state, State::Unread) {
             let Listing { items, stopped } =
-                reader.list_up_to(pages, self.path, query, self.expand).await;
+                pages::list_up_to(reader, pages, self.path, query, self.expand).await;
             self.state = if stopped.is_none() { State::Whole } else { State::Partial };
             for item in items {
                 if let Some(key) = (self.key)(&item) {
@@ -67,7 +69,7 @@ impl<T: Object> Directory<T> {
         if known.is_some() || matches!(self.state, State::Whole | State::Refused(_)) {
             return Ok(known);
         }
-        match reader.list::<T>(self.path, query, self.expand).await.whole() {
+        match pages::list::<T>(reader, self.path, query, self.expand).await.whole() {
             Ok(found) => Ok(found.into_iter().find(|item| (self.key)(item) == Some(key))),
             Err(fault) if fault.lasting() => {
                 self.state = State::Refused(fault);

@@ -3,22 +3,25 @@
 mod directory;
 mod subscribers;
 
+use crate::{invoices, read};
 use std::collections::BTreeSet;
 
+use async_trait::async_trait;
 use counterfoil_facts::Time;
 use counterfoil_facts::payments::{Billing, Period, ReadFailure, Subscription};
 use counterfoil_facts::sweep::{Listed, Owner};
 use counterfoil_facts::time::DAY;
+use counterfoil_ports::Sweeper;
 
 use self::directory::Directory;
 use self::subscribers::Subscribers;
 use crate::Stripe;
 use crate::fault::Fault;
 use crate::invoices::{Wanted, invoice_query};
-use crate::pages::Pages;
+use crate::pages::{MAX_PAGES, Pages};
 use crate::payment::{Record, paid_through};
 use crate::read::Assembled;
-use crate::reader::{MAX_PAGES, Query, Reader};
+use crate::reader::{Query, Reader};
 use crate::wire::{
     Charge, Customer, EmbeddedRefunds, InvoicePayment, Refund, Session, expanded, id_of,
 };
@@ -27,7 +30,7 @@ use crate::wire::{
 const GUEST_PAGES: usize = 100;
 
 /// Makes one request at a time, and waits out a 429.
-pub struct Sweeper<'a> {
+pub(crate) struct Sweeping<'a> {
     reader: Reader<'a>,
     period: Period,
     charges: Pages<'static>,
@@ -41,45 +44,31 @@ pub struct Sweeper<'a> {
     gaps: BTreeSet<String>,
 }
 
-impl Stripe {
-    pub async fn sweep(&self, period: Period) -> Sweeper<'_> {
-        let reader = Reader::patient(self);
-        let expand = &["data.customer", "data.payment_intent", "data.refunds"];
-        Sweeper {
-            subscribers: Subscribers::read(&reader, period).await,
-            reader,
-            period,
-            charges: Pages::new("/v1/charges", within(period), expand, usize::MAX),
-            records: Directory::new("/v1/customers", &[], |record| Some(&record.id)),
-            refunds: Directory::new("/v1/refunds", &[], |refund| id_of(&refund.charge)),
-            sessions: Directory::new("/v1/checkout/sessions", &[], |it| id_of(&it.payment_intent)),
-            invoices: Directory::new("/v1/invoice_payments", &["data.invoice"], |paid| {
-                id_of(&paid.payment.as_ref()?.payment_intent)
-            }),
-            gaps: BTreeSet::new(),
-        }
+pub(crate) async fn sweep(stripe: &Stripe, period: Period) -> Sweeping<'_> {
+    let reader = Reader::patient(stripe);
+    let expand = &["data.customer", "data.payment_intent", "data.refunds"];
+    Sweeping {
+        subscribers: Subscribers::read(&reader, period).await,
+        reader,
+        period,
+        charges: Pages::new("/v1/charges", within(period), expand, usize::MAX),
+        records: Directory::new("/v1/customers", &[], |record| Some(&record.id)),
+        refunds: Directory::new("/v1/refunds", &[], |refund| id_of(&refund.charge)),
+        sessions: Directory::new("/v1/checkout/sessions", &[], |it| id_of(&it.payment_intent)),
+        invoices: Directory::new("/v1/invoice_payments", &["data.invoice"], |paid| {
+            id_of(&paid.payment.as_ref()?.payment_intent)
+        }),
+        gaps: BTreeSet::new(),
     }
 }
 
-impl Sweeper<'_> {
-    /// `None` after the last. Stripe lists the newest first.
-    pub async fn next_page(&mut self) -> Result<Option<Vec<Listed>>, ReadFailure> {
-        let Some(page) = self.charges.next::<Charge>(&self.reader).await? else { return Ok(None) };
-        let mut payments = Vec::with_capacity(page.len());
-        for charge in page {
-            if self.period.contains(Time::from_seconds(charge.created)) {
-                let listed = self.listed(charge).await;
-                self.subscribers.note(&listed);
-                payments.push(listed);
-            }
-        }
-        Ok(Some(payments))
-    }
-
+impl Sweeping<'_> {
     async fn listed(&mut self, mut charge: Charge) -> Listed {
-        let (refunds, record) = (self.refunds_of(&mut charge).await, self.record(&charge).await);
+        let refunds = self.refunds_of(&mut charge).await;
+        let record = self.record(&charge).await;
         let method = charge.payment_method.take();
-        let Assembled { mut payment, unread, .. } = self.reader.assemble(charge, refunds).await;
+        let Assembled { mut payment, unread, .. } =
+            read::assemble(&self.reader, charge, refunds).await;
         self.gaps.extend(unread.map(|fault| {
             format!(
                 "The refunds, hold or disputes of some payments were not read: {}.",
@@ -103,13 +92,13 @@ impl Sweeper<'_> {
             Some(EmbeddedRefunds::Page(page)) if page.has_more != Some(true) => {
                 return Ok(page.data);
             }
-            Some(EmbeddedRefunds::Page(_)) => return self.reader.refunds(&charge.id).await,
+            Some(EmbeddedRefunds::Page(_)) => return read::refunds(&self.reader, &charge.id).await,
             _ => {}
         }
         let since = within(Period { until: None, ..self.period });
         match self.refunds.read(&self.reader, since, MAX_PAGES).await.take_all(&charge.id) {
             Some(refunds) if !refunds.is_empty() => Ok(refunds),
-            _ if flagged => self.reader.refunds(&charge.id).await,
+            _ if flagged => read::refunds(&self.reader, &charge.id).await,
             _ => Ok(Vec::new()),
         }
     }
@@ -127,21 +116,34 @@ impl Sweeper<'_> {
         }
         record.map(Record::of)
     }
+}
 
-    /// The customers with more than one subscription, once every page has been read.
-    pub fn subscribers(&self) -> impl Iterator<Item = &Owner> {
-        self.subscribers.with_several()
+#[async_trait]
+impl Sweeper for Sweeping<'_> {
+    async fn next_page(&mut self) -> Result<Option<Vec<Listed>>, ReadFailure> {
+        let Some(page) = self.charges.next::<Charge>(&self.reader).await? else { return Ok(None) };
+        let mut payments = Vec::with_capacity(page.len());
+        for charge in page {
+            if self.period.contains(Time::from_seconds(charge.created)) {
+                let listed = self.listed(charge).await;
+                self.subscribers.note(&listed);
+                payments.push(listed);
+            }
+        }
+        Ok(Some(payments))
     }
 
-    /// Adds the orders, invoices and subscriptions that a case's lookup would find. `in_all` is
-    /// the number of look-alikes in the whole sweep, which says how much of a list is worth reading.
-    /// Returns the subscriptions of their customer.
-    pub async fn complete(
+    fn subscribers(&self) -> Vec<&Owner> {
+        self.subscribers.with_several().collect()
+    }
+
+    async fn complete(
         &mut self,
         oldest_first: &mut [Listed],
         in_all: usize,
     ) -> Result<Vec<Subscription>, ReadFailure> {
-        let (reader, pages) = (&self.reader, (in_all / 4).clamp(1, MAX_PAGES));
+        let reader = &self.reader;
+        let pages = (in_all / 4).clamp(1, MAX_PAGES);
         let owners: BTreeSet<_> = oldest_first.iter().filter_map(|it| it.owner.as_ref()).collect();
         let subscriptions: Vec<_> =
             owners.into_iter().flat_map(|owner| self.subscribers.of(owner)).cloned().collect();
@@ -167,15 +169,14 @@ impl Sweeper<'_> {
             let paid = invoices.take(reader, &intent, invoice_query(&intent)).await?;
             if paid.is_none() && invoices.refusal().is_some() {
                 payment.billing = Billing::Unread;
-            } else if let Err(fault) = reader.bill(payment, paid).await {
+            } else if let Err(fault) = invoices::bill(reader, payment, paid).await {
                 self.gaps.insert(unread_invoices(&fault));
             }
         }
         Ok(subscriptions)
     }
 
-    /// What was not covered, and why.
-    pub fn gaps(&self) -> Vec<String> {
+    fn gaps(&self) -> Vec<String> {
         let unread = [
             ("Checkout Sessions", "two purchases may pass for one", self.sessions.refusal()),
             ("Invoices", "a repeat is only called possible", self.invoices.refusal()),

@@ -1,12 +1,14 @@
 //! The shop's subscriptions, and the customers who have more than one.
 
+use crate::pages;
 use std::collections::{HashMap, HashSet};
 
 use counterfoil_facts::payments::{Period, Subscription};
 use counterfoil_facts::sweep::{Listed, Owner};
 
 use crate::fault::Fault;
-use crate::reader::{Listing, MAX_PAGES, Reader};
+use crate::pages::{Listing, MAX_PAGES};
+use crate::reader::Reader;
 use crate::subscriptions::subscription;
 use crate::wire::{self, id_of};
 
@@ -22,9 +24,14 @@ pub(super) struct Subscribers {
 impl Subscribers {
     pub async fn read(reader: &Reader<'_>, period: Period) -> Self {
         let query = vec![("status", "all".to_owned())];
-        let Listing { items, stopped } = reader
-            .list_up_to::<wire::Subscription>(MAX_PAGES, "/v1/subscriptions", query, &[])
-            .await;
+        let Listing { items, stopped } = pages::list_up_to::<wire::Subscription>(
+            reader,
+            MAX_PAGES,
+            "/v1/subscriptions",
+            query,
+            &[],
+        )
+        .await;
         let mut by_record = HashMap::<_, Vec<_>>::new();
         for read in
             items.iter().filter(|it| it.ended_at.is_none_or(|at| at >= period.since.seconds()))

@@ -35,7 +35,8 @@ pub(super) fn is_net(clause: &Clause<'_>) -> bool {
 
 pub(super) fn role(at: usize, statement: &Statement<'_>, topic_is_refund: bool) -> Role {
     use Tag::*;
-    let (clause, subject) = (&statement.clause, &statement.subject);
+    let clause = &statement.clause;
+    let subject = &statement.subject;
     let nearest = |cue: Tag| {
         clause.positions(cue).any(|word| {
             clause.positions(Amount).min_by_key(|other| (other.abs_diff(word), *other < word))
@@ -57,7 +58,8 @@ pub(super) fn role(at: usize, statement: &Statement<'_>, topic_is_refund: bool) 
             && (!subject.refunds.is_empty()
                 || ((subject.inherited || left_out) && topic_is_refund)));
     let mut before = clause.tags_before(at);
-    let (previous, earlier) = (before.next(), before.next());
+    let previous = before.next();
+    let earlier = before.next();
     let names_payment =
         clause.noun_after(at).is_some_and(|noun| noun.is_payment_noun() || noun == Hold)
             || (previous == Some(Of)

@@ -4,212 +4,213 @@ use counterfoil_facts::Time;
 
 use crate::ProblemKind;
 use crate::claims::Status;
-use crate::judge::{Judge, Statement};
+use crate::judge::{Judge, Statement, amounts, rulings};
 use crate::sentences::Mode;
 use crate::words::{Tag, Value};
 
-impl Judge<'_, '_> {
-    pub(super) fn date(&mut self, at: usize, statement: &mut Statement<'_>) {
-        use Tag::*;
-        let clause = &statement.clause;
-        let (token, stance) = (clause.tokens[at], clause.stances[at]);
-        let Value::Day(day) = token.value else { return };
-        let of_letter = clause.tags_before(at).take(3).any(|tag| tag == OtherThing)
-            || clause.after(at) == Some(OtherThing);
-        let about_money = !statement.claims.is_empty()
-            || clause.tokens.iter().any(|token| {
-                token.tag.is_payment_noun()
-                    || token.tag.is_selector()
-                    || matches!(token.tag, Id | Amount | Both | It | They | Count)
-            });
-        let stated = statement.claims.iter().any(|claim| claim.affirms())
-            || (clause.has(&[Issued])
-                && clause.tokens.iter().any(|token| token.tag.is_payment_noun()));
-        // "As of 5 May" and "between 5 and 9 May" date something else.
-        let bound = clause.tokens[..at].iter().rev().take(4).any(|word| word.is(Bound));
-        if (!day.is_of_calendar() && (!stated || bound || stance.mode != Mode::Stated))
-            || (!about_money && (of_letter || clause.has(&[OtherThing])))
-        {
-            return;
-        }
-        let times = |index: usize| self.times(index, at, statement);
-        let fitting = statement
-            .subject
-            .payments
-            .iter()
-            .copied()
-            .filter(|&index| times(index).iter().any(|time| day.covers(*time)))
-            .collect();
-        let mut dates = statement
-            .subject
-            .payments
-            .iter()
-            .filter_map(|&index| times(index).first().map(|time| time.date()));
-        let right = dates.next().filter(|first| dates.all(|other| other == *first));
-        let is_absent = stance.negated && statement.claims.is_empty() && clause.has(&[Find, No]);
-        // The evidence does not say when a hold ended or a dispute began.
-        let undated = statement.claims.iter().any(|claim| {
-            claim.status.ends_a_hold()
-                && claim.status != Status::Failed
-                && !claim.status.is_of_refund()
-        }) || clause.has(&[Disputed, Arrived]) && !clause.has(&[Issued]);
-        let dates_payment = self.dates_payment(at, statement);
-        let attached = dates_payment || (!undated && (stated || clause.has(&[Id, Both])));
-        let said = attached
-            && day.is_exact()
-            && clause.states(at)
-            && !(clause.hedged || of_letter || bound);
-        let deadline = clause.conditional && !dates_payment;
-        if self.bears_out(at, statement, fitting) || is_absent || deadline {
-            return;
-        }
-        let known = self.ledger.payments.iter().any(|payment| {
-            day.covers(payment.created)
-                || payment.refunds.iter().any(|refund| day.covers(refund.created))
+pub(super) fn date(judge: &mut Judge<'_, '_>, at: usize, statement: &mut Statement<'_>) {
+    use Tag::*;
+    let clause = &statement.clause;
+    let token = clause.tokens[at];
+    let stance = clause.stances[at];
+    let Value::Day(day) = token.value else { return };
+    let of_letter = clause.tags_before(at).take(3).any(|tag| tag == OtherThing)
+        || clause.after(at) == Some(OtherThing);
+    let about_money = !statement.claims.is_empty()
+        || clause.tokens.iter().any(|token| {
+            token.tag.is_payment_noun()
+                || token.tag.is_selector()
+                || matches!(token.tag, Id | Amount | Both | It | They | Count)
         });
-        let subject = &statement.subject;
-        let pinned = self.plain && subject.sure && !subject.inherited && (stated || dates_payment);
-        let right = right.map(|date| date.strftime("%-d %B %Y").to_string());
-        let why = match &right {
-            Some(right) => {
-                format!("The evidence does not show this date here. It shows {right} (UTC).")
-            }
-            None => "The evidence does not show this date here.".to_owned(),
-        };
-        self.contradict(said && (pinned || !known), ProblemKind::WrongDate, token.span, why, right);
+    let stated = statement.claims.iter().any(|claim| claim.affirms())
+        || (clause.has(&[Issued]) && clause.tokens.iter().any(|token| token.tag.is_payment_noun()));
+    // "As of 5 May" and "between 5 and 9 May" date something else.
+    let bound = clause.tokens[..at].iter().rev().take(4).any(|word| word.is(Bound));
+    if (!day.is_of_calendar() && (!stated || bound || stance.mode != Mode::Stated))
+        || (!about_money && (of_letter || clause.has(&[OtherThing])))
+    {
+        return;
     }
+    let times = |index: usize| times(judge, index, at, statement);
+    let fitting = statement
+        .subject
+        .payments
+        .iter()
+        .copied()
+        .filter(|&index| times(index).iter().any(|time| day.covers(*time)))
+        .collect();
+    let mut dates = statement
+        .subject
+        .payments
+        .iter()
+        .filter_map(|&index| times(index).first().map(|time| time.date()));
+    let right = dates.next().filter(|first| dates.all(|other| other == *first));
+    let is_absent = stance.negated && statement.claims.is_empty() && clause.has(&[Find, No]);
+    // The evidence does not say when a hold ended or a dispute began.
+    let undated = statement.claims.iter().any(|claim| {
+        claim.status.ends_a_hold() && claim.status != Status::Failed && !claim.status.is_of_refund()
+    }) || clause.has(&[Disputed, Arrived]) && !clause.has(&[Issued]);
+    let dates_payment = dates_payment(at, statement);
+    let attached = dates_payment || (!undated && (stated || clause.has(&[Id, Both])));
+    let said =
+        attached && day.is_exact() && clause.states(at) && !(clause.hedged || of_letter || bound);
+    let deadline = clause.conditional && !dates_payment;
+    if super::bears_out(judge, at, statement, fitting) || is_absent || deadline {
+        return;
+    }
+    let known = judge.ledger.payments.iter().any(|payment| {
+        day.covers(payment.created)
+            || payment.refunds.iter().any(|refund| day.covers(refund.created))
+    });
+    let subject = &statement.subject;
+    let pinned = judge.plain && subject.sure && !subject.inherited && (stated || dates_payment);
+    let right = right.map(|date| date.strftime("%-d %B %Y").to_string());
+    let why = match &right {
+        Some(right) => {
+            format!("The evidence does not show this date here. It shows {right} (UTC).")
+        }
+        None => "The evidence does not show this date here.".to_owned(),
+    };
+    rulings::contradict(
+        judge,
+        said && (pinned || !known),
+        ProblemKind::WrongDate,
+        token.span,
+        why,
+        right,
+    );
+}
 
-    /// Whether the date hangs on a payment, whatever else the clause says: "the charge from 5 May".
-    fn dates_payment(&self, at: usize, statement: &Statement<'_>) -> bool {
-        let clause = &statement.clause;
-        let noun = clause.tags_before(at).take(5).find(|tag| {
-            !matches!(
-                tag,
-                Tag::Preposition
-                    | Tag::Of
-                    | Tag::Amount
-                    | Tag::Comma
-                    | Tag::Colon
-                    | Tag::Cell
-                    | Tag::The
-                    | Tag::Issued
-                    | Tag::Plain
-            )
+/// Whether the date hangs on a payment, whatever else the clause says: "the charge from 5 May".
+fn dates_payment(at: usize, statement: &Statement<'_>) -> bool {
+    let clause = &statement.clause;
+    let noun = clause.tags_before(at).take(5).find(|tag| {
+        !matches!(
+            tag,
+            Tag::Preposition
+                | Tag::Of
+                | Tag::Amount
+                | Tag::Comma
+                | Tag::Colon
+                | Tag::Cell
+                | Tag::The
+                | Tag::Issued
+                | Tag::Plain
+        )
+    });
+    let after_verb = clause.tokens[..at]
+        .iter()
+        .any(|token| token.tag.is_status() && token.past && token.tag != Tag::Issued)
+        || clause.tags_before(at).any(|tag| tag == Tag::We);
+    let from =
+        clause.tokens[..at].last().is_some_and(|word| word.tag == Tag::Of || word.is(Tag::Origin));
+    clause.noun_after(at).is_some_and(Tag::is_payment_noun)
+        || clause.after(at).is_some_and(Tag::is_selector)
+        || (noun.is_some_and(|noun| {
+            noun.is_payment_noun()
+                || noun.is_selector()
+                || matches!(noun, Tag::Id | Tag::Hold | Tag::Charged)
+        }) && (from || !after_verb))
+}
+
+/// The instants of a payment that the date at `at` can mean, the likeliest first.
+fn times(judge: &Judge<'_, '_>, index: usize, at: usize, statement: &Statement<'_>) -> Vec<Time> {
+    let payment = &judge.ledger.payments[index];
+    let claimed = |affirmed: bool| {
+        statement.claims.iter().any(|claim| {
+            (claim.status.is_of_refund() || claim.status == Status::Reversed)
+                && (claim.affirms() || !affirmed)
+        })
+    };
+    let of_refund =
+        (claimed(true) || !statement.subject.refunds.is_empty()) && !payment.refunds.is_empty();
+    let maybe_refund = claimed(false) || (statement.subject.inherited && judge.topic_is_refund());
+    let mut times = Vec::new();
+    if !of_refund
+        || dates_payment(at, statement)
+        || statement.clause.positions(Tag::Date).count() > 1
+    {
+        times.push(payment.created);
+    }
+    if of_refund || maybe_refund {
+        times.extend(amounts::refunds_meant(judge, index, statement).map(|refund| refund.created));
+    }
+    if statement.clause.has(&[Tag::Expired, Tag::Gone, Tag::Voided, Tag::Condition])
+        || statement.clause.stances[at].mode != Mode::Stated
+    {
+        times.extend(payment.hold_expires);
+    }
+    times
+}
+
+/// The customer's zone is not known, so a time that is not the one in UTC goes to a person.
+pub(super) fn time_of_day(judge: &mut Judge<'_, '_>, at: usize, statement: &Statement<'_>) {
+    let clause = &statement.clause;
+    let token = statement.clause.tokens[at];
+    let Value::Clock(clock) = token.value else { return };
+    let of_money = statement.claims.iter().any(|claim| claim.affirms())
+        || clause.tokens.iter().any(|token| {
+            token.tag.is_payment_noun()
+                || token.tag.is_selector()
+                || matches!(token.tag, Tag::Id | Tag::Amount | Tag::It | Tag::They | Tag::Both)
         });
-        let after_verb = clause.tokens[..at]
-            .iter()
-            .any(|token| token.tag.is_status() && token.past && token.tag != Tag::Issued)
-            || clause.tags_before(at).any(|tag| tag == Tag::We);
-        let from = clause.tokens[..at]
-            .last()
-            .is_some_and(|word| word.tag == Tag::Of || word.is(Tag::Origin));
-        clause.noun_after(at).is_some_and(Tag::is_payment_noun)
-            || clause.after(at).is_some_and(Tag::is_selector)
-            || (noun.is_some_and(|noun| {
-                noun.is_payment_noun()
-                    || noun.is_selector()
-                    || matches!(noun, Tag::Id | Tag::Hold | Tag::Charged)
-            }) && (from || !after_verb))
+    if !of_money || clause.stances[at].mode != Mode::Stated {
+        return;
     }
-
-    /// The instants of a payment that the date at `at` can mean, the likeliest first.
-    fn times(&self, index: usize, at: usize, statement: &Statement<'_>) -> Vec<Time> {
-        let payment = &self.ledger.payments[index];
-        let claimed = |affirmed: bool| {
-            statement.claims.iter().any(|claim| {
-                (claim.status.is_of_refund() || claim.status == Status::Reversed)
-                    && (claim.affirms() || !affirmed)
-            })
-        };
-        let of_refund =
-            (claimed(true) || !statement.subject.refunds.is_empty()) && !payment.refunds.is_empty();
-        let maybe_refund =
-            claimed(false) || (statement.subject.inherited && self.topic_is_refund());
-        let mut times = Vec::new();
-        if !of_refund
-            || self.dates_payment(at, statement)
-            || statement.clause.positions(Tag::Date).count() > 1
-        {
-            times.push(payment.created);
-        }
-        if of_refund || maybe_refund {
-            times.extend(self.refunds_meant(index, statement).map(|refund| refund.created));
-        }
-        if statement.clause.has(&[Tag::Expired, Tag::Gone, Tag::Voided, Tag::Condition])
-            || statement.clause.stances[at].mode != Mode::Stated
-        {
-            times.extend(payment.hold_expires);
-        }
-        times
+    // "09:15 Pacific". "EST" and "IST" are also words of other languages.
+    let zoned = clause
+        .tokens
+        .get(at + 1)
+        .is_some_and(|next| next.value == Value::Name || next.tag == Tag::Foreign);
+    let times = |index: usize| times(judge, index, at, statement);
+    let among = &statement.subject.payments;
+    let fits = |index: &usize| !zoned && times(*index).iter().any(|time| clock.covers(*time));
+    let fitting: Vec<usize> = among.iter().copied().filter(fits).collect();
+    if !fitting.is_empty() {
+        return judge.report.verified(token.span, &fitting);
     }
+    let shown = among.iter().flat_map(|&index| times(index)).take(3);
+    let shown: Vec<_> =
+        shown.map(|time| time.timestamp().strftime("%H:%M:%S").to_string()).collect();
+    let why = match shown.as_slice() {
+        [] => "The evidence does not show this time.".to_owned(),
+        _ => format!(
+            "The evidence shows {} (UTC). Confirm this time and its zone.",
+            shown.join(", ")
+        ),
+    };
+    judge.report.review(ProblemKind::WrongDate, token.span, why);
+}
 
-    /// The customer's zone is not known, so a time that is not the one in UTC goes to a person.
-    pub(super) fn time_of_day(&mut self, at: usize, statement: &Statement<'_>) {
-        let (clause, token) = (&statement.clause, statement.clause.tokens[at]);
-        let Value::Clock(clock) = token.value else { return };
-        let of_money = statement.claims.iter().any(|claim| claim.affirms())
-            || clause.tokens.iter().any(|token| {
-                token.tag.is_payment_noun()
-                    || token.tag.is_selector()
-                    || matches!(token.tag, Tag::Id | Tag::Amount | Tag::It | Tag::They | Tag::Both)
-            });
-        if !of_money || clause.stances[at].mode != Mode::Stated {
-            return;
-        }
-        // "09:15 Pacific". "EST" and "IST" are also words of other languages.
-        let zoned = clause
-            .tokens
-            .get(at + 1)
-            .is_some_and(|next| next.value == Value::Name || next.tag == Tag::Foreign);
-        let times = |index: usize| self.times(index, at, statement);
-        let among = &statement.subject.payments;
-        let fits = |index: &usize| !zoned && times(*index).iter().any(|time| clock.covers(*time));
-        let fitting: Vec<usize> = among.iter().copied().filter(fits).collect();
-        if !fitting.is_empty() {
-            return self.report.verified(token.span, &fitting);
-        }
-        let shown = among.iter().flat_map(|&index| times(index)).take(3);
-        let shown: Vec<_> =
-            shown.map(|time| time.timestamp().strftime("%H:%M:%S").to_string()).collect();
-        let why = match shown.as_slice() {
-            [] => "The evidence does not show this time.".to_owned(),
-            _ => format!(
-                "The evidence shows {} (UTC). Confirm this time and its zone.",
-                shown.join(", ")
-            ),
-        };
-        self.report.review(ProblemKind::WrongDate, token.span, why);
+/// "42 seconds apart", "two minutes later": right to within one unit.
+pub(super) fn gap(
+    judge: &mut Judge<'_, '_>,
+    count: u32,
+    unit: u32,
+    at: usize,
+    statement: &Statement<'_>,
+) {
+    if !statement.clause.states(at) {
+        return;
     }
-
-    /// "42 seconds apart", "two minutes later": right to within one unit.
-    pub(super) fn gap(&mut self, count: u32, unit: u32, at: usize, statement: &Statement<'_>) {
-        if !statement.clause.states(at) {
-            return;
-        }
-        let payments: Vec<_> = self
-            .scope
-            .payments
-            .iter()
-            .take(24)
-            .map(|&index| &self.ledger.payments[index])
-            .collect();
-        let times: Vec<Time> = payments
-            .iter()
-            .flat_map(|payment| {
-                payment.refunds.iter().take(3).map(|refund| refund.created).chain([payment.created])
-            })
-            .collect();
-        let said = u64::from(count) * u64::from(unit);
-        let near = |gap: u64| {
-            gap > 0 && gap.abs_diff(said) < u64::from(unit).max(said / 10).min(said * 2 / 3 + 1)
-        };
-        let fits = times.iter().any(|a| times.iter().any(|b| near(a.since(*b).as_secs())));
-        let span = statement.clause.tokens[at].span;
-        if fits {
-            self.report.verified(span, &self.scope.payments);
-        } else {
-            let why = "The times in the evidence are not this far apart.";
-            self.report.review(ProblemKind::WrongDate, span, why);
-        }
+    let payments: Vec<_> =
+        judge.scope.payments.iter().take(24).map(|&index| &judge.ledger.payments[index]).collect();
+    let times: Vec<Time> = payments
+        .iter()
+        .flat_map(|payment| {
+            payment.refunds.iter().take(3).map(|refund| refund.created).chain([payment.created])
+        })
+        .collect();
+    let said = u64::from(count) * u64::from(unit);
+    let near = |gap: u64| {
+        gap > 0 && gap.abs_diff(said) < u64::from(unit).max(said / 10).min(said * 2 / 3 + 1)
+    };
+    let fits = times.iter().any(|a| times.iter().any(|b| near(a.since(*b).as_secs())));
+    let span = statement.clause.tokens[at].span;
+    if fits {
+        judge.report.verified(span, &judge.scope.payments);
+    } else {
+        let why = "The times in the evidence are not this far apart.";
+        judge.report.review(ProblemKind::WrongDate, span, why);
     }
 }

@@ -5,7 +5,7 @@ INSERT INTO counterfoil.kinds (scope, kind, duty, host)
 SELECT scope, unnest(kinds), duty, host FROM (VALUES
     ('workspace', 'administer', false, ARRAY[
         'person_added', 'role_changed', 'person_disabled', 'person_enabled', 'deputy_named',
-        'setting_changed', 'restored']),
+        'setting_set', 'restored']),
     -- `apply_to_workspace` asks more of the next two.
     ('workspace', 'read', false, ARRAY['passphrase_set']),
     ('workspace', 'work', false, ARRAY['account_bound']),
@@ -45,7 +45,10 @@ INSERT INTO counterfoil.kinds (scope, kind, duty, host, follows, leads_to) VALUE
 
 -- An event that desks cannot read shuts them out of its stream. So whatever a reviewer may append,
 -- and whatever others than admins may append to the workspace, has its whole text checked.
-UPDATE counterfoil.kinds SET shape = pattern FROM (VALUES
+UPDATE counterfoil.kinds SET shape = pattern || CASE scope WHEN 'case' THEN
+    '(,"inputs":[{]"rules":[0-9]{1,9},"command":[{]"kind":"[a-z_]+"[}],"desk":"[^"\\]+",'
+    '"workspace_seq":[0-9]{1,18},"shared":true[}])?' ELSE '' END
+FROM (VALUES
     ('reviewed', ',"score":[0-9],"comment":(null|"")'),
     ('step_commented', ',"seq":(0|[1-9][0-9]{0,17}),"text":""'),
     ('passphrase_set', ',"person":"[^"]+"'),

@@ -1,0 +1,140 @@
+//! What people decide about a write.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use counterfoil_domain::actions::{Amendment, NewWrite};
+use counterfoil_domain::case::{Case, Write};
+use counterfoil_domain::decide::Command;
+use counterfoil_domain::events::WriteState;
+use counterfoil_domain::view::WriteView;
+use counterfoil_domain::workspace::Duty;
+use counterfoil_facts::text::Words;
+use counterfoil_facts::{CaseId, Code, RefundId, Result, WriteId};
+use counterfoil_ports::Clients;
+
+use crate::courier::Courier;
+use crate::journal::{About, Journal};
+use crate::lookups::Lookups;
+use crate::seat::Seat;
+use crate::undertakings::Undertakings;
+use crate::writes::Writes;
+
+/// How long an approval waits for whoever else has already begun to send its write.
+pub(crate) const WAIT_FOR_SENDER: Duration = Duration::from_secs(60);
+
+#[derive(Clone)]
+pub struct Approvals {
+    pub(crate) journal: Journal,
+    pub(crate) seat: Seat,
+    pub(crate) clients: Arc<dyn Clients>,
+    pub(crate) courier: Courier,
+    pub(crate) writes: Writes,
+    pub(crate) lookups: Lookups,
+}
+
+impl Approvals {
+    /// A write by hand, through the same gate as a driver's.
+    pub async fn propose(
+        &self,
+        case: &CaseId,
+        write: NewWrite,
+        explanation: &str,
+    ) -> Result<WriteView> {
+        let explanation = Words::typed("explanation", explanation)?;
+        self.add(case, Command::Propose { write, explanation }).await
+    }
+
+    /// Returns the new write that takes this one's place.
+    pub async fn edit(&self, id: &WriteId, amendment: Amendment) -> Result<WriteView> {
+        let case = self.writes.case_of(id).await?;
+        self.add(&case, Command::Edit { write: id.clone(), amendment }).await
+    }
+
+    /// The last approval sends the write. If its payments cannot be read first, it stays `prepared`.
+    pub async fn approve(&self, id: &WriteId, solo_reason: Option<&str>) -> Result<WriteView> {
+        let (case, state) = self.record_approval(id, solo_reason).await?;
+        if state == WriteState::Prepared {
+            self.send_if(&case, id, |write| write.state.is_underway()).await?;
+        }
+        self.writes.view_in(&case, id).await
+    }
+
+    /// Returns the write's case, and the state that the approval leaves it in.
+    pub(crate) async fn record_approval(
+        &self,
+        id: &WriteId,
+        solo_reason: Option<&str>,
+    ) -> Result<(CaseId, WriteState)> {
+        self.seat.require(Duty::Work).await?;
+        let solo_reason = solo_reason.map(|reason| Words::typed("reason", reason)).transpose()?;
+        self.undertake(id, Command::Approve { write: id.clone(), solo_reason }).await
+    }
+
+    /// A supervisor has this desk send a write in place of the desk that was to.
+    pub async fn take_over(&self, id: &WriteId) -> Result<WriteView> {
+        self.seat.require(Duty::Supervise).await?;
+        let (case, _) = self.undertake(id, Command::TakeOver { write: id.clone() }).await?;
+        self.send_if(&case, id, |write| write.state.is_open()).await?;
+        self.writes.view_in(&case, id).await
+    }
+
+    pub async fn reject(&self, id: &WriteId, why: &str) -> Result<WriteView> {
+        let why = Words::typed("reason", why)?;
+        self.decide(id, Command::Reject { write: id.clone(), why }).await
+    }
+
+    /// A supervisor says that a refund at the provider is this unresolved write's.
+    pub async fn match_refund(&self, id: &WriteId, refund: &RefundId) -> Result<WriteView> {
+        self.look_once_more(id).await?;
+        self.decide(id, Command::MatchRefund { write: id.clone(), refund: refund.clone() }).await
+    }
+
+    pub async fn abandon(&self, id: &WriteId, why: &str) -> Result<WriteView> {
+        self.look_once_more(id).await?;
+        let why = Words::typed("reason", why)?;
+        self.decide(id, Command::Abandon { write: id.clone(), why }).await
+    }
+
+    /// Takes into the record a refund that carries a write id unknown to this workspace.
+    pub async fn adopt(&self, case: &CaseId, refund: &RefundId) -> Result<WriteView> {
+        self.add(case, Command::Adopt { refund: refund.clone() }).await
+    }
+
+    /// For a command after which this desk may be the one to send. That takes a key that works.
+    async fn undertake(&self, id: &WriteId, command: Command) -> Result<(CaseId, WriteState)> {
+        let case = self.writes.case_of(id).await?;
+        self.clients.provider().await?;
+        let note = |case: &Case| Undertakings::of(&self.journal).add(case, id);
+        let committed =
+            self.seat.commit(About::Case(&case), |_| Ok(vec![command.clone()]), note).await?;
+        Ok((case, committed.case.state.write(id)?.state))
+    }
+
+    async fn send_if(&self, case: &CaseId, id: &WriteId, wanted: fn(&Write) -> bool) -> Result<()> {
+        match self.courier.deliver(case, id, WAIT_FOR_SENDER, wanted).await {
+            Err(error) if !matches!(error.code, Code::Provider | Code::KeyRefused) => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    /// A supervisor settles a write on a fresh reading or not at all. Nothing is resent for it.
+    async fn look_once_more(&self, id: &WriteId) -> Result<()> {
+        self.seat.require(Duty::Supervise).await?;
+        self.lookups.refresh(&self.writes.case_of(id).await?).await
+    }
+
+    async fn decide(&self, id: &WriteId, command: Command) -> Result<WriteView> {
+        let case = self.writes.case_of(id).await?;
+        self.seat.give(&case, command).await?;
+        self.writes.view_in(&case, id).await
+    }
+
+    /// For a command that adds a write to the case.
+    async fn add(&self, case: &CaseId, command: Command) -> Result<WriteView> {
+        let committed = self.seat.give(case, command).await?;
+        let added = committed.case.state.writes.last();
+        let added = added.ok_or_else(|| Code::WrongState.because("No write was proposed."))?;
+        self.writes.view_in(case, added.id()).await
+    }
+}

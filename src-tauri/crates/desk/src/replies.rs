@@ -1,0 +1,73 @@
+//! Checking, saving and releasing a reply.
+
+use counterfoil_domain::case::Case;
+use counterfoil_domain::decide::Command;
+use counterfoil_domain::rules::release::{self, ReleaseOrder};
+use counterfoil_domain::view::ReadyReply;
+use counterfoil_domain::workspace::Duty;
+use counterfoil_facts::text::Words;
+use counterfoil_facts::{CaseId, Result, Time};
+use counterfoil_reply::Reply;
+
+use crate::journal::{About, Journal};
+use crate::lookups::Lookups;
+use crate::seat::Seat;
+
+#[derive(Clone)]
+pub struct Replies {
+    pub(crate) journal: Journal,
+    pub(crate) seat: Seat,
+    pub(crate) lookups: Lookups,
+}
+
+impl Replies {
+    /// Checks any text against the case's evidence. It changes nothing and asks no provider.
+    pub async fn check(&self, id: &CaseId, text: &str) -> Result<Reply> {
+        self.seat.inspect(id, |case, cx| Ok(release::check_reply(case, text, cx.now))).await
+    }
+
+    pub async fn ready(&self, id: &CaseId) -> Result<ReadyReply> {
+        self.seat.inspect(id, |case, cx| ReadyReply::of(case, cx.now)).await
+    }
+
+    pub async fn save_draft(&self, id: &CaseId, text: &str) -> Result<()> {
+        self.seat.give(id, Command::SaveDraft { text: Words::masked(text) }).await.map(drop)
+    }
+
+    /// Repeats the whole lookup, checks once more, and records the reply.
+    pub async fn release(&self, id: &CaseId, order: ReleaseOrder) -> Result<Reply> {
+        self.seat.require(Duty::Work).await?;
+        // Fixed before the lookup, so that what goes out is what the agent meant to release.
+        let before = self.journal.load(id).await?;
+        let text = release::text_to_release(&before.state, order.text.as_deref())?;
+        let (began, _) = self.lookups.look_up(id).await?;
+        let command = Command::Release {
+            text: Words::masked(&text),
+            confirmed: order.confirmed.iter().map(|sentence| Words::masked(sentence)).collect(),
+            then: order.then,
+            began,
+        };
+        let case = &self.seat.give(id, command).await?.case.state;
+        let released_at = case.releases().last().map_or(began.at, |released| released.at);
+        Ok(release::check_reply_since(case, &text, began, released_at))
+    }
+
+    /// Releases the draft if it is still the text `shown`, and passes unaided on a fresh lookup.
+    /// `note` is told the release's time just before that is committed.
+    pub async fn release_as_shown(
+        &self,
+        id: &CaseId,
+        shown: &str,
+        note: impl Fn(Time) -> Result<()>,
+    ) -> Result<()> {
+        release::ready_draft(&self.journal.load(id).await?.state)?;
+        let (began, failure) = self.lookups.look_up(id).await?;
+        if let Some(failure) = failure {
+            return Err(failure.into());
+        }
+        let command = Command::ReleaseAsShown { text: Words::masked(shown), began };
+        let noted =
+            |case: &Case| case.releases().last().map_or(Ok(()), |released| note(released.at));
+        self.seat.commit(About::Case(id), |_| Ok(vec![command.clone()]), noted).await.map(drop)
+    }
+}

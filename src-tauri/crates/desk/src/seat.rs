@@ -1,0 +1,96 @@
+//! One person, signed in at a desk.
+
+use counterfoil_domain::case::Case;
+use counterfoil_domain::decide::Command;
+use counterfoil_domain::journal::Actor;
+use counterfoil_domain::rules::Context;
+use counterfoil_domain::workspace::{Duty, Person, Workspace};
+use counterfoil_facts::{CaseId, Code, Name, Result, Time};
+
+use crate::journal::{About, Committed, Journal};
+
+/// Every call checks the person's role afresh, so a change of role holds at once. A disabling ends
+/// the sign-in for good.
+#[derive(Clone)]
+pub struct Seat {
+    journal: Journal,
+    pub actor: Actor,
+    /// How many events the workspace had at the sign-in.
+    began: u64,
+}
+
+impl Seat {
+    /// The caller has made sure that it is them.
+    pub(crate) async fn take(journal: Journal, person: Name) -> Result<Self> {
+        let began = journal.workspace().await?.state.seq;
+        let seat = Self { journal, actor: Actor::Person(person), began };
+        seat.require(Duty::Read).await?;
+        Ok(seat)
+    }
+
+    pub async fn person(&self) -> Result<Person> {
+        self.require(Duty::Read).await
+    }
+
+    /// The person, if they have the duty.
+    pub async fn require(&self, duty: Duty) -> Result<Person> {
+        let workspace = self.journal.workspace().await?;
+        self.require_in(&workspace.state, duty, self.journal.now().await?).cloned()
+    }
+
+    pub(crate) fn require_in<'a>(
+        &self,
+        workspace: &'a Workspace,
+        duty: Duty,
+        now: Time,
+    ) -> Result<&'a Person> {
+        self.require_unbroken(workspace)?;
+        workspace.require(&self.actor, duty, now)
+    }
+
+    /// Enabling a person again does not bring back the sessions that they had.
+    fn require_unbroken(&self, workspace: &Workspace) -> Result<()> {
+        let person = self.actor.name().and_then(|name| workspace.person(name.as_str()).ok());
+        match person.filter(|it| !it.disabled && it.was_disabled_since(self.began)) {
+            None => Ok(()),
+            Some(Person { name, .. }) => Err(Code::SignInRequired
+                .because(format!("{name} was disabled for a time, and has to sign in again."))),
+        }
+    }
+
+    pub(crate) async fn inspect<T>(
+        &self,
+        id: &CaseId,
+        look: impl FnOnce(&Case, &Context<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let as_reader = |case: &Case, cx: &Context<'_>| {
+            self.require_in(cx.workspace, Duty::Read, cx.now)?;
+            look(case, cx)
+        };
+        self.journal.inspect(id, &self.actor, as_reader).await
+    }
+
+    pub(crate) async fn give(&self, id: &CaseId, command: Command) -> Result<Committed> {
+        self.commit(About::Case(id), |_| Ok(vec![command.clone()]), |_| Ok(())).await
+    }
+
+    /// See [`Journal::commit`].
+    pub(crate) async fn commit(
+        &self,
+        about: About<'_>,
+        commands: impl Fn(&Case) -> Result<Vec<Command>>,
+        before_commit: impl Fn(&Case) -> Result<()>,
+    ) -> Result<Committed> {
+        let while_signed_in = |case: &Case, cx: &Context<'_>| {
+            self.require_unbroken(cx.workspace)?;
+            commands(case)
+        };
+        self.journal.commit(about, &self.actor, while_signed_in, before_commit).await
+    }
+
+    /// Commits the first commands of a new case.
+    pub(crate) async fn open(&self, commands: Vec<Command>) -> Result<CaseId> {
+        let opened = self.commit(About::NewCase, |_| Ok(commands.clone()), |_| Ok(())).await?;
+        Ok(opened.case.state.id.clone())
+    }
+}

@@ -1,0 +1,442 @@
+//! One running program: the shipped services, with the simulated world behind every port. It can
+//! be held up or killed at each call that it makes.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use counterfoil_desk::{Journal, Services, Sharing};
+use counterfoil_domain::actions::Action;
+use counterfoil_domain::batch::Remote;
+use counterfoil_domain::case::CaseState;
+use counterfoil_domain::events::{
+    DriverFailure, Guarantees, Outgoing, Prompt, Request, Sent, Turn, WriteRow,
+};
+use counterfoil_domain::journal::{Record, Stream};
+use counterfoil_domain::view::CaseRow;
+use counterfoil_domain::workspace::Account;
+use counterfoil_facts::payments::{CardSearch, Payment, Period, ReadFailure, Reading, Scope};
+use counterfoil_facts::time::HOUR;
+use counterfoil_facts::{
+    BatchId, CaseId, Code, CustomerId, DeskId, Digest, Email, Name, PaymentId, Result, Time,
+    WriteId,
+};
+use counterfoil_ports::{
+    BatchRequest, BatchResults, CaseQuery, Clients, Commit, Counts, ErasureRegister, Lease, Model,
+    NotCreated, Outbox, OutboxEntry, Permission, Provider, Random, Store, Summarised, SummaryQuery,
+    Sweeper, TurnRequest, Viewer, WriteQuery,
+};
+use parking_lot::{Mutex, MutexGuard};
+use serde_json::Value;
+use tokio::sync::watch;
+use tokio::task;
+use tokio::time::sleep;
+
+use crate::driver;
+use crate::ledger::Order;
+use crate::tally::reached;
+use crate::world::{Key, Sabotage, World};
+
+#[derive(Clone)]
+pub struct Program {
+    world: Arc<Mutex<World>>,
+    id: u32,
+    pub desk: usize,
+    alive: Arc<AtomicBool>,
+    /// It was told that a commit was stored, and it was not.
+    deceived: Arc<AtomicBool>,
+}
+
+struct Held {
+    world: Arc<Mutex<World>>,
+    name: String,
+    holder: (u32, u128),
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        self.world
+            .lock()
+            .leases
+            .retain(|name, holder| *name != self.name || *holder != self.holder);
+    }
+}
+
+pub fn desk_id(desk: usize) -> DeskId {
+    format!("desk_{desk}").into()
+}
+
+impl Program {
+    pub fn start(world: &Arc<Mutex<World>>, desk: usize) -> (Self, Services) {
+        let id = world.lock().rng.u32(..);
+        let program = Self {
+            world: world.clone(),
+            id,
+            desk,
+            alive: Arc::new(true.into()),
+            deceived: Arc::default(),
+        };
+        let ports = Arc::new(program.clone());
+        let has_outbox = program.world().is_team && !program.is_sabotaged(Sabotage::NoOutbox);
+        let sharing = has_outbox.then(|| Sharing { outbox: ports.clone(), login: None });
+        let prompt = |_: &_, _: &_| {
+            Ok(Prompt { system: Value::Null, tools: Value::Null, format: Value::Null })
+        };
+        let journal = Journal::new(ports.clone(), desk_id(desk), sharing, ports.clone(), prompt);
+        (program, Services::new(journal, ports.clone(), ports))
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.alive.load(Relaxed)
+    }
+
+    pub fn kill(&self) {
+        self.alive.store(false, Relaxed);
+        self.lose_leases();
+    }
+
+    fn lose_leases(&self) {
+        self.world().leases.retain(|_, (holder, _)| *holder != self.id);
+    }
+
+    fn world(&self) -> MutexGuard<'_, World> {
+        let mut world = self.world.lock();
+        world.now();
+        world
+    }
+
+    fn is_sabotaged(&self, sabotage: Sabotage) -> bool {
+        self.world().sabotage == Some(sabotage)
+    }
+
+    /// Takes a while. Now and then that is long enough to lose its leases, and it carries on.
+    async fn wait(&self) -> bool {
+        let stalls = self.world().goes_wrong(2);
+        if stalls {
+            self.lose_leases();
+        }
+        let ms = self.world().rng.u64(..if stalls { 90_000 } else { 300 });
+        sleep(Duration::from_millis(ms)).await;
+        self.stop_if_dead().await;
+        stalls
+    }
+
+    async fn may_crash(&self, chance: u8, place: &'static str) {
+        if self.world().goes_wrong(chance) {
+            reached(place);
+            self.kill();
+        }
+        self.stop_if_dead().await;
+    }
+
+    async fn stop_if_dead(&self) {
+        if !self.is_alive() {
+            std::future::pending().await
+        }
+    }
+
+    /// Says that an attempt is on record, and forgets it.
+    fn lose_commit(&self, commit: &Commit) -> bool {
+        let last = commit.records.last().unwrap();
+        if last.kind != "write.submitted" || !self.is_sabotaged(Sabotage::SendBeforeCommit) {
+            return false;
+        }
+        let request =
+            serde_json::from_value(last.event().unwrap()["step"]["request"].take()).unwrap();
+        self.world().clear_for_sending(Order::decode(&request), self.desk, last.at);
+        self.deceived.store(true, Relaxed);
+        true
+    }
+
+    fn read_ledger(&self, ids: &[PaymentId]) -> Result<Reading, ReadFailure> {
+        let mut world = self.world();
+        if world.machines[self.desk].key == Key::OfAnotherAccount {
+            reached("team: a key of another account");
+            return Ok(Reading { missing: ids.to_vec(), ..Reading::default() });
+        }
+        let mut reading = world.ledger.read(ids)?;
+        world.listed.insert(task::id(), reading.payments.clone());
+        if world.sabotage == Some(Sabotage::SkippedReread) {
+            let cases = || world.database.cases.iter().map(|stored| &stored.case);
+            let known = |id| cases().find_map(|case| case.evidence.payment(id));
+            reading.payments = ids.iter().filter_map(known).cloned().collect();
+        }
+        Ok(reading)
+    }
+}
+
+/// For what the simulated desks are never asked to do.
+macro_rules! unused {
+    () => {
+        unimplemented!("the simulation does not cover this")
+    };
+}
+
+#[async_trait]
+impl Store for Program {
+    async fn now(&self) -> Result<Time> {
+        self.stop_if_dead().await;
+        Ok(self.world().ledger.now)
+    }
+
+    async fn read(&self, stream: &Stream, after: u64) -> Result<Vec<Record>> {
+        self.stop_if_dead().await;
+        Ok(self.world().database.records(stream).get(after as usize..).unwrap_or_default().to_vec())
+    }
+
+    async fn commit(&self, commit: Commit) -> Result<()> {
+        self.wait().await;
+        self.may_crash(1, "crash: after deciding, before the commit").await;
+        if self.world().database.conflicts(&commit) {
+            reached("desk: conflict at commit");
+            return Err(Code::Conflict.because("Someone else was first."));
+        }
+        if self.lose_commit(&commit) {
+            return Ok(());
+        }
+        self.world().commit(commit, self.desk);
+        if self.world().is_team && self.world().goes_wrong(2) {
+            reached("team: a commit was stored, and its answer lost");
+            return Err(Code::Offline.because("No answer."));
+        }
+        self.wait().await;
+        Ok(())
+    }
+
+    async fn document(&self, digest: &Digest) -> Result<Option<String>> {
+        Ok(self.world().database.documents.get(digest).cloned())
+    }
+
+    async fn cases(&self, _: &CaseQuery, _: &Viewer) -> Result<Vec<CaseRow>> {
+        let world = self.world();
+        let rows = world.database.cases.iter().map(|stored| CaseRow::of(&stored.case));
+        Ok(rows.filter(|row| row.state != CaseState::Closed).collect())
+    }
+
+    async fn cases_to_resume(&self) -> Result<Vec<CaseId>> {
+        let world = self.world();
+        let cases = world.database.cases.iter().map(|stored| &stored.case);
+        Ok(cases.filter(|case| case.wants_resuming()).map(|case| case.id.clone()).collect())
+    }
+
+    async fn batches(&self) -> Result<Vec<BatchId>> {
+        Ok(Vec::new())
+    }
+
+    async fn writes(&self, query: WriteQuery) -> Result<Vec<WriteRow>> {
+        Ok(self.world().database.writes(&query))
+    }
+
+    async fn lease(&self, name: &str) -> Result<Option<Lease>> {
+        self.stop_if_dead().await;
+        let holder = (self.id, self.draw());
+        if *self.world().leases.entry(name.to_owned()).or_insert(holder) != holder {
+            return Ok(None);
+        }
+        Ok(Some(Box::new(Held { world: self.world.clone(), name: name.to_owned(), holder })))
+    }
+
+    /// One channel each, since a shared one wakes its listeners in no fixed order.
+    fn changes(&self) -> watch::Receiver<()> {
+        let (sender, receiver) = watch::channel(());
+        self.world().listeners.push(sender);
+        receiver
+    }
+
+    async fn credential(&self, _: &Name) -> Result<Option<String>> {
+        unused!()
+    }
+
+    async fn counts(&self, _: &Viewer) -> Result<Counts> {
+        unused!()
+    }
+
+    async fn sources(&self, _: &BTreeSet<String>) -> Result<BTreeMap<String, CaseId>> {
+        unused!()
+    }
+
+    async fn summaries(&self, _: &SummaryQuery) -> Result<Vec<Summarised>> {
+        unused!()
+    }
+
+    async fn check(&self) -> Result<()> {
+        unused!()
+    }
+
+    async fn cases_holding(&self, _: &str) -> Result<Vec<CaseId>> {
+        unused!()
+    }
+
+    async fn erased(&self) -> Result<Vec<CaseId>> {
+        unused!()
+    }
+
+    async fn unscrubbed(&self) -> Result<Vec<CaseId>> {
+        unused!()
+    }
+
+    async fn scrub(&self) -> Result<()> {
+        unused!()
+    }
+
+    async fn back_up(&self, _: &Path) -> Result<()> {
+        unused!()
+    }
+}
+
+#[async_trait]
+impl Provider for Program {
+    fn is_live(&self) -> bool {
+        true
+    }
+
+    fn ahead_of_the_queue(&self) -> Arc<dyn Provider> {
+        Arc::new(self.clone())
+    }
+
+    async fn lookup(&self, scope: &Scope, period: Period) -> Result<Reading, ReadFailure> {
+        self.wait().await;
+        let reading = self.world().ledger.look_up(&scope.addresses[0], period);
+        self.wait().await;
+        reading
+    }
+
+    async fn read(&self, ids: &[PaymentId]) -> Result<Reading, ReadFailure> {
+        self.wait().await;
+        let reading = self.read_ledger(ids);
+        self.wait().await;
+        reading
+    }
+
+    async fn read_to_send(&self, ids: &[PaymentId]) -> Result<Reading, ReadFailure> {
+        Provider::read(self, ids).await
+    }
+
+    fn prepare(&self, action: &Action, write: &WriteId, _: &CaseId) -> Outgoing {
+        let guarantees = Guarantees { resend_safe_for_s: Some(23 * HOUR.as_secs()) };
+        Outgoing { request: Order::of(action, write).encode(), guarantees }
+    }
+
+    async fn send(&self, request: &Request, key: &WriteId) -> Sent {
+        let jumps = self.world().jumps;
+        if self.wait().await {
+            reached("desk: lease lost with a request in flight");
+        }
+        // No key can protect a request that leaves a day after it was handed over.
+        if self.world().jumps != jumps {
+            self.kill();
+        }
+        self.may_crash(8, "crash: after the commit, before the send").await;
+        let outcome = self.world().post(request, key, self.desk);
+        if self.deceived.load(Relaxed) {
+            self.kill();
+        }
+        self.may_crash(8, "crash: after the send, before its record").await;
+        Sent { outcome, request_id: None }
+    }
+
+    async fn probe(&self) -> Vec<Permission> {
+        Vec::new()
+    }
+
+    async fn find(&self, _: &CardSearch) -> Result<Vec<Payment>, ReadFailure> {
+        unused!()
+    }
+
+    async fn customer(&self, _: &CustomerId) -> Result<Option<Option<Email>>, ReadFailure> {
+        unused!()
+    }
+
+    async fn sweep<'a>(&'a self, _: Period) -> Box<dyn Sweeper + 'a> {
+        unused!()
+    }
+
+    async fn account(&self) -> Result<Account, ReadFailure> {
+        unused!()
+    }
+
+    async fn belongs_to(&self, _: &Account) -> Result<bool, ReadFailure> {
+        unused!()
+    }
+}
+
+#[async_trait]
+impl Model for Program {
+    async fn turn(&self, request: TurnRequest<'_>) -> Result<Turn, DriverFailure> {
+        self.wait().await;
+        let World { rng, database, ledger, .. } = &mut *self.world();
+        let case = &database.cases[driver::case_of(request.history)].case;
+        Ok(driver::turn(rng, case, ledger))
+    }
+
+    fn batch_request(&self, _: String, _: TurnRequest<'_>) -> Result<BatchRequest> {
+        unused!()
+    }
+
+    async fn create_batch(&self, _: &[BatchRequest]) -> Result<Remote, NotCreated> {
+        unused!()
+    }
+
+    async fn batch(&self, _: &str) -> Result<Remote> {
+        unused!()
+    }
+
+    async fn cancel_batch(&self, _: &str) -> Result<Remote> {
+        unused!()
+    }
+
+    async fn batches_since(&self, _: Time) -> Result<Vec<Remote>> {
+        unused!()
+    }
+
+    async fn batch_results<'a>(&'a self, _: &str) -> Result<Box<dyn BatchResults + 'a>> {
+        unused!()
+    }
+}
+
+#[async_trait]
+impl Clients for Program {
+    async fn provider(&self) -> Result<Arc<dyn Provider>> {
+        Ok(Arc::new(self.clone()))
+    }
+
+    async fn model(&self) -> Result<Arc<dyn Model>> {
+        Ok(Arc::new(self.clone()))
+    }
+}
+
+impl Outbox for Program {
+    fn put(&self, entry: &OutboxEntry) -> Result<()> {
+        self.world().machines[self.desk].outbox.insert(entry.write.clone(), entry.clone());
+        Ok(())
+    }
+
+    fn get(&self, write: &WriteId) -> Result<Option<OutboxEntry>> {
+        Ok(self.world().machines[self.desk].outbox.get(write).cloned())
+    }
+
+    fn remove(&self, write: &WriteId) -> Result<()> {
+        self.world().machines[self.desk].outbox.remove(write);
+        Ok(())
+    }
+
+    fn entries(&self) -> Vec<OutboxEntry> {
+        self.world().machines[self.desk].outbox.values().cloned().collect()
+    }
+}
+
+impl ErasureRegister for Program {
+    fn erased(&self) -> Result<Vec<CaseId>> {
+        unused!()
+    }
+}
+
+impl Random for Program {
+    fn draw(&self) -> u128 {
+        self.world.lock().rng.u128(..)
+    }
+}

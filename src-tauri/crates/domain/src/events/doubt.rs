@@ -1,0 +1,52 @@
+//! Why the outcome of a write is not known.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Doubt {
+    Interrupted,
+    NoAnswer,
+    AwaitingProvider,
+    OtherAccount,
+    PaymentsChanged,
+    NeverResent,
+    TooOld,
+    Unapproved,
+    Suspended,
+    KeepsFailing,
+}
+
+impl Doubt {
+    pub(crate) fn plain_words(self) -> String {
+        let no_sign = |rest: &str| {
+            format!(
+                "Stripe shows no sign of it{rest}. A supervisor can match it to a refund, or abandon it."
+            )
+        };
+        match self {
+            Self::Interrupted => {
+                "Counterfoil stopped while sending this, so Stripe may or may not have it.".into()
+            }
+            Self::NoAnswer => "It may or may not have gone through.".into(),
+            Self::AwaitingProvider => "Stripe is waiting for its own approval, in the Stripe \
+                Dashboard, and will carry this out itself if that is given. It will not be sent again."
+                .into(),
+            Self::OtherAccount => "The Stripe key in use belongs to another account or mode, so \
+                this cannot be looked for."
+                .into(),
+            Self::PaymentsChanged => {
+                no_sign(", but the payments have changed since, so it will not be sent again")
+            }
+            Self::NeverResent => no_sign(", and sending it again could pay twice"),
+            Self::TooOld => no_sign(", and it is too old to send again safely"),
+            Self::Unapproved => {
+                no_sign(", and its approval no longer holds, so it will not be sent again")
+            }
+            Self::Suspended => no_sign(", and it waits until this customer's other write is settled"),
+Self::KeepsFailing => {
+                no_sign(" and keeps answering with an error, though it may yet complete it")
+            }
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! A write as it was put to people, and the rule under which they approve it.
+
+use counterfoil_facts::money::{Currency, Money};
+use counterfoil_facts::payments::{Payment, PaymentStatus, Refund, RefundStatus};
+use counterfoil_facts::{CallId, PaymentId, RefundId, WriteId};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::actions::Action;
+
+/// A write as it was put to people. It never changes: an edit is a new write.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Proposal {
+    pub id: WriteId,
+    pub action: Action,
+    pub money: Money,
+    /// The payment that stands once this one is undone.
+    pub keeps: Option<PaymentId>,
+    /// Whether a strong finding calls the payment a duplicate or a leftover hold.
+    pub duplicate: bool,
+    /// How the payment, and the one kept, stood when this was proposed.
+    pub basis: Vec<Snapshot>,
+    /// The proposer's own words.
+    pub explanation: String,
+    /// The tool call that asked for it, if a driver did.
+    pub call: Option<CallId>,
+    pub replaces: Option<WriteId>,
+}
+
+/// All that must stay the same about a payment for an approval to hold.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub payment: PaymentId,
+    pub status: PaymentStatus,
+    pub amount: i64,
+    pub captured: i64,
+    /// By id.
+    pub refunds: Vec<RefundSnapshot>,
+    pub open_disputes: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RefundSnapshot {
+    pub id: RefundId,
+    pub status: RefundStatus,
+}
+
+impl Snapshot {
+    pub fn of(payment: &Payment) -> Self {
+        let standing = |it: &Refund| RefundSnapshot { id: it.id.clone(), status: it.status };
+        let mut refunds: Vec<_> = payment.refunds.iter().map(standing).collect();
+        refunds.sort_by(|one, other| one.id.cmp(&other.id));
+        Self {
+            payment: payment.id.clone(),
+            status: payment.status,
+            amount: payment.amount,
+            captured: payment.captured,
+            refunds,
+            open_disputes: payment.disputes.iter().filter(|dispute| dispute.open).count(),
+        }
+    }
+
+    pub(crate) fn has_refund(&self, id: &RefundId) -> bool {
+        self.refunds.iter().any(|refund| refund.id == *id)
+    }
+}
+
+/// The rule that applies to a write. `earlier` is what the customer's other refunds of the last
+/// 24 hours add up to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Rule {
+    LeftoverHold,
+    WithinLimit { limit: i64, earlier: i64 },
+    OverLimit { limit: i64, earlier: i64 },
+    NotDuplicate,
+}
+
+impl Rule {
+    pub(crate) fn needs_supervisor(self) -> bool {
+        matches!(self, Self::OverLimit { .. } | Self::NotDuplicate)
+    }
+
+    pub fn plain_words(self, currency: Currency) -> String {
+        let money = |amount| Money::new(amount, currency);
+        let counting = |earlier| match earlier {
+            0 => String::new(),
+            _ => format!(", counting {} for this customer in the last 24 hours", money(earlier)),
+        };
+        match self {
+            Self::LeftoverHold => "A leftover hold: an agent alone approves.".into(),
+            Self::WithinLimit { limit, earlier } => format!(
+                "A duplicate within the agent's limit of {}{}: an agent alone approves.",
+                money(limit),
+                counting(earlier)
+            ),
+            Self::OverLimit { limit, earlier } => format!(
+                "Above the agent's limit of {}{}: a supervisor must approve too.",
+                money(limit),
+                counting(earlier)
+            ),
+            Self::NotDuplicate => {
+                "No strong finding calls this payment a duplicate: a supervisor must approve too."
+                    .into()
+            }
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! Gets a reply into the customer's thread.
+
+use counterfoil_facts::Time;
+
+use crate::case::Case;
+use crate::events::OWN_DOMAIN;
+
+/// The headers that put a reply into the customer's thread.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Threading {
+    pub subject: String,
+    pub message_id: String,
+    pub in_reply_to: Option<String>,
+    pub references: Vec<String>,
+}
+
+/// For the reply that was released at `at`.
+pub fn threading(case: &Case, at: Time) -> Threading {
+    let envelopes = &case.origin.envelopes;
+    let mail = envelopes.iter().filter(|mail| mail.message_id.is_some());
+    let latest = mail.max_by_key(|mail| mail.sent);
+    let subject = latest.into_iter().chain(envelopes).find_map(|it| it.subject.as_deref());
+    let subject = match subject {
+        Some(subject) if subject.to_lowercase().starts_with("re:") => subject.to_owned(),
+        Some(subject) => format!("Re: {subject}"),
+        None if case.origin.swept.is_empty() => "Re: your payment".into(),
+        None => "About your payment".into(),
+    };
+    let references = match latest {
+        Some(mail) => mail.references.iter().chain(&mail.message_id).cloned().collect(),
+        // A mail program may give the reply an id of its own, but it keeps the references.
+        None => vec![format!("{}{OWN_DOMAIN}", case.id)],
+    };
+    Threading {
+        subject,
+        message_id: format!("{}.{}{OWN_DOMAIN}", case.id, at.millis()),
+        in_reply_to: latest.and_then(|mail| mail.message_id.clone()),
+        references,
+    }
+}

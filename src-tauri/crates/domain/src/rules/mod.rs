@@ -1,0 +1,14 @@
+//! Questions about a case that decisions and views both ask. Nothing here changes one.
+
+pub mod approvers;
+mod context;
+pub mod customer;
+pub mod erasure;
+pub(crate) mod explained;
+pub mod mail;
+pub mod policy;
+pub mod release;
+pub(crate) mod repeats;
+pub(crate) mod reports;
+
+pub use context::{Context, Setups};

@@ -1,0 +1,44 @@
+//! A case's draft, as one line of a table.
+
+use counterfoil_facts::{CaseId, Email, Result, Time};
+use counterfoil_reply::Verdict;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::row::CaseRow;
+use crate::case::Case;
+use crate::rules::{customer, explained, release};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct ReadyReply {
+    pub case: CaseId,
+    /// `None` while a link is unverified.
+    pub to: Option<Email>,
+    pub headline: Option<String>,
+    pub text: String,
+    pub verdict: Verdict,
+    /// It passes and has a recipient, so nothing in it needs an agent's own word.
+    pub releasable: bool,
+    /// Why the case is not resolved, whatever the reply says.
+    pub why_open: Vec<String>,
+    /// The question is not explained, or the payments were not read, so "all" leaves it out.
+    pub only_if_named: bool,
+}
+
+impl ReadyReply {
+    pub fn of(case: &Case, now: Time) -> Result<Self> {
+        let text = release::ready_draft(case)?;
+        let to = customer::recipient(case).ok().cloned();
+        let verdict = release::check_reply_as_last_read(case, text, now).verdict;
+        Ok(Self {
+            case: case.id.clone(),
+            releasable: verdict == Verdict::Pass && to.is_some(),
+            why_open: explained::why_open(case).into_iter().map(Into::into).collect(),
+            only_if_named: explained::needs_naming(case),
+            headline: CaseRow::of(case).headline,
+            text: text.to_owned(),
+            to,
+            verdict,
+        })
+    }
+}

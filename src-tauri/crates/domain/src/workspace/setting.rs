@@ -1,0 +1,211 @@
+//! One setting: how it is typed, and what may be entered.
+
+use std::ops::RangeInclusive;
+
+use counterfoil_facts::money::{Currency, Money, parse_decimal};
+use counterfoil_facts::payments::ShopKeys;
+use counterfoil_facts::text::shorten;
+use counterfoil_facts::{Code, Email, Result};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::prices::Price;
+
+pub(super) const LIMIT_PREFIX: &str = "policy.agent_limit.";
+
+pub(super) const PRICE_PREFIX: &str = "model.price.";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Driver {
+    Claude,
+    Playbook,
+}
+
+/// This is a stored format.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Setting {
+    Driver(Driver),
+    Model(String),
+    HelpDomains(Vec<String>),
+    Price {
+        model: String,
+        price: Price,
+    },
+    Team(Vec<String>),
+    Turns(u64),
+    ToolCalls(u64),
+    Seconds(u64),
+    Tokens(u64),
+    MicroUsd(u64),
+    BatchMaxAgeS(u64),
+    /// With no amount, agents alone refund nothing in that currency.
+    AgentLimit {
+        currency: Currency,
+        amount: Option<i64>,
+    },
+    Solo(bool),
+    Signature(String),
+    Tone(String),
+    RefundTimeline(String),
+    HoldTimeline(String),
+    SamplePercent(u64),
+    OrderKeys(Vec<String>),
+    EmailKeys(Vec<String>),
+    LockMinutes(u64),
+}
+
+/// Limits hold for what a person enters. What was once stored is read whatever they are now.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Limits {
+    Apply,
+    Waived,
+}
+
+impl Setting {
+    pub fn typed(key: &str, value: &str) -> Result<Self> {
+        Self::read(key, value, Limits::Apply)
+    }
+
+    /// Earlier formats stored a setting as it was typed.
+    pub(super) fn of_earlier_formats(key: &str, value: &str) -> Result<Self> {
+        Self::read(key, value, Limits::Waived)
+    }
+
+    fn read(key: &str, value: &str, limits: Limits) -> Result<Self> {
+        Self::parse(key, value.trim(), limits).map_err(|fault| match fault.code {
+            Code::UnknownSetting => fault,
+            code => code.because(format!("{key}: {fault}")),
+        })
+    }
+
+    fn parse(key: &str, value: &str, limits: Limits) -> Result<Self> {
+        let number = |value: &str, range: RangeInclusive<u64>| match limits {
+            Limits::Apply => whole_number(value, range),
+            Limits::Waived => whole_number(value, 0..=u64::MAX),
+        };
+        let words = |length: RangeInclusive<usize>| {
+            if limits == Limits::Waived || length.contains(&value.chars().count()) {
+                return Ok(value.to_owned());
+            }
+            refuse(value, &format!("{} to {} characters long", length.start(), length.end()))
+        };
+        if let Some(code) = key.strip_prefix(LIMIT_PREFIX) {
+            let currency = code.parse()?;
+            let amount = match value {
+                "" => None,
+                figure => Some(Money::parse(figure, currency)?.amount),
+            };
+            return Ok(Self::AgentLimit { currency, amount });
+        }
+        if let Some(model) = key.strip_prefix(PRICE_PREFIX) {
+            return Ok(Self::Price { model: model_name(model)?, price: value.parse()? });
+        }
+        Ok(match key {
+            "model.driver" => Self::Driver(driver(value)?),
+            "model.name" => Self::Model(model_name(value)?),
+            "model.help_domains" => Self::HelpDomains(domains(value)?),
+            "mail.team" => Self::Team(listed(value).map(team_address).collect::<Result<_>>()?),
+            "budget.turns" => Self::Turns(number(value, 1..=1_000)?),
+            "budget.tool_calls" => Self::ToolCalls(number(value, 1..=10_000)?),
+            "budget.seconds" => Self::Seconds(number(value, 1..=86_400)?),
+            "budget.tokens" => Self::Tokens(number(value, 1..=1_000_000_000)?),
+            "budget.usd" => {
+                let figure = value.strip_prefix('$').unwrap_or(value);
+                Self::MicroUsd(parse_decimal(figure, 6)?.unsigned_abs())
+            }
+            // The provider keeps results for 29 days.
+            "batch.max_age_s" => Self::BatchMaxAgeS(number(value, 1..=2_505_600)?),
+            "policy.solo" => Self::Solo(flag(value)?),
+            "reply.signature" => Self::Signature(words(0..=1_000)?),
+            "reply.tone" => Self::Tone(words(0..=4_000)?),
+            "reply.refund_timeline" => Self::RefundTimeline(words(1..=100)?),
+            "reply.hold_timeline" => Self::HoldTimeline(words(1..=100)?),
+            "review.sample_percent" => {
+                Self::SamplePercent(number(value.trim_end_matches('%'), 0..=100)?)
+            }
+            "shop.order_keys" => Self::OrderKeys(ShopKeys::parse_list(value)?),
+            "shop.email_keys" => Self::EmailKeys(ShopKeys::parse_list(value)?),
+            "window.lock_minutes" => Self::LockMinutes(number(value, 0..=1_440)?),
+            _ => {
+                return Err(Code::UnknownSetting.because(format!(
+                    "There is no setting named {:?}. `config show` lists them.",
+                    shorten(key, 64)
+                )));
+            }
+        })
+    }
+}
+
+fn refuse<T>(value: &str, wanted: &str) -> Result<T> {
+    Err(Code::InvalidInput.because(format!("{:?} is not {wanted}.", shorten(value, 40))))
+}
+
+pub fn whole_number(value: &str, range: RangeInclusive<u64>) -> Result<u64> {
+    match value.trim().parse() {
+        Ok(number) if range.contains(&number) => Ok(number),
+        _ => refuse(value, &format!("a whole number from {} to {}", range.start(), range.end())),
+    }
+}
+
+fn driver(value: &str) -> Result<Driver> {
+    match value.to_lowercase().as_str() {
+        "claude" => Ok(Driver::Claude),
+        "playbook" => Ok(Driver::Playbook),
+        _ => refuse(value, "claude or playbook"),
+    }
+}
+
+fn flag(value: &str) -> Result<bool> {
+    match value.to_lowercase().as_str() {
+        "true" | "yes" | "on" => Ok(true),
+        "false" | "no" | "off" => Ok(false),
+        _ => refuse(value, "true or false"),
+    }
+}
+
+fn model_name(value: &str) -> Result<String> {
+    if (1..=100).contains(&value.len()) && value.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return Ok(value.to_owned());
+    }
+    refuse(value, "a model's id, such as claude-sonnet-5-6")
+}
+
+/// Separated by commas or spaces, or written as `config show --json` prints them.
+fn listed(value: &str) -> impl Iterator<Item = &str> {
+    value.split(|c: char| c.is_whitespace() || ",;[]\"".contains(c)).filter(|it| !it.is_empty())
+}
+
+/// An address, or a domain with or without its `@`, in lower case.
+pub fn team_address(typed: &str) -> Result<String> {
+    let bare = typed.trim().trim_start_matches('*').trim_start_matches('@');
+    match Email::parse(bare) {
+        Ok(address) => Ok(address.normalised()),
+        Err(_) if Email::parse(&format!("a@{bare}")).is_ok() && !bare.contains('/') => {
+            Ok(bare.to_lowercase())
+        }
+        Err(_) => refuse(typed, "an address or a domain, such as shop.example"),
+    }
+}
+
+fn domains(value: &str) -> Result<Vec<String>> {
+    let domain = |typed: &str| {
+        let bare = typed.split_once("://").map_or(typed, |(_, rest)| rest).trim_end_matches('/');
+        let (host, path) = bare.split_at(bare.find('/').unwrap_or(bare.len()));
+        let label = |it: &str| {
+            !it.is_empty() && it.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+        };
+        if bare.len() <= 255 && host.contains('.') && host.split('.').all(label) {
+            return Ok(host.to_lowercase() + path);
+        }
+        refuse(typed, "a domain, such as help.example.com")
+    };
+    listed(value).map(domain).collect()
+}
+
+#[test]
+fn a_stored_setting_is_read_although_it_could_not_be_entered() {
+    assert_eq!(Setting::typed("budget.turns", "5000").unwrap_err().code, Code::InvalidInput);
+    assert_eq!(Setting::of_earlier_formats("budget.turns", "5000"), Ok(Setting::Turns(5_000)));
+}

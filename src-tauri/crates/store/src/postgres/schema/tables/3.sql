@@ -1,0 +1,1 @@
+-- From here on records are of format 3. No table changes.

@@ -1,0 +1,1 @@
+-- From here on the file may hold records of format 3. Only the number of migrations changes.

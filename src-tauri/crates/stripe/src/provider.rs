@@ -1,0 +1,77 @@
+//! Stripe as a desk's provider.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use counterfoil_domain::actions::Action;
+use counterfoil_domain::events::{Guarantees, Outgoing, Request, Sent};
+use counterfoil_domain::workspace::Account;
+use counterfoil_facts::payments::{CardSearch, Payment, Period, ReadFailure, Reading, Scope};
+use counterfoil_facts::time::HOUR;
+use counterfoil_facts::{CaseId, CustomerId, Email, PaymentId, WriteId};
+use counterfoil_ports::{Permission, Provider, Sweeper};
+
+use crate::{Stripe, account, lookup, probe, read, sweep, write};
+
+/// Stripe may forget a key after 24 hours, and would then run a resend as a new request.
+const KEY_SAFE_FOR: Duration = HOUR.saturating_mul(23);
+
+#[async_trait]
+impl Provider for Stripe {
+    fn is_live(&self) -> bool {
+        self.live
+    }
+
+    /// Its requests count towards the pace, and do not wait for it.
+    fn ahead_of_the_queue(&self) -> Arc<dyn Provider> {
+        Arc::new(Self { ahead: true, ..self.clone() })
+    }
+
+    async fn lookup(&self, scope: &Scope, period: Period) -> Result<Reading, ReadFailure> {
+        lookup::lookup(self, scope, period).await
+    }
+
+    async fn read(&self, ids: &[PaymentId]) -> Result<Reading, ReadFailure> {
+        read::read(self, ids).await
+    }
+
+    async fn read_to_send(&self, ids: &[PaymentId]) -> Result<Reading, ReadFailure> {
+        read::read_to_send(self, ids).await
+    }
+
+    async fn find(&self, search: &CardSearch) -> Result<Vec<Payment>, ReadFailure> {
+        read::find(self, search).await
+    }
+
+    async fn customer(&self, id: &CustomerId) -> Result<Option<Option<Email>>, ReadFailure> {
+        read::customer(self, id).await
+    }
+
+    fn prepare(&self, action: &Action, write: &WriteId, case: &CaseId) -> Outgoing {
+        Outgoing {
+            request: write::request(action, write, case),
+            guarantees: Guarantees { resend_safe_for_s: Some(KEY_SAFE_FOR.as_secs()) },
+        }
+    }
+
+    async fn send(&self, request: &Request, key: &WriteId) -> Sent {
+        write::send(self, request, key).await
+    }
+
+    async fn sweep<'a>(&'a self, period: Period) -> Box<dyn Sweeper + 'a> {
+        Box::new(sweep::sweep(self, period).await)
+    }
+
+    async fn probe(&self) -> Vec<Permission> {
+        probe::probe(self).await
+    }
+
+    async fn account(&self) -> Result<Account, ReadFailure> {
+        account::account(self).await
+    }
+
+    async fn belongs_to(&self, account: &Account) -> Result<bool, ReadFailure> {
+        account::belongs_to(self, account).await
+    }
+}
