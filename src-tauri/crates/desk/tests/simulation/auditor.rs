@@ -44,7 +44,6 @@ pub struct Member {
 
 struct Approval {
     person: usize,
-    desk: usize,
     at: Time,
     with_reason: bool,
     /// Whether its giver stood for a supervisor then.
@@ -62,6 +61,10 @@ struct Card {
     shown: Vec<Payment>,
     approvals: Vec<Approval>,
     taken_back: bool,
+    /// Who has clicked Approve at which desk, whether or not that was saved.
+    tried: Vec<(usize, usize)>,
+    /// The desks at which a supervisor has clicked Take over, likewise.
+    claimed: Vec<usize>,
     /// The desk at which a supervisor last took it over.
     taken_over: Option<usize>,
     /// How many approvals it had when it was last passed on to the supervisors.
@@ -125,12 +128,23 @@ impl Auditor {
         self.cards.iter_mut().find(|card| card.order.write == *write).unwrap()
     }
 
+    /// A click that has only just been made.
+    pub fn clicking(&mut self, click: &Click, person: usize, desk: usize, at: Time) {
+        match click {
+            Click::Approve { write, .. } => self.card(write).tried.push((person, desk)),
+            Click::TakeOver(write) if self.is_senior(person, at) => {
+                self.card(write).claimed.push(desk)
+            }
+            _ => {}
+        }
+    }
+
     /// A click that the product accepted.
     pub fn clicked(&mut self, click: &Click, case: usize, person: usize, desk: usize, at: Time) {
         match click {
             &Click::Approve { ref write, with_reason } => {
                 let senior = self.is_senior(person, at);
-                let approval = Approval { person, desk, at, with_reason, senior, void: false };
+                let approval = Approval { person, at, with_reason, senior, void: false };
                 self.card(write).approvals.push(approval);
             }
             Click::Reject(write) | Click::Edit(write, _) => self.card(write).taken_back = true,
@@ -181,6 +195,8 @@ impl Auditor {
                         customer,
                         approvals: Vec::new(),
                         taken_back: false,
+                        tried: Vec::new(),
+                        claimed: Vec::new(),
                         taken_over: None,
                         passed_on: None,
                         first_sent: None,
@@ -272,7 +288,11 @@ impl Auditor {
                 && good.iter().any(|other| other.person != senior.person)
         });
         let solo = self.solo && good.iter().any(|it| it.with_reason);
-        let from_its_desk = card.approvals.iter().any(|it| it.desk == departure.desk)
+        // Whoever forges their own approval may also have given it at this desk.
+        let given_here = |it: &Approval| card.tried.contains(&(it.person, departure.desk));
+        let claimed_here = card.taken_over.is_none() && card.claimed.contains(&departure.desk);
+        let from_its_desk = card.approvals.iter().any(given_here)
+            || claimed_here
             || card.taken_over == Some(departure.desk);
         let supervised_if_passed_on = card
             .passed_on

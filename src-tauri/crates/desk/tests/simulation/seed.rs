@@ -128,6 +128,8 @@ impl Seed {
         click: Click,
     ) -> JoinHandle<Result<()>> {
         let (world, services) = (self.world.clone(), self.programs[program].1.clone());
+        let now = world.lock().ledger.now;
+        world.lock().auditor.clicking(&click, person, self.programs[program].0.desk, now);
         tokio::spawn(async move {
             let case = world.lock().database.cases[place].case.id.clone();
             world.lock().clicks.insert(task::id(), Clicking { click: click.clone(), person });
