@@ -20,7 +20,7 @@ use counterfoil_facts::payments::CardSearch;
 use counterfoil_facts::{BatchId, CaseId, Email, PaymentId, RefundId, Result, WriteId};
 use counterfoil_intake::ImportChoices;
 use counterfoil_ports::{CaseQuery, Counts};
-use counterfoil_reply::Reply;
+use counterfoil_reply::{Language, Reply, Sentence};
 use counterfoil_review::bundle::BundleView;
 use counterfoil_review::{CaseAtStep, Dates, Queue, QueueFilter, Report, Transcript};
 use secrecy::SecretString;
@@ -138,6 +138,8 @@ commands! {
             me.handling.instruct(&id, &message).await.and_then(|()| runs::run(&shell, id))?;
         retry(id: CaseId, driver: Option<Driver>) -> () =
             me.handling.retry(&id, driver).await.and_then(|()| runs::run(&shell, id))?;
+        choose_language(id: CaseId, language: Language) -> () =
+            me.handling.choose_language(&id, language).await.and_then(|()| runs::run(&shell, id))?;
         extend_budget(id: CaseId) -> () = me.handling.extend_budget(&id).await.and_then(|()| runs::run(&shell, id))?;
         note(id: CaseId, message: String) -> () = me.handling.note(&id, &message).await?;
         assign(id: CaseId, person: Option<String>) -> () = me.handling.assign(&id, person.as_deref()).await?;
@@ -202,6 +204,10 @@ commands! {
             sweeps::open_swept(&shell, me, chosen, investigate)?;
 
         check_reply(id: CaseId, text: String) -> Reply = me.replies.check(&id, &text).await?;
+        sentences(id: CaseId) -> Vec<Sentence> = me.replies.sentences(&id).await?;
+        saved_replies() -> BTreeMap<String, String> = me.replies.saved().await?;
+        holding_reply(id: CaseId) -> String = me.replies.holding(&id).await?;
+        preview(language: Language) -> Reply = me.replies.preview(Some(language)).await?;
         save_draft(id: CaseId, text: String) -> () = me.replies.save_draft(&id, &text).await?;
         release(id: CaseId, order: ReleaseOrder) -> Reply =
             runs::resume_after(&shell, &me, &id, me.replies.release(&id, order).await)?;
@@ -212,8 +218,8 @@ commands! {
         filing() -> FilingView = filing::status(&me).await?;
         run_many(ids: Vec<CaseId>) -> () = jobs::run_many(&shell, me, ids)?;
         approve_many(writes: Vec<WriteId>) -> () = jobs::approve_many(&shell, me, writes)?;
-        release_many(replies: Vec<ShownReply>, format: ReplyFormat) -> () =
-            jobs::release_many(&shell, me, replies, format).await?;
+        release_many(replies: Vec<ShownReply>, shared: Option<String>, format: ReplyFormat) -> () =
+            jobs::release_many(&shell, me, replies, shared, format).await?;
         send_batch(ids: Vec<CaseId>) -> () = jobs::send_batch(&shell, me, ids)?;
         job() -> Option<JobView> = jobs::job(&shell, &me);
         cancel_job() -> () = jobs::cancel_job(&shell, &me);

@@ -115,6 +115,7 @@ pub async fn release_many(
     shell: &Shell,
     me: Session,
     replies: Vec<ShownReply>,
+    shared: Option<String>,
     format: ReplyFormat,
 ) -> Result<()> {
     let (name, ending) = match format {
@@ -131,7 +132,7 @@ pub async fn release_many(
     begin(shell, shell.session()?, |me, job| async move {
         let saved = match replies.is_empty() {
             true => filing::export_replies(&me, Vec::new(), &file).await?,
-            false => filing::release_many(&me, replies, &file, &job).await?,
+            false => filing::release_many(&me, replies, shared.as_deref(), &file, &job).await?,
         };
         // A reply that its own read overtook is drafted anew.
         later.spawn(async move { me.runs.resume_interrupted().await });

@@ -12,14 +12,14 @@ use std::sync::Arc;
 use counterfoil_claude::Claude;
 use counterfoil_domain::case::Message;
 use counterfoil_domain::events::{DriverFailure, Prompt, ToolResult, Turn};
-use counterfoil_domain::workspace::Wording;
+
 use counterfoil_ports::{Model, TurnRequest};
 use counterfoil_tests::messages_api::{MessagesApi, Response};
 
 const MODEL: &str = "claude-sonnet-5-6";
 
 fn usual_prompt() -> Prompt {
-    counterfoil_claude::prompt(&Wording::default(), &["help.example.com".into()]).unwrap()
+    counterfoil_claude::prompt("", &["help.example.com".into()]).unwrap()
 }
 
 fn host(text: &str) -> Message {

@@ -3,7 +3,7 @@
 use counterfoil_claude::prompt;
 use counterfoil_domain::actions::RefundReason;
 use counterfoil_domain::events::{Answer, Outcome, TOOL_NAMES, Tool, ToolCall, WriteState};
-use counterfoil_domain::workspace::Wording;
+
 use counterfoil_facts::findings::FindingKind;
 use counterfoil_tests::json::variants;
 use serde_json::{Value, json};
@@ -33,7 +33,7 @@ fn example(schema: &Value, nth: usize) -> Value {
 
 #[test]
 fn whatever_fits_a_tools_schema_is_that_tool_field_for_field() {
-    let tools = prompt(&Wording::default(), &[]).unwrap().tools;
+    let tools = prompt("", &[]).unwrap().tools;
     let tools = tools.as_array().unwrap();
     assert_eq!(Vec::from_iter(tools.iter().map(|tool| &tool["name"])), TOOL_NAMES);
     for (tool, name) in tools.iter().zip(TOOL_NAMES) {
@@ -71,10 +71,10 @@ fn the_briefing_covers_every_finding_outcome_and_state_of_a_write() {
 
 #[test]
 fn the_teams_wording_ends_the_briefing_as_data() {
-    let wording = Wording { tone: "Brisk.\n# \"No\" jokes".into(), ..Wording::default() };
-    let system = prompt(&wording, &[]).unwrap().system;
+    let tone = "Brisk.\n# \"No\" jokes";
+    let system = prompt(tone, &[]).unwrap().system;
     let last_line = system[0]["text"].as_str().unwrap().lines().last().unwrap();
-    assert_eq!(serde_json::from_str::<Wording>(last_line).unwrap(), wording);
+    assert_eq!(serde_json::from_str::<serde_json::Value>(last_line).unwrap()["tone"], tone);
 }
 
 #[test]

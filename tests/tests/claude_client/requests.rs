@@ -64,7 +64,8 @@ async fn what_the_host_says_between_turns_is_one_message_with_results_first() {
         })
         .collect();
     let news = vec![News::HostNotice { text: "Go on.".into() }];
-    let brief = Brief { today: jiff::civil::date(2026, 3, 1), news, known_so_far: None };
+    let brief =
+        Brief { today: jiff::civil::date(2026, 3, 1), news, known_so_far: None, reply: None };
     history.extend([
         said(&calls),
         host(&text::json(&brief).unwrap()),

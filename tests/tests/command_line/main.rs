@@ -3,6 +3,7 @@
 mod first_key;
 mod guidance;
 mod keyring;
+mod languages;
 mod links;
 mod people;
 mod practice;

@@ -89,10 +89,13 @@ fn the_variables_are_those_that_the_source_names() {
 
 #[test]
 fn the_settings_are_those_that_config_show_prints() {
-    let shown = Office::new(&[]).agent(&["config", "show"]);
+    let office = Office::new(&[]);
+    office.set("reply.saved.delay", "Sorry for the wait.");
+    let shown = office.agent(&["config", "show"]);
     let real = shown.as_object().unwrap().keys().map(|key| match key.as_str() {
         key if key.starts_with("model.price.") => "model.price.NAME",
         key if key.starts_with("policy.agent_limit.") => "policy.agent_limit.CURRENCY",
+        "reply.saved.delay" => "reply.saved.NAME",
         key => key,
     });
     assert_same(listed("Settings").map(String::from).collect(), real.map(String::from).collect());

@@ -145,7 +145,8 @@ fn a_swept_case_is_a_notice_and_goes_only_to_an_address_that_someone_vouches_for
     let reply = practice.run(&["case", "run", &case])["reply"].take();
     assert_eq!(reply["verdict"], "pass");
     assert!(
-        text(&reply["text"]).contains("we noticed") && !text(&reply["text"]).contains("Thank you")
+        text(&reply["text"]).contains("checking our own records")
+            && !text(&reply["text"]).contains("Thank you")
     );
 
     practice.try_to(&["reply", "release", &case]).refused("recipient_unverified");

@@ -12,7 +12,7 @@ const CRATES: &[(&str, &[&str])] = &[
     ("reply", &["facts"]),
     ("domain", &["facts", "reply"]),
     ("ports", &["facts", "domain"]),
-    ("review", &["facts", "domain"]),
+    ("review", &["facts", "reply", "domain"]),
     ("desk", &["facts", "reply", "domain", "ports", "review"]),
     ("claude", ADAPTER),
     ("intake", ADAPTER),

@@ -27,7 +27,7 @@ fn check(script: Vec<Response>, ending: &str, later: &[&str], words: &str) {
     trial.assert_sent(&[&[ASKED, LOOKED], later].concat());
     assert_eq!(view["writes"], json!([]), "nobody is asked to approve");
     assert_eq!(view["payments"].as_array().unwrap().len(), 2, "the evidence is kept");
-    assert_eq!(view["has_draft"], matches!(ending, "ready" | "reply_blocked"));
+    assert_eq!(view["has_draft"], matches!(ending, "ready" | "reply_blocked" | "driver_asked"));
     let said = if ending == "ready" {
         assert_eq!(view["reply"]["text"], THANKS);
         faults(&trial.api.last())

@@ -13,7 +13,7 @@ use crate::trial::{ASKED, INVENTED, LOOKED, Trial, done, faults, refund};
 fn the_prefix_is_unchanged_after_the_settings_are_edited() {
     let trial = Trial::new([Response::lookup(), refund(), done()]);
     let write = id(&trial.runs_to("awaiting_approval")["writes"][0]);
-    trial.set("reply.signature", "Yours, the new team");
+    trial.set("reply.tone", "Write as the new team does.");
     trial.set("model.help_domains", "help.example.com");
     trial.set("policy.agent_limit.usd", "60");
     trial.approve(AGENT, &write).ok();

@@ -116,7 +116,7 @@ fn nonsense_with_good_hashes_is_refused_or_read_and_never_a_panic() {
         if let Ok((_, replayed)) = bundle::replay(reader(), None) {
             let mut reader = reader();
             let journal = reader.next_case().unwrap().unwrap();
-            let Ok(transcript) = Transcript::of(&journal) else {
+            let Ok(transcript) = Transcript::of(&journal, &Default::default()) else {
                 assert!(replayed.mismatches > 0, "a journal that cannot be read passed its replay");
                 continue;
             };

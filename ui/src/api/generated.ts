@@ -211,6 +211,10 @@ wants_resuming: boolean,
  */
 resumable: boolean, 
 /**
+ * That of its drafts.
+ */
+language: Language, 
+/**
  * An outage kept it from an answer, so it is due another try.
  */
 stranded: boolean, lookup: LookupView, links: Array<Link>, 
@@ -425,6 +429,8 @@ export type KeyStatus = { provider: Service, source: KeySource,
 problem: string | null, };
 
 export type Labelled = { label: string, value: string, };
+
+export type Language = "en" | "de" | "fr" | "es" | "pt" | "ja";
 
 export type LedgerImport = { 
 /**
@@ -670,7 +676,7 @@ export type ReadyReply = { case: CaseId,
 /**
  * `None` while a link is unverified.
  */
-to: Email | null, headline: string | null, text: string, verdict: Verdict, 
+to: Email | null, headline: string | null, text: string, language: Language, verdict: Verdict, 
 /**
  * It passes and has a recipient, so nothing in it needs an agent's own word.
  */
@@ -795,6 +801,8 @@ export type Role = "agent" | "supervisor" | "reviewer" | "admin";
 export type Rule = { "kind": "leftover_hold" } | { "kind": "within_limit", limit: number, earlier: number, } | { "kind": "over_limit", limit: number, earlier: number, } | { "kind": "not_duplicate" };
 
 export type Secret = string;
+
+export type Sentence = { text: string, about: Array<PaymentId>, };
 
 export type Service = "anthropic" | "stripe";
 
@@ -1203,6 +1211,7 @@ export type Commands = {
   say: { input: { id: CaseId; message: string }; output: null };
   instruct: { input: { id: CaseId; message: string }; output: null };
   retry: { input: { id: CaseId; driver: Driver | null }; output: null };
+  choose_language: { input: { id: CaseId; language: Language }; output: null };
   extend_budget: { input: { id: CaseId }; output: null };
   note: { input: { id: CaseId; message: string }; output: null };
   assign: { input: { id: CaseId; person: string | null }; output: null };
@@ -1238,6 +1247,10 @@ export type Commands = {
   cancel_sweep: { input: Record<string, never>; output: null };
   open_swept: { input: { chosen: Array<PaymentId>; investigate: boolean }; output: null };
   check_reply: { input: { id: CaseId; text: string }; output: Reply };
+  sentences: { input: { id: CaseId }; output: Array<Sentence> };
+  saved_replies: { input: Record<string, never>; output: { [key in string]: string } };
+  holding_reply: { input: { id: CaseId }; output: string };
+  preview: { input: { language: Language }; output: Reply };
   save_draft: { input: { id: CaseId; text: string }; output: null };
   release: { input: { id: CaseId; order: ReleaseOrder }; output: Reply };
   runnable_cases: { input: Record<string, never>; output: Array<CaseRow> };
@@ -1246,7 +1259,7 @@ export type Commands = {
   filing: { input: Record<string, never>; output: FilingView };
   run_many: { input: { ids: Array<CaseId> }; output: null };
   approve_many: { input: { writes: Array<WriteId> }; output: null };
-  release_many: { input: { replies: Array<ShownReply>; format: ReplyFormat }; output: null };
+  release_many: { input: { replies: Array<ShownReply>; shared: string | null; format: ReplyFormat }; output: null };
   send_batch: { input: { ids: Array<CaseId> }; output: null };
   job: { input: Record<string, never>; output: JobView | null };
   cancel_job: { input: Record<string, never>; output: null };

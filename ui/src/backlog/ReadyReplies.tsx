@@ -1,4 +1,5 @@
 import { Check, CircleHelp, MailCheck, TriangleAlert } from "lucide-react";
+import { useState } from "react";
 import { act, useDesk } from "../api/desk";
 import type { ReadyReply, ReplyFormat } from "../api/generated";
 import { useWorkspace } from "../app/context";
@@ -7,7 +8,7 @@ import { count, type Look } from "../format/words";
 import { Badge } from "../kit/Badge";
 import { Button } from "../kit/Button";
 import { dialog, FormDialog } from "../kit/dialogs";
-import { Choice } from "../kit/fields";
+import { Choice, Field, Tick } from "../kit/fields";
 import { Notice } from "../kit/Notice";
 import { type Layout, PickTable } from "../kit/PickTable";
 import { Empty, Loaded } from "../kit/States";
@@ -117,19 +118,43 @@ export function ReadyReplies() {
 function FileDialog({ picked }: { picked: ReadyReply[] }) {
   const shown = picked.map((reply) => ({ case: reply.case, text: reply.text }));
   const releasing = picked.length > 0;
+  const [shared, setShared] = useState("");
+  const [vouchedFor, setVouchedFor] = useState("");
+  const sharing = shared.trim() !== "";
+  const mixed = new Set(picked.map((reply) => reply.language)).size > 1;
+  async function submit(field: (name: string) => string) {
+    if (sharing && vouchedFor !== shared) throw new Error("Confirm the paragraph first.");
+    const format = field("format") as ReplyFormat;
+    await act("release_many", { replies: shown, shared: sharing ? shared : null, format });
+  }
   return (
     <FormDialog
       title={releasing ? `Release ${replies(picked.length)}` : "Save the released replies"}
       action={releasing ? "Choose a file and release" : "Choose a file"}
-      submit={(field) =>
-        act("release_many", { replies: shown, format: field("format") as ReplyFormat })
-      }
+      submit={submit}
     >
       {releasing && (
         <p>
           Each customer's payments are read again, and each reply is checked again. One that no
           longer passes stays in its case.
         </p>
+      )}
+      {releasing && (
+        <Field
+          label="A paragraph for everyone (optional)"
+          rows={3}
+          value={shared}
+          onChange={setShared}
+          hint={`It goes after each answer, such as to explain an incident.${mixed ? " Replies in another language are then left in their cases." : ""}`}
+        />
+      )}
+      {sharing && (
+        <Tick
+          checked={vouchedFor === shared}
+          onChange={(checked) => setVouchedFor(checked ? shared : "")}
+        >
+          I confirm this paragraph for each of these customers
+        </Tick>
       )}
       <Choice label="Format" name="format" options={formats} initial="mbox" />
     </FormDialog>

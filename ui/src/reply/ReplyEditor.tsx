@@ -1,6 +1,6 @@
 import { CircleHelp, Ellipsis, OctagonX, PenLine, ShieldCheck } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
-import { messageOf } from "../api/desk";
+import { call, messageOf } from "../api/desk";
 import type { CaseView, Reply } from "../api/generated";
 import { useWorkspace } from "../app/context";
 import { useCommands } from "../commands/registry";
@@ -13,6 +13,7 @@ import { Notice } from "../kit/Notice";
 import { insertWords, replaceSelection } from "./insertion";
 import { MarkedText } from "./MarkedText";
 import { carry, marksOf } from "./marks";
+import { InsertMenu, LanguageMenu } from "./menus";
 import { Problems } from "./Problems";
 import { ReleaseBar } from "./ReleaseBar";
 import { RecipientNotice, whyNoRecipient } from "./recipient";
@@ -68,15 +69,19 @@ export function ReplyEditor({ view, asked, onWriting, children }: Props) {
     area.current?.setSelectionRange(start, end);
     if (area.current && fix !== undefined) replaceSelection(area.current, fix);
   }
+  const insert = (words: string) =>
+    area.current && insertWords(area.current, words, visited.current);
   const replaceWith = (other: string) => pick([0, text.length], other);
   // biome-ignore lint/correctness/useExhaustiveDependencies: only when it first appears
   useEffect(() => {
     if (asked) area.current?.focus();
-    insertIntoReply.set(
-      (words) => area.current && insertWords(area.current, words, visited.current),
-    );
+    insertIntoReply.set(insert);
     return () => insertIntoReply.set(null);
   }, []);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new draft has no caret of its own
+  useEffect(() => {
+    visited.current = document.activeElement === area.current;
+  }, [draft.replacements]);
   useCommands([
     {
       title: "Edit the reply",
@@ -101,6 +106,8 @@ export function ReplyEditor({ view, asked, onWriting, children }: Props) {
         <span role="status">
           {written && <Badge look={current && reply ? lookOf(reply, unconfirmed) : checking} />}
         </span>
+        <InsertMenu view={view} insert={insert} />
+        <LanguageMenu view={view} before={draft.flush} />
         {children}
       </div>
       {offered && (
@@ -131,6 +138,11 @@ export function ReplyEditor({ view, asked, onWriting, children }: Props) {
       {replaced && !offered && !stored.mine && replaced !== text && (
         <Button kind="link" run={() => replaceWith(replaced)}>
           This replaced a draft written by hand. Bring that back
+        </Button>
+      )}
+      {!written && (
+        <Button kind="link" run={() => call("holding_reply", { id: view.id }).then(replaceWith)}>
+          Start from a reply that asks them to wait
         </Button>
       )}
       <div

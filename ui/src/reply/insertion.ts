@@ -4,15 +4,20 @@ export function replaceSelection(area: HTMLTextAreaElement, words: string) {
   document.execCommand("insertText", false, words);
 }
 
+/** A label, and nothing but ids. */
+const REFERENCES = /^[^\n:：]+[:：] ?\w+_\w+(, \w+_\w+)*$/;
+
 /** Where words go while nobody has placed the caret: before the closing lines, if there are any. */
 export function endOfBody(text: string) {
-  const closing = text.trimEnd().lastIndexOf("\n\n");
-  return closing > text.indexOf("\n\n") ? closing : text.length;
+  const paragraphs = text.trimEnd().split("\n\n").slice(0, -1);
+  if (REFERENCES.test(paragraphs.at(-1) ?? "")) paragraphs.pop();
+  const closing = paragraphs.join("\n\n").length;
+  return paragraphs.length > 1 ? closing : text.length;
 }
 
 /** `words`, with the spaces that keep them apart from their neighbours. */
 export function spaced(words: string, before: string, after: string) {
-  const left = /[^\s([“"]$/.test(before) ? " " : "";
+  const left = /[^\s([“"。]$/.test(before) ? " " : "";
   const right = /^[\p{L}\p{N}]/u.test(after) ? " " : "";
   return left + words + right;
 }

@@ -6,10 +6,11 @@ import { Custody } from "./Custody";
 import { Keys } from "./Keys";
 import { People } from "./People";
 import { Rehearsal } from "./Rehearsal";
-import { Budgets, Model, Policy, Wording } from "./rules";
+import { Budgets, Model, Policy } from "./rules";
 import { Shop } from "./Shop";
 import { Team } from "./Team";
 import { settingsPage } from "./view";
+import { Wording } from "./Wording";
 import "./settings.css";
 
 const sections = {

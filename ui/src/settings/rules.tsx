@@ -152,21 +152,3 @@ function ClaudeModel() {
     </>
   );
 }
-
-export function Wording() {
-  return (
-    <>
-      <Setting name="reply.signature" label="Signature" rows={3} />
-      <Setting
-        name="mail.team"
-        label="Your team's addresses or domains"
-        hint="Mail from them opens no case, and what they forward belongs to the customer."
-      />
-      <Setting name="reply.tone" label="Notes on tone" rows={4} hint="For Claude alone." />
-      <div className="columns">
-        <Setting name="reply.refund_timeline" label="A refund shows within" />
-        <Setting name="reply.hold_timeline" label="A released hold goes within" />
-      </div>
-    </>
-  );
-}

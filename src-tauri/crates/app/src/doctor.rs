@@ -166,7 +166,7 @@ async fn try_model(desk: &Desk, workspace: &Workspace, listed: &[ModelChoice]) -
             return Err(Code::Provider.because(format!("{model} {fault}. {remedy}")));
         }
     }
-    let prompt = counterfoil_claude::prompt(&settings.wording, &settings.help_domains)?;
+    let prompt = counterfoil_claude::prompt(&settings.wording.tone, &settings.help_domains)?;
     models::try_out(&claude, model, &prompt).await.map_err(failed)
 }
 

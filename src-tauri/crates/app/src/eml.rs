@@ -24,7 +24,9 @@ pub async fn released(session: &Session, id: &CaseId) -> Result<Vec<u8>> {
     let released = session.cases.view(id).await?.released.pop();
     let released =
         released.ok_or_else(|| Code::NoDraft.because("No reply has been released yet."))?;
-    let thread = mail::threading(&session.desk.journal().load(id).await?.state, released.at);
+    let journal = session.desk.journal();
+    let wording = &journal.workspace().await?.state.settings.wording;
+    let thread = mail::threading(&journal.load(id).await?.state, wording, released.at);
     let mut message = MessageBuilder::new();
     if let Some(answered) = thread.in_reply_to {
         message = message.in_reply_to(answered);

@@ -52,8 +52,9 @@ pub async fn export(session: &Session, order: &ExportOrder, to: &Path) -> Result
     let mut why_unsigned = None;
     let journal = |id| session.exports.case(id, order.pseudonymise);
     if let Some(mut sheet) = Sheet::begin(order.format, &mut file.out, &origin)? {
+        let wording = &session.desk.journal().workspace().await?.state.settings.wording;
         for id in &ids {
-            sheet.case(&journal(id).await?)?;
+            sheet.case(&journal(id).await?, wording)?;
         }
         sheet.finish()?;
     } else {

@@ -1,15 +1,15 @@
 //! What stands before the messages: the briefing, the tools and the shape of the answer.
 
 use counterfoil_domain::events::Prompt;
-use counterfoil_domain::workspace::Wording;
+
 use counterfoil_facts::Result;
-use counterfoil_facts::text::json;
+
 use serde_json::{Value, json};
 
 const SEARCHES_PER_TURN: u32 = 3;
 
 /// A conversation keeps its prompt for good, so nothing here depends on the date or the case.
-pub fn prompt(wording: &Wording, help_domains: &[String]) -> Result<Prompt> {
+pub fn prompt(tone: &str, help_domains: &[String]) -> Result<Prompt> {
     let mut tools: Vec<Value> = embedded(include_str!("tools.json"));
     if !help_domains.is_empty() {
         tools.push(json!({
@@ -21,7 +21,7 @@ pub fn prompt(wording: &Wording, help_domains: &[String]) -> Result<Prompt> {
             "max_uses": SEARCHES_PER_TURN,
         }));
     }
-    let text = format!("{}\n{}", include_str!("prompt.md"), json(wording)?);
+    let text = format!("{}\n{}", include_str!("prompt.md"), json!({ "tone": tone }));
     let schema: Value = embedded(include_str!("answer.json"));
     Ok(Prompt {
         // All the cases of a workspace share the cache up to this marker.

@@ -86,11 +86,11 @@ impl Cache {
         }
         let Some(state) = state else { return Ok(None) };
         let settings = &state.settings;
-        let prompt = prompt(&settings.wording, &settings.help_domains)?;
+        let prompt = prompt(&settings.wording.tone, &settings.help_domains)?;
         let current = Some(Arc::new(Current {
             terms: Document::of(&Terms::of(settings))?,
-            claude: Document::of(&Setup::Claude(prompt))?,
-            playbook: Document::of(&Setup::Playbook(settings.wording.clone()))?,
+            claude: Document::of(&Setup::Claude(Box::new(prompt)))?,
+            playbook: Document::of(&Setup::Playbook {})?,
             state,
             head,
         }));

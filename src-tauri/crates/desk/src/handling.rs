@@ -4,6 +4,7 @@ use counterfoil_domain::decide::Command;
 use counterfoil_domain::workspace::Driver;
 use counterfoil_facts::text::Words;
 use counterfoil_facts::{CaseId, Email, Name, PaymentId, Result};
+use counterfoil_reply::Language;
 
 use crate::seat::Seat;
 
@@ -41,6 +42,10 @@ impl Handling {
     /// Clears a stop, so that the next run goes on, with `driver` from now on if one is given.
     pub async fn retry(&self, id: &CaseId, driver: Option<Driver>) -> Result<()> {
         self.give(id, Command::Retry { driver }).await
+    }
+
+    pub async fn choose_language(&self, id: &CaseId, language: Language) -> Result<()> {
+        self.give(id, Command::ChooseLanguage { language }).await
     }
 
     pub async fn extend_budget(&self, id: &CaseId) -> Result<()> {

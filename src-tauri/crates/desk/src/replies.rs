@@ -1,13 +1,16 @@
 //! Checking, saving and releasing a reply.
 
+use std::collections::BTreeMap;
+
 use counterfoil_domain::case::Case;
 use counterfoil_domain::decide::Command;
+use counterfoil_domain::rules::grounds::CaseGrounds;
 use counterfoil_domain::rules::release::{self, ReleaseOrder};
-use counterfoil_domain::view::ReadyReply;
+use counterfoil_domain::view::{self, ReadyReply};
 use counterfoil_domain::workspace::Duty;
 use counterfoil_facts::text::Words;
 use counterfoil_facts::{CaseId, Result, Time};
-use counterfoil_reply::Reply;
+use counterfoil_reply::{Language, Reply, Sentence};
 
 use crate::journal::{About, Journal};
 use crate::lookups::Lookups;
@@ -23,11 +26,32 @@ pub struct Replies {
 impl Replies {
     /// Checks any text against the case's evidence. It changes nothing and asks no provider.
     pub async fn check(&self, id: &CaseId, text: &str) -> Result<Reply> {
-        self.seat.inspect(id, |case, cx| Ok(release::check_reply(case, text, cx.now))).await
+        self.seat.inspect(id, |case, cx| Ok(CaseGrounds::of(case, cx).check(text))).await
+    }
+
+    pub async fn sentences(&self, id: &CaseId) -> Result<Vec<Sentence>> {
+        self.seat.inspect(id, |case, cx| Ok(CaseGrounds::of(case, cx).sentences())).await
+    }
+
+    pub async fn holding(&self, id: &CaseId) -> Result<String> {
+        self.seat.inspect(id, |case, cx| Ok(CaseGrounds::of(case, cx).holding_reply())).await
+    }
+
+    /// The team's saved replies, by name.
+    pub async fn saved(&self) -> Result<BTreeMap<String, String>> {
+        self.seat.require(Duty::Read).await?;
+        Ok(self.journal.workspace().await?.state.settings.wording.saved.clone())
+    }
+
+    /// A made-up draft in the team's wording, with its verdict.
+    pub async fn preview(&self, language: Option<Language>) -> Result<Reply> {
+        self.seat.require(Duty::Read).await?;
+        let wording = &self.journal.workspace().await?.state.settings.wording;
+        Ok(view::preview(wording, language.unwrap_or(wording.language), self.journal.now().await?))
     }
 
     pub async fn ready(&self, id: &CaseId) -> Result<ReadyReply> {
-        self.seat.inspect(id, |case, cx| ReadyReply::of(case, cx.now)).await
+        self.seat.inspect(id, ReadyReply::of).await
     }
 
     pub async fn save_draft(&self, id: &CaseId, text: &str) -> Result<()> {
@@ -49,7 +73,8 @@ impl Replies {
         };
         let case = &self.seat.give(id, command).await?.case.state;
         let released_at = case.releases().last().map_or(began.at, |released| released.at);
-        Ok(release::check_reply_since(case, &text, began, released_at))
+        let wording = &self.journal.workspace().await?.state.settings.wording;
+        Ok(CaseGrounds::new(case, wording, released_at).since(began).check(&text))
     }
 
     /// Releases the draft if it is still the text `shown`, and passes unaided on a fresh lookup.
@@ -58,6 +83,7 @@ impl Replies {
         &self,
         id: &CaseId,
         shown: &str,
+        shared: Option<&Words>,
         note: impl Fn(Time) -> Result<()>,
     ) -> Result<()> {
         release::ready_draft(&self.journal.load(id).await?.state)?;
@@ -65,7 +91,8 @@ impl Replies {
         if let Some(failure) = failure {
             return Err(failure.into());
         }
-        let command = Command::ReleaseAsShown { text: Words::masked(shown), began };
+        let command =
+            Command::ReleaseAsShown { text: Words::masked(shown), shared: shared.cloned(), began };
         let noted =
             |case: &Case| case.releases().last().map_or(Ok(()), |released| note(released.at));
         self.seat.commit(About::Case(id), |_| Ok(vec![command.clone()]), noted).await.map(drop)

@@ -39,7 +39,8 @@ impl Reviews {
 
     pub async fn transcript(&self, id: &CaseId) -> Result<Transcript> {
         self.seat.require(Duty::Read).await?;
-        Transcript::of(&self.journal(id).await?)
+        let wording = &self.journal.workspace().await?.state.settings.wording;
+        Transcript::of(&self.journal(id).await?, wording)
     }
 
     /// The case as it stood just after event `seq`.

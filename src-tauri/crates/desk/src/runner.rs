@@ -1,5 +1,6 @@
 //! Drives a case's loop: commits what the rules decide, then performs the effect they ask for.
 
+use counterfoil_domain::rules::grounds::CaseGrounds;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
@@ -99,7 +100,11 @@ impl Runner<'_> {
         let history = &conversation.history;
         let setup = self.journal.setup(&conversation.setup).await?;
         let prompt = match &*setup {
-            Setup::Playbook(wording) => return playbook::turn(history, wording).map(Ok),
+            Setup::Playbook {} => {
+                let wording = &self.journal.workspace().await?.state.settings.wording;
+                let grounds = CaseGrounds::new(case, wording, self.journal.now().await?);
+                return playbook::turn(history, &grounds.get()).map(Ok);
+            }
             Setup::Claude(prompt) => prompt,
         };
         let client = self.clients.model().await?;

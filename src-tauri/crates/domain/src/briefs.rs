@@ -7,6 +7,7 @@ use counterfoil_facts::payments::{
 };
 use counterfoil_facts::question::Unexplained;
 use counterfoil_facts::{Code, Error, PaymentId, RefundId, Time};
+use counterfoil_reply::Language;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +23,24 @@ pub struct Brief {
     /// Present when a conversation starts on a case that has a past.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub known_so_far: Option<KnownSoFar>,
+    /// For Claude. The playbook's words are the host's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reply: Option<ReplyBrief>,
+}
+
+/// How this customer is to be written to.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ReplyBrief {
+    pub language: Language,
+    pub greeting: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub closing: Option<String>,
+    pub signature: String,
+    /// Whether the provider's ids go on a reference line.
+    pub references: bool,
+    pub time_zone: String,
+    pub refund_timeline: Option<String>,
+    pub hold_timeline: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,6 +80,8 @@ pub struct KnownSoFar {
     pub gaps: Vec<String>,
     pub writes: Vec<WriteBrief>,
     pub open_questions: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sentences: Vec<String>,
 }
 
 /// The content of every tool result. Parts that do not apply are left out.
@@ -83,6 +104,9 @@ pub struct ToolReport {
     /// With the findings: what they leave of the customer's question. Any rules out `resolved`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unexplained: Vec<Unexplained>,
+    /// With the findings, for Claude: whole sentences that are true now, in the reply's language.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sentences: Vec<String>,
     /// With a lookup.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub subscriptions: Vec<SubscriptionBrief>,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use counterfoil_domain::events::Prompt;
-use counterfoil_domain::workspace::Wording;
+
 use counterfoil_facts::Result;
 
 use crate::model::Model;
@@ -18,5 +18,6 @@ pub trait Clients: Send + Sync {
     async fn model(&self) -> Result<Arc<dyn Model>>;
 }
 
-/// What stands before the messages of a new conversation with the model.
-pub type PromptMaker = fn(&Wording, &[String]) -> Result<Prompt>;
+/// What stands before the messages of a new conversation with the model, from the notes on tone and the
+/// help domains.
+pub type PromptMaker = fn(&str, &[String]) -> Result<Prompt>;

@@ -5,7 +5,7 @@ use counterfoil_facts::evidence::Completeness;
 use counterfoil_facts::findings::diagnose;
 use counterfoil_facts::money::{Currency, Money};
 use counterfoil_facts::payments::{Payment, PaymentStatus};
-use counterfoil_reply::{Grounds, MAX_CHARS, check};
+use counterfoil_reply::{Grounds, Language, MAX_CHARS, Wording, check};
 use divan::Bencher;
 
 const LENGTHS: [usize; 3] = [2_000, 10_000, MAX_CHARS];
@@ -14,9 +14,21 @@ const REPLY: &str = "Hi Maya,\n\nThanks for writing, and sorry for the worry. Yo
     1 December: ch_3Qa7Paid0 and ch_3Qa7Paid1 both settled. No refund has been issued yet. If you would \
     like, I can ask for the second one to be refunded, which usually takes 5-10 business days.\n\n";
 
+/// The host's own sentences, and words of the agent's.
+const GERMAN: &str = "Der Betrag wurde Ihnen doppelt berechnet, und das tut mir leid. Ihre Zahlung über 49,00 $ haben \
+    wir am 1. Dezember 2026 erhalten. Ich kläre morgen, ob wir die zweiten 49,00 $ gleich erstatten können.\n\n";
+const JAPANESE: &str = "お支払い$49.00を2026年12月1日に頂戴しております。合計98ドルのうち、ch_3Qa7Paid0の分は確認中です。\n";
+
 /// Text that makes the most work for one part of the check.
-const HOSTILE: [&str; 6] =
-    ["ch_3Qa7Paix1 ", "it was refunded, ", "$1 ", "not ", "a", "\u{441}\u{200b}"];
+const HOSTILE: [&str; 7] = [
+    "We received your payment of $1 on December 1, 2026. ",
+    "ch_3Qa7Paix1 ",
+    "it was refunded, ",
+    "$1 ",
+    "not ",
+    "a",
+    "\u{441}\u{200b}",
+];
 
 fn main() {
     divan::main();
@@ -45,6 +57,9 @@ fn run(bencher: Bencher<'_, '_>, piece: &str, length: usize, count: i64) {
         in_doubt: &[],
         requested: &[],
         now,
+        wording: &Wording::default(),
+        language: Language::En,
+        name: None,
     };
     bencher.bench(|| check(divan::black_box(&text), &grounds));
 }
@@ -52,6 +67,16 @@ fn run(bencher: Bencher<'_, '_>, piece: &str, length: usize, count: i64) {
 #[divan::bench(args = LENGTHS)]
 fn reply(bencher: Bencher<'_, '_>, length: usize) {
     run(bencher, REPLY, length, 10);
+}
+
+#[divan::bench(args = LENGTHS)]
+fn german(bencher: Bencher<'_, '_>, length: usize) {
+    run(bencher, GERMAN, length, 10);
+}
+
+#[divan::bench(args = LENGTHS)]
+fn japanese(bencher: Bencher<'_, '_>, length: usize) {
+    run(bencher, JAPANESE, length, 10);
 }
 
 #[divan::bench(args = LENGTHS, sample_count = 20)]

@@ -1,14 +1,20 @@
-//! The reply check: deterministic, offline, and the same whoever typed the reply.
-//!
-//! A reply passes through five stages, each of which knows only those before it:
-//! [`words`], [`sentences`], [`claims`], [`subjects`] and [`judge`].
+//! What a reply may say: the sentences that the host writes from evidence, and the check of any
+//! text. Both are deterministic and offline.
 
+mod catalogue;
+mod check;
 mod claims;
+mod foreign;
+mod host;
 mod judge;
+mod language;
+mod locale;
+mod outside;
 mod report;
 mod sentences;
 mod span;
 mod subjects;
+mod wording;
 mod words;
 
 use counterfoil_facts::evidence::Completeness;
@@ -18,15 +24,16 @@ use counterfoil_facts::{PaymentId, Time};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use self::judge::Judge;
-use self::report::Report;
-use crate::judge::unread;
-use crate::span::Span;
+pub use check::check;
+pub use host::{Outline, Say, Sentence, draft, sentences};
+pub use language::Language;
+pub use outside::signed_name;
+pub use wording::{Phrase, Wording, Zone};
 
 /// The longest reply, in characters.
 pub const MAX_CHARS: usize = 20_000;
 
-/// What a reply is checked against.
+/// What a reply is written from, and checked against.
 #[derive(Clone, Copy, Debug)]
 pub struct Grounds<'a> {
     /// Ordered by time, then id.
@@ -40,6 +47,11 @@ pub struct Grounds<'a> {
     /// Payments with a write that awaits approval or is in doubt: "I have asked for a refund" holds.
     pub requested: &'a [PaymentId],
     pub now: Time,
+    pub wording: &'a Wording,
+    /// That of a draft. The check reads the host's sentences in every language.
+    pub language: Language,
+    /// As the customer signed it.
+    pub name: Option<&'a str>,
 }
 
 /// Offsets count Unicode scalar values from the start of `text`; `end` is exclusive.
@@ -95,40 +107,4 @@ pub struct VerifiedFact {
     pub start: usize,
     pub end: usize,
     pub payments: Vec<PaymentId>,
-}
-
-pub fn check(text: &str, grounds: &Grounds<'_>) -> Reply {
-    let chars: Vec<char> = text.chars().take(MAX_CHARS + 1).collect();
-    let mut report = Report::new(grounds);
-    if chars.len() > MAX_CHARS {
-        let why = format!("The reply is longer than the limit of {MAX_CHARS} characters.");
-        report.block(ProblemKind::TooLong, Span { start: MAX_CHARS, end: chars.len() }, why, None);
-        return report.finish(text, &chars, &[]);
-    }
-    if chars.iter().all(|&c| c.is_whitespace() || words::is_invisible(c)) {
-        let whole = Span { start: 0, end: chars.len() };
-        report.block(ProblemKind::Unsettled, whole, "The reply is empty.", None);
-    }
-    if let Some(start) = chars.iter().position(|c| matches!(c, '\u{202d}' | '\u{202e}')) {
-        let why = "A hidden character here changes the order in which the text is shown.";
-        report.block(
-            ProblemKind::Unsettled,
-            Span { start, end: start + 1 },
-            why,
-            Some(String::new()),
-        );
-    }
-    let tokens = words::tokens(&chars, grounds, &mut report);
-    let sentences = sentences::sentences(&tokens, &chars);
-    let mut judge = Judge::new(grounds, &tokens, &sentences, &mut report);
-    for sentence in &sentences {
-        if sentence.is_foreign(&chars) {
-            unread::foreign(&mut judge, sentence);
-        } else {
-            judge.sentence(sentence);
-        }
-    }
-    unread::finish(judge);
-    let spans: Vec<Span> = sentences.iter().map(|sentence| sentence.span).collect();
-    report.finish(text, &chars, &spans)
 }

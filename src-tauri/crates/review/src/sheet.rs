@@ -1,5 +1,6 @@
 //! Exports that are for reading, and that nothing reads back.
 
+use counterfoil_reply::Wording;
 use std::io::Write;
 use std::path::Path;
 
@@ -49,9 +50,11 @@ impl<W: Write> Sheet<W> {
         Ok(Some(sheet))
     }
 
-    pub fn case(&mut self, journal: &CaseJournal) -> Result<()> {
+    pub fn case(&mut self, journal: &CaseJournal, wording: &Wording) -> Result<()> {
         let bytes = match self {
-            Self::Page(_) => page::case(&Transcript::of(journal)?).into_string().into_bytes(),
+            Self::Page(_) => {
+                page::case(&Transcript::of(journal, wording)?).into_string().into_bytes()
+            }
             Self::Writes(_) => finance::rows(journal)?,
         };
         self.write(&bytes)

@@ -3,6 +3,7 @@
 mod file;
 mod notes;
 
+use counterfoil_facts::text::Words;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -36,13 +37,17 @@ pub struct FilingView {
 }
 
 /// Releases each reply that still passes on a fresh lookup. The file also gets the replies of
-/// an earlier run that never reached theirs. With nothing to put in it, none is written.
+/// an earlier run that never reached theirs. With nothing to put in it, none is written. The agent
+/// has vouched for a `shared` paragraph, which goes into each.
 pub async fn release_many(
     session: &Session,
     shown: Vec<ShownReply>,
+    shared: Option<&str>,
     file: &ReplyFile,
     job: &Job,
 ) -> Result<Vec<FiledReply>> {
+    let shared = shared.map(|text| Words::typed("shared paragraph", text)).transpose()?;
+    let shared = shared.as_ref();
     let (filing, _lease) = hold_filing(session).await?;
     let ids = distinct(shown.iter().map(|it| it.case.clone()).collect());
     let texts: BTreeMap<_, _> = shown.into_iter().map(|it| (it.case, it.text)).collect();
@@ -51,7 +56,9 @@ pub async fn release_many(
     job.each("Releasing", ids, |id| async move {
         let released = session
             .replies
-            .release_as_shown(&id, texts.get(&id).map_or("", |it| it), |at| noting.note(&id, at))
+            .release_as_shown(&id, texts.get(&id).map_or("", |it| it), shared, |at| {
+                noting.note(&id, at)
+            })
             .await;
         session.tables.forget_reply(&id);
         released

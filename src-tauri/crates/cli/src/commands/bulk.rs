@@ -155,7 +155,12 @@ fn after_approval(writes: &[WriteView], none: &str) -> String {
 }
 
 /// With no ids, every ready reply that passes.
-pub async fn release(session: &Session, ids: Vec<CaseId>, out: PathBuf) -> Result<Output> {
+pub async fn release(
+    session: &Session,
+    ids: Vec<CaseId>,
+    shared: Option<&str>,
+    out: PathBuf,
+) -> Result<Output> {
     let file = ReplyFile::at(out)?;
     let mut shown = Vec::new();
     if ids.is_empty() {
@@ -187,7 +192,7 @@ pub async fn release(session: &Session, ids: Vec<CaseId>, out: PathBuf) -> Resul
         )));
     }
     let job = Job::default();
-    let replies = follow(&job, filing::release_many(session, shown, &file, &job)).await?;
+    let replies = follow(&job, filing::release_many(session, shown, shared, &file, &job)).await?;
     Ok(report(&replies, &job.progress(), saved(&replies, &file)))
 }
 

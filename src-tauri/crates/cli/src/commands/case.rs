@@ -9,6 +9,7 @@ use counterfoil_facts::money::{Currency, Money};
 use counterfoil_facts::payments::CardSearch;
 use counterfoil_facts::{CaseId, PaymentId, Result};
 use counterfoil_ports::CaseQuery;
+use counterfoil_reply::Language;
 use futures_util::stream::{self, StreamExt};
 use jiff::civil::Date;
 
@@ -119,6 +120,12 @@ pub enum Case {
     Unlink { id: CaseId, target: String },
     /// Say that a suggested payment is not this customer's
     RuleOut { id: CaseId, payment: PaymentId },
+    /// Choose the language of the reply, and draft it anew
+    Language {
+        id: CaseId,
+        /// en, de, fr, es, pt or ja
+        language: Language,
+    },
     /// Correct whom a case is about. It drops the evidence, the draft and unsent writes
     Readdress {
         id: CaseId,
@@ -188,6 +195,10 @@ impl Case {
                 .and(Ok(id))?,
             Self::Unlink { id, target } => {
                 session.lookups.unlink(&id, Target::parse(&target)?).await.and(Ok(id))?
+            }
+            Self::Language { id, language } => {
+                session.handling.choose_language(&id, language).await?;
+                session.runs.run(&id).await?.id
             }
             Self::RuleOut { id, payment } => {
                 session.handling.rule_out(&id, &payment).await.and(Ok(id))?

@@ -1,4 +1,5 @@
-use std::path::PathBuf;
+use counterfoil_reply::Language;
+use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
 use counterfoil_app::{Session, eml};
@@ -21,6 +22,15 @@ pub enum Reply {
         #[arg(long, value_name = "PATH")]
         file: PathBuf,
     },
+    /// List the sentences that a case's evidence bears out, in its language
+    Sentences { id: CaseId },
+    /// Replace the draft with one that asks the customer to wait
+    Hold { id: CaseId },
+    /// Show a made-up draft in the team's wording
+    Preview {
+        /// en, de, fr, es, pt or ja [default: reply.language]
+        language: Option<Language>,
+    },
     /// Replace the draft
     Edit {
         id: CaseId,
@@ -36,8 +46,11 @@ pub enum Reply {
         #[arg(long, conflicts_with = "ids", requires = "out")]
         all: bool,
         /// Release those that pass together, into a new .mbox or .csv file
-        #[arg(long, value_name = "FILE", conflicts_with_all = ["confirm", "then"])]
+        #[arg(long, value_name = "FILE", conflicts_with = "then")]
         out: Option<PathBuf>,
+        /// A text file with a paragraph to add to each, which you vouch for once
+        #[arg(long, value_name = "PATH", requires = "out")]
+        shared: Option<PathBuf>,
         /// Vouch, on the record, for every sentence that the check cannot settle
         #[arg(long)]
         confirm: bool,
@@ -76,7 +89,28 @@ impl Reply {
                 session.replies.save_draft(&id, &text).await?;
                 Ok(checked(session.replies.check(&id, &text).await?))
             }
-            Self::Release { ids, out: Some(out), .. } => bulk::release(&session, ids, out).await,
+            Self::Sentences { id } => {
+                let sentences = session.replies.sentences(&id).await?;
+                let lines: Vec<_> = sentences.iter().map(|it| it.text.as_str()).collect();
+                let none = "The case has read no payments yet.";
+                Ok(Output::new(
+                    &sentences,
+                    if lines.is_empty() { none.into() } else { lines.join("\n") },
+                ))
+            }
+            Self::Hold { id } => {
+                let text = session.replies.holding(&id).await?;
+                session.replies.save_draft(&id, &text).await?;
+                Ok(Output::new(&session.replies.check(&id, &text).await?, text))
+            }
+            Self::Preview { language } => {
+                let reply = session.replies.preview(language).await?;
+                Ok(Output::new(&reply, format!("{}\n\n{}", reply.text, render::verdict(&reply))))
+            }
+            Self::Release { ids, out: Some(out), shared, confirm, .. } => {
+                let shared = shared_paragraph(shared.as_deref(), confirm)?;
+                bulk::release(&session, ids, shared.as_deref(), out).await
+            }
             Self::Export { ids, out } => bulk::export(&session, ids, out).await,
             Self::Release { ids, confirm, then, .. } => {
                 let [id] = ids.as_slice() else {
@@ -96,6 +130,22 @@ impl Reply {
             }
         }
     }
+}
+
+fn shared_paragraph(file: Option<&Path>, confirmed: bool) -> Result<Option<String>> {
+    let Some(file) = file else {
+        let why = "Replies that are released together have to pass unaided. With --out, --confirm is only for --shared.";
+        return if confirmed { Err(Code::InvalidInput.because(why)) } else { Ok(None) };
+    };
+    let paragraph = counterfoil_facts::text::accept("shared paragraph", &text_file(file)?)?;
+    if !confirmed {
+        tell(&render::quoted(&paragraph));
+        if !input::confirm("Do you vouch for this paragraph, for every one of these customers?")? {
+            return Err(Code::NotConfirmed
+                .because("Nothing was released. To vouch for the paragraph, pass --confirm."));
+        }
+    }
+    Ok(Some(paragraph))
 }
 
 /// Sentences for review are confirmed by the flag, or one by one at a terminal.

@@ -25,6 +25,7 @@ impl Case {
         self.events += 1;
         self.run.apply(&entry.event);
         self.origin.apply(&entry.event);
+        self.addressee.apply(&entry.event, &self.email);
         self.batches.apply(&entry.event, at);
         for approval in self.writes.iter_mut().flat_map(|write| &mut write.approvals) {
             approval.note_time(at);
@@ -185,6 +186,7 @@ impl Case {
                 self.outdated = None;
             }
             Event::BudgetExtended
+            | Event::LanguageChosen { .. }
             | Event::ConversationStarted { .. }
             | Event::BatchJoined { .. }
             | Event::BatchReturned { .. }

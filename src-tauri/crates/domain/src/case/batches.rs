@@ -55,6 +55,7 @@ impl Batches {
             | Event::Linked { .. }
             | Event::Unlinked { .. }
             | Event::RuledOut { .. }
+            | Event::LanguageChosen { .. }
             | Event::Readdressed { .. }
             | Event::Closed
             | Event::Retried { .. }

@@ -1,5 +1,6 @@
 //! A case: one customer's inquiry, derived entirely from its events. It decides nothing.
 
+mod addressee;
 mod answer_basis;
 mod apply;
 mod approval;
@@ -26,6 +27,7 @@ use ts_rs::TS;
 use crate::events::{Answer, BatchOutcome, Event, Link, Stop, StopCause, WriteRow};
 use crate::journal::Entry;
 
+pub use addressee::Addressee;
 pub(crate) use answer_basis::{AnswerBasis, Outdated};
 pub use approval::Approval;
 pub(crate) use batches::{BatchStatus, Batches};
@@ -48,6 +50,7 @@ pub struct Case {
     pub writes: Vec<Write>,
     pub run: Run,
     pub origin: Origin,
+    pub addressee: Addressee,
     pub(crate) batches: Batches,
     pub(crate) opened: Time,
     pub(crate) heard: Time,
@@ -153,6 +156,7 @@ impl Case {
             outdated: None,
             suggestions: Vec::new(),
             ruled_out: Vec::new(),
+            addressee: Addressee::default(),
             open_questions: Vec::new(),
             draft: None,
             replaced_draft: None,

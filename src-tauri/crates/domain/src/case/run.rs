@@ -163,6 +163,13 @@ impl Run {
             Event::Linked { .. } => self.tell(News::HostNotice {
                 text: "The agent has linked more payments to this case. Look them up again.".into(),
             }),
+            Event::LanguageChosen { language } => {
+                // The playbook costs nothing, so trying another language never uses up its budget.
+                self.spent[Driver::Playbook as usize] = Spent::default();
+                self.tell(News::AgentInstruction {
+                    text: format!("Write the reply in {}.", language.name()),
+                });
+            }
             Event::Unlinked { .. } => {
                 (self.restart, self.mark) = (Some(Cause::FreshStart), self.mark + 1)
             }

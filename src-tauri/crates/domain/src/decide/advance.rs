@@ -106,6 +106,7 @@ fn brief_driver(change: &mut Change<'_>) {
     let run = &change.case.run;
     let today = change.cx.now.date();
     let driver = run.driver(&change.cx.workspace.settings);
+    let reply = reports::reply_brief(&change.case, &change.cx);
     let mut news = run.untold.clone();
     let answered = matches!(
         run.history().last(),
@@ -136,16 +137,17 @@ fn brief_driver(change: &mut Change<'_>) {
             _ => matches!(news, News::HostNotice { .. }),
         });
         news.splice(0..0, run.story.iter().cloned());
-        let known_so_far = reports::known_so_far(&change.case);
-        let brief = change.json(&Brief { today, news, known_so_far });
+        let known_so_far = reports::known_so_far(&change.case, &change.cx);
+        let brief = change.json(&Brief { today, news, known_so_far, reply });
         let setup = match driver {
             Driver::Claude => change.cx.setups.claude.clone(),
             Driver::Playbook => change.cx.setups.playbook.clone(),
         };
         change.emit(Event::ConversationStarted { driver, setup, cause, brief });
     } else if !news.is_empty() {
-        let known_so_far = read_beforehand.then(|| reports::known_so_far(&change.case)).flatten();
-        let brief = change.json(&Brief { today, news, known_so_far });
+        let known_so_far =
+            read_beforehand.then(|| reports::known_so_far(&change.case, &change.cx)).flatten();
+        let brief = change.json(&Brief { today, news, known_so_far, reply });
         change.emit(Event::Told { brief });
     }
 }

@@ -1,5 +1,6 @@
 //! The host, not the driver, decides whether an answer is complete.
 
+use crate::rules::grounds::CaseGrounds;
 use counterfoil_facts::evidence::{Completeness, Evidence};
 use counterfoil_facts::payments::GapKind;
 use counterfoil_facts::text::{mask_cards, name_of, shorten};
@@ -10,7 +11,7 @@ use super::calls;
 use super::change::Change;
 use crate::case::Case;
 use crate::events::{Answer, Claim, Event, Outcome, StopCause, lower_case};
-use crate::rules::{explained, release};
+use crate::rules::explained;
 
 const FOLLOW_UPS: u32 = 2;
 
@@ -26,7 +27,7 @@ pub(super) fn take_answer(change: &mut Change<'_>, text: Option<&str>) {
     let mut blocked_reply = None;
     // An empty reply is a shortcoming already, and no draft to mend.
     if answer.outcome != Outcome::Escalate && !answer.reply.is_empty() {
-        let reply = release::check_reply(&change.case, &answer.reply, change.cx.now);
+        let reply = CaseGrounds::of(&change.case, &change.cx).check(&answer.reply);
         let blocking = reply.problems.iter().filter(|it| it.verdict == Verdict::Block);
         faults.extend(blocking.map(|problem| {
             let sentence = shorten(&problem.sentence, 200);
@@ -39,9 +40,20 @@ pub(super) fn take_answer(change: &mut Change<'_>, text: Option<&str>) {
     }
     let escalation = (answer.outcome == Outcome::Escalate).then(|| answer.summary.clone());
     let answer = Answer { outcome: explained::borne_out(&change.case, answer.outcome), ..answer };
+    let holding = escalation.as_ref().map(|_| holding_reply(change, &answer.reply));
     change.emit(Event::Answered { answer });
-    if let Some(summary) = escalation {
+    if let Some((summary, text)) = escalation.zip(holding) {
+        change.emit(Event::DraftSaved { text });
         calls::stop(change, StopCause::DriverAsked, summary);
+    }
+}
+
+/// What the customer can be told while a colleague takes over: the driver's words, if they may go.
+fn holding_reply(change: &Change<'_>, drafted: &str) -> String {
+    let grounds = CaseGrounds::of(&change.case, &change.cx);
+    match grounds.check(drafted).verdict {
+        Verdict::Block => grounds.holding_reply(),
+        Verdict::Pass | Verdict::Review => drafted.to_owned(),
     }
 }
 

@@ -3,6 +3,7 @@
 use counterfoil_facts::payments::ReadStart;
 use counterfoil_facts::text::Words;
 use counterfoil_facts::{BatchId, CallId, Email, Name, PaymentId, RefundId, Time, WriteId};
+use counterfoil_reply::Language;
 use serde::{Deserialize, Serialize};
 
 use super::fetched::Fetched;
@@ -57,6 +58,9 @@ pub enum Command {
         driver: Option<Driver>,
     },
     ExtendBudget,
+    ChooseLanguage {
+        language: Language,
+    },
     Link {
         target: Target,
         billed: Option<Email>,
@@ -83,6 +87,8 @@ pub enum Command {
     },
     ReleaseAsShown {
         text: Words,
+        /// A paragraph for everyone in an incident, which the agent has vouched for.
+        shared: Option<Words>,
         began: ReadStart,
     },
     Review {

@@ -2,6 +2,7 @@
 
 use counterfoil_facts::text::Words;
 use counterfoil_facts::{Code, Name, Result};
+use counterfoil_reply::Language;
 
 use super::change::Change;
 use super::{calls, writes};
@@ -88,6 +89,22 @@ pub(super) fn retry(change: &mut Change<'_>, driver: Option<Driver>) -> Result<(
         _ => {}
     }
     change.emit(Event::Retried { driver });
+    Ok(())
+}
+
+/// An answer that has not been released is given again.
+pub(super) fn choose_language(change: &mut Change<'_>, language: Language) -> Result<()> {
+    change.require(Duty::Work)?;
+    let has_answered = match &change.case.phase {
+        Phase::Closed => return Err(Code::WrongState.because("Reopen the case first.")),
+        Phase::Ready => true,
+        Phase::Escalated(stop) => stop.reason == StopCause::DriverAsked,
+        Phase::Open | Phase::Running | Phase::AwaitingCustomer => false,
+    };
+    change.emit(Event::LanguageChosen { language });
+    if has_answered {
+        change.emit(Event::Retried { driver: None });
+    }
     Ok(())
 }
 

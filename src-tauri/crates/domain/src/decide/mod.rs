@@ -86,14 +86,15 @@ fn carry_out(change: &mut Change<'_>, command: &Command) -> Result<Effect> {
             links::link(change, Link { target: target.clone(), billed: billed.clone(), verified })?;
         }
         Command::Unlink { target } => links::unlink(change, target.clone())?,
+        Command::ChooseLanguage { language } => handling::choose_language(change, *language)?,
         Command::RuleOut { payment } => links::rule_out(change, payment)?,
         Command::Readdress { email, verified } => links::readdress(change, email, verified)?,
         Command::SaveDraft { text } => replies::save_draft(change, text.as_str())?,
         Command::Release { text, confirmed, then, began } => {
             replies::release(change, text.as_str(), confirmed, *then, *began)?;
         }
-        Command::ReleaseAsShown { text, began } => {
-            replies::release_as_shown(change, text.as_str(), *began)?;
+        Command::ReleaseAsShown { text, shared, began } => {
+            replies::release_as_shown(change, text.as_str(), shared.as_ref(), *began)?;
         }
         Command::Review { score, comment } => reviews::review(change, *score, comment.as_ref())?,
         Command::CommentOnStep { seq, text } => reviews::comment_on_step(change, *seq, text)?,

@@ -1,9 +1,10 @@
 //! Drafts, and the last check before a reply goes to the customer.
 
+use crate::rules::grounds::{CaseGrounds, is_stale_since};
 use counterfoil_facts::payments::ReadStart;
 use counterfoil_facts::text::Words;
 use counterfoil_facts::{Code, Result};
-use counterfoil_reply::{Problem, Verdict};
+use counterfoil_reply::{Language, Problem, Verdict};
 
 use super::change::Change;
 use crate::events::{AfterRelease, Event, Release};
@@ -37,8 +38,9 @@ pub(super) fn release(
     change.require(Duty::Work)?;
     let text = release::text_to_release(&change.case, Some(shown))?;
     let to = customer::recipient(&change.case)?.clone();
-    let stale = release::is_stale_since(&change.case, began);
-    let reply = release::check_reply_since(&change.case, &text, began, change.cx.now);
+    release::is_not_overtaken(&change.case, &text)?;
+    let stale = is_stale_since(&change.case, began);
+    let reply = CaseGrounds::of(&change.case, &change.cx).since(began).check(&text);
     let list = |problems: Vec<&Problem>| -> String {
         problems.iter().map(|it| format!("\n- {:?}: {}", it.sentence, it.message)).collect()
     };
@@ -66,10 +68,12 @@ pub(super) fn release(
     Ok(())
 }
 
-/// Releases the draft only if it still is the text that was shown, and passes unaided.
+/// Releases the draft only if it still is the text that was shown, and passes unaided. The agent has
+/// vouched for a `shared` paragraph, and for nothing else.
 pub(super) fn release_as_shown(
     change: &mut Change<'_>,
     shown: &str,
+    shared: Option<&Words>,
     began: ReadStart,
 ) -> Result<()> {
     // The release itself says what is wrong with one that the facts have overtaken.
@@ -78,5 +82,24 @@ pub(super) fn release_as_shown(
     {
         return Err(Code::WrongState.because("The draft has changed since it was shown."));
     }
-    release(change, shown, &[], None, began)
+    let Some(paragraph) = shared.map(Words::as_str) else {
+        return release(change, shown, &[], None, began);
+    };
+    release::is_not_overtaken(&change.case, shown)?;
+    let grounds = CaseGrounds::of(&change.case, &change.cx).since(began);
+    let wanted = grounds.get().language;
+    let written = Language::of(paragraph).unwrap_or(grounds.get().wording.language);
+    if written != wanted {
+        return Err(Code::WrongState.because(format!(
+            "This reply is in {}, and the shared paragraph in {}. Release it with one in {0}.",
+            wanted.name(),
+            written.name()
+        )));
+    }
+    let (text, place) = release::with_shared(shown, paragraph);
+    let problems = grounds.check(&text).problems;
+    let in_paragraph =
+        problems.iter().filter(|it| paragraph.contains(&it.sentence) && place.contains(&it.start));
+    let vouched_for: Vec<_> = in_paragraph.map(|it| Words::masked(&it.sentence)).collect();
+    release(change, &text, &vouched_for, None, began)
 }

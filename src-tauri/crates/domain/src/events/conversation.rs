@@ -4,14 +4,12 @@ use counterfoil_facts::payments::Period;
 use counterfoil_facts::{CallId, Code, PaymentId, WriteId};
 use serde::{Deserialize, Serialize};
 
-use crate::workspace::Wording;
-
 /// What is fixed when a conversation starts, so that no upgrade or edit changes its prefix.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "driver", rename_all = "snake_case")]
 pub enum Setup {
-    Claude(Prompt),
-    Playbook(Wording),
+    Claude(Box<Prompt>),
+    Playbook {},
 }
 
 /// The parts of a request that stand before the messages, as they are sent.

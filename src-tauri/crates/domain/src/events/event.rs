@@ -4,6 +4,7 @@ use counterfoil_facts::payments::{Coverage, Payment, ReadFailure, Source, Sugges
 use counterfoil_facts::{
     BatchId, CallId, Digest, Email, Name, PaymentId, Time, WriteId, permanent,
 };
+use counterfoil_reply::Language;
 use serde::{Deserialize, Serialize};
 
 use super::batch_outcome::BatchOutcome;
@@ -61,6 +62,9 @@ pub enum Event {
         target: Target,
     },
     /// A suggested payment is not this customer's.
+    LanguageChosen {
+        language: Language,
+    },
     RuledOut {
         payment: PaymentId,
     },

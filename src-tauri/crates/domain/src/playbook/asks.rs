@@ -1,6 +1,7 @@
 //! What a reply asks the customer. Nothing is asked for that they have already given.
 
 use counterfoil_facts::findings::{Finding, FindingKind, Strength};
+use counterfoil_reply::Say;
 
 use super::conclusion::Conclusion;
 use super::memory::Memory;
@@ -9,32 +10,25 @@ pub(super) fn questions(
     memory: &Memory,
     conclusion: &Conclusion<'_>,
     topics: &[&Finding],
-) -> Vec<String> {
+) -> Vec<Say> {
     let unfound = matches!(conclusion, Conclusion::NothingFound) || !memory.unexplained.is_empty();
-    let other_address = (unfound && memory.question.hints.addresses.is_empty())
-        .then(|| "Could you have used another email address?".to_owned());
-    match conclusion {
-        Conclusion::WhichSubscription => vec!["Which one would you like to keep?".into()],
-        // Both payments are known, so their details would add nothing.
-        Conclusion::NeedsDetails if !unfound && topics.iter().any(|topic| may_be_meant(topic)) => {
-            vec!["Did you mean to buy once or twice?".into()]
-        }
-        _ => missing_details(memory).into_iter().chain(other_address).collect(),
-    }
-}
-
-fn missing_details(memory: &Memory) -> Option<String> {
-    let dated = memory.question.dated;
     let hints = &memory.question.hints;
-    let of_lines = match (dated, !hints.amounts.is_empty()) {
-        (false, false) => Some("the date and amount of each line on your statement"),
-        (false, true) => Some("the date of each line on your statement"),
-        (true, false) => Some("the amount of each line on your statement"),
+    let of_lines = match (memory.question.dated, !hints.amounts.is_empty()) {
+        (false, false) => Some(Say::AskDateAndAmount),
+        (false, true) => Some(Say::AskDate),
+        (true, false) => Some(Say::AskAmount),
         (true, true) => None,
     };
-    let of_card = hints.last4.is_empty().then_some("the last four digits of the card");
-    let wanted: Vec<&str> = of_lines.into_iter().chain(of_card).collect();
-    (!wanted.is_empty()).then(|| format!("Could you send us {}?", wanted.join(", and ")))
+    let of_card = hints.last4.is_empty().then_some(Say::AskDigits);
+    let of_address = (unfound && hints.addresses.is_empty()).then_some(Say::AskAddress);
+    match conclusion {
+        Conclusion::WhichSubscription => vec![Say::AskWhich],
+        // Both payments are known, so their details would add nothing.
+        Conclusion::NeedsDetails if !unfound && topics.iter().any(|topic| may_be_meant(topic)) => {
+            vec![Say::AskOnceOrTwice]
+        }
+        _ => [of_lines, of_card, of_address].into_iter().flatten().collect(),
+    }
 }
 
 /// Whether only the customer knows if there was one purchase or two.

@@ -117,7 +117,7 @@ impl Memory {
                 }
                 News::AnswerRefused { faults } => self.effort.refusals.push(faults),
                 News::ReplySent { text } => {
-                    self.asked |= text.contains('?');
+                    self.asked |= text.contains(['?', '？']);
                     continue;
                 }
             }

@@ -1,8 +1,9 @@
-//! The rule-based driver. Like Claude, it sees only the conversation.
+//! The rule-based driver. Like Claude, it decides from the conversation alone. Its reply is made
+//! of the host's sentences.
 
 mod asks;
 mod conclusion;
-mod facts;
+
 mod memory;
 mod notes;
 mod reply;
@@ -10,16 +11,17 @@ mod rules;
 
 use counterfoil_facts::Result;
 use counterfoil_facts::text::{json, no_json};
+use counterfoil_reply::Grounds;
 
 use self::conclusion::Conclusion;
 use self::memory::Memory;
 use self::rules::Step;
 use crate::case::Message;
 use crate::events::{Answer, Block, StopReason, Tool, ToolCall, Turn};
-use crate::workspace::{Usage, Wording};
+use crate::workspace::Usage;
 
-/// The next turn of a conversation. The same history always gives the same turn.
-pub fn turn(history: &[Message], wording: &Wording) -> Result<Turn> {
+/// The next turn of a conversation. The same history and grounds always give the same turn.
+pub fn turn(history: &[Message], grounds: &Grounds<'_>) -> Result<Turn> {
     let memory = Memory::of(history);
     let (stop_reason, blocks) = match rules::next(&memory) {
         Step::Call(tools) => {
@@ -27,7 +29,7 @@ pub fn turn(history: &[Message], wording: &Wording) -> Result<Turn> {
             (StopReason::ToolUse, calls.collect::<Result<_>>()?)
         }
         Step::Conclude(conclusion) => {
-            let text = json(&answer(&memory, &conclusion, wording))?;
+            let text = json(&answer(&memory, &conclusion, grounds))?;
             (StopReason::EndTurn, vec![Block::Text { text }])
         }
     };
@@ -52,9 +54,9 @@ fn call(history: &[Message], place: usize, tool: &Tool) -> Result<Block> {
     }))
 }
 
-fn answer(memory: &Memory, conclusion: &Conclusion<'_>, wording: &Wording) -> Answer {
+fn answer(memory: &Memory, conclusion: &Conclusion<'_>, grounds: &Grounds<'_>) -> Answer {
     let topics = rules::topics(memory);
-    let (reply, claims) = reply::draft(memory, conclusion, &topics, wording);
+    let (reply, claims) = reply::draft(memory, conclusion, &topics, grounds);
     Answer {
         outcome: conclusion.outcome(),
         summary: notes::summary(memory, conclusion, &topics),

@@ -1,15 +1,16 @@
-//! The reply to the customer: the answer, the payments behind it, and what happens next.
+//! What the reply to the customer is to say: the answer, the payments behind it, and what happens next.
 
-use counterfoil_facts::findings::{Finding, FindingKind, Pattern, Strength};
-use counterfoil_facts::payments::PaymentStatus;
+use counterfoil_facts::findings::{Finding, FindingKind, Strength};
 use counterfoil_facts::question::Unexplained;
+use counterfoil_facts::text::name_of;
+use counterfoil_reply::Say::{self, *};
+use counterfoil_reply::{Grounds, Outline};
 
+use super::asks;
 use super::conclusion::{Cause, Conclusion};
 use super::memory::Memory;
-use super::{asks, facts};
 use crate::briefs::PaymentBrief;
-use crate::events::{Claim, WriteState};
-use crate::workspace::Wording;
+use crate::events::Claim;
 
 /// The most payments that a reply lists.
 const MOST_LISTED: usize = 12;
@@ -19,46 +20,37 @@ pub(super) fn draft(
     memory: &Memory,
     conclusion: &Conclusion<'_>,
     topics: &[&Finding],
-    wording: &Wording,
+    grounds: &Grounds<'_>,
 ) -> (String, Vec<Claim>) {
     let payments = match conclusion {
         Conclusion::Escalate(Cause::AnswerRefused(_)) => return Default::default(),
         Conclusion::CouldNotRead => Vec::new(),
         _ => listed(memory, topics),
     };
-    let mut lines = Vec::new();
-    let mut outlook = Vec::new();
-    let mut claims = Vec::new();
-    for payment in payments {
-        let write = memory.latest_write(&payment.id);
-        if write.is_some_and(|write| write.state.is_open() || write.state == WriteState::Abandoned)
-        {
-            lines.push(format!("- {}", facts::still_checking(payment, memory.today)));
-            continue;
+    let (mut answer, mut next) = frame(memory, conclusion, topics);
+    if memory.unprompted {
+        answer.push(FoundOurselves);
+        if matches!(conclusion, Conclusion::Explained) {
+            next = vec![NothingToDo];
         }
-        lines.push(format!("- {}", facts::describe(payment, memory.today)));
-        claims.extend(facts::claims(payment));
-        for sentence in facts::outlook(payment, wording) {
-            if !outlook.contains(&sentence) {
-                outlook.push(sentence);
-            }
-        }
+        next.push(NeverAsk);
+    } else {
+        next.push(Thanks);
     }
-    let (answer, next) = frame(memory, conclusion, topics);
-    let opening = match memory.unprompted {
-        true => "We are writing because we noticed something on your account.",
-        false => "Thank you for getting in touch.",
-    };
-    let paragraphs = [
-        "Hello,",
-        &format!("{opening} {answer}"),
-        &lines.join("\n"),
-        &outlook.join(" "),
-        &next,
-        wording.signature.trim(),
-    ];
-    let paragraphs: Vec<_> = paragraphs.into_iter().filter(|text| !text.is_empty()).collect();
-    (paragraphs.join("\n\n"), claims)
+    let settled = payments.iter().filter(|payment| !grounds.in_doubt.contains(&payment.id));
+    let claims = settled.flat_map(|payment| claims(payment)).collect();
+    let payments = payments.iter().map(|payment| payment.id.clone()).collect();
+    (counterfoil_reply::draft(&Outline { answer, payments, next }, grounds), claims)
+}
+
+fn claims(payment: &PaymentBrief) -> impl Iterator<Item = Claim> {
+    let refunds = payment
+        .refunds
+        .iter()
+        .map(|refund| Claim { id: refund.id.to_string(), status: name_of(&refund.status) });
+    [Claim { id: payment.id.to_string(), status: name_of(&payment.status) }]
+        .into_iter()
+        .chain(refunds)
 }
 
 /// Oldest first. Past the limit, the newest payments of the first topics are the ones listed.
@@ -74,139 +66,66 @@ fn listed<'a>(memory: &'a Memory, topics: &[&'a Finding]) -> Vec<&'a PaymentBrie
     listed
 }
 
-/// The sentences before the list of payments, and those after it.
-fn frame(memory: &Memory, conclusion: &Conclusion<'_>, topics: &[&Finding]) -> (String, String) {
-    let headline = || topics.first().map(|topic| headline(memory, topic)).unwrap_or_default();
-    let fixed = |answer: &str, next: &str| (answer.to_owned(), next.to_owned());
-    let questions = || asks::questions(memory, conclusion, topics).join(" ");
-    let will_recur = topics.iter().any(|topic| topic.pattern == Some(Pattern::WillRecur));
+/// The sentences before the payments, and those after them. The host leaves out any that is untrue.
+fn frame(
+    memory: &Memory,
+    conclusion: &Conclusion<'_>,
+    topics: &[&Finding],
+) -> (Vec<Say>, Vec<Say>) {
+    let headline =
+        || topics.first().map(|topic| headline(memory, conclusion, topic)).unwrap_or_default();
+    let questions = || asks::questions(memory, conclusion, topics);
     match conclusion {
-        Conclusion::Explained => (
-            headline(),
-            "If your statement shows anything else, just reply and we will look again.".into(),
-        ),
-        Conclusion::Unexplained if memory.payments.is_empty() => {
-            fixed("I have not been able to match what you describe to our records yet.", COLLEAGUE)
+        Conclusion::Explained => (headline(), vec![LookAgain]),
+        Conclusion::Unexplained if memory.payments.is_empty() => (vec![NoMatch], vec![Colleague]),
+        Conclusion::Unexplained if memory.unexplained.contains(&Unexplained::OtherWayOfPaying) => {
+            (headline(), vec![OtherWays, Colleague])
         }
-        Conclusion::Unexplained => (headline(), format!("{}{COLLEAGUE}", not_covered(memory))),
-        Conclusion::Answered => fixed("I have noted what you told us.", COLLEAGUE),
-        Conclusion::NothingFound => {
-            ("I need a few more details to find what you are seeing.".into(), questions())
-        }
-        Conclusion::WhichSubscription if will_recur => {
-            let recurs =
-                "While both subscriptions are active, this will happen again at each renewal.";
-            (headline(), format!("{recurs} {}", questions()))
-        }
-        Conclusion::NeedsDetails | Conclusion::WhichSubscription => (headline(), questions()),
-        Conclusion::StillProcessing => fixed(
-            "I cannot give you a final answer just yet. Here is where things stand.",
-            "We will check again and write to you when we know the result.",
-        ),
-        Conclusion::CouldNotRead => fixed(
-            "I'm sorry, I could not check our records just now, so I cannot give you an answer yet.",
-            "We will try again and write to you as soon as we know more.",
-        ),
-        Conclusion::PartlyRead => fixed(
-            "I could only check part of our records just now, so this may not be the whole picture.",
-            "We will check the rest and write to you again.",
-        ),
-        Conclusion::LeftStanding(_) => fixed(
-            "We have looked into this, and here is where things stand.",
-            "If you can tell us more about what you ordered, please reply and we will take another look.",
-        ),
-        Conclusion::InDoubt(_) => fixed(
-            "I'm sorry for the trouble. We are working on this, and I cannot confirm the result yet.",
-            "There is nothing you need to do. We will write again as soon as we know.",
-        ),
-        Conclusion::Escalate(Cause::Dispute) => fixed(
-            "I have asked a colleague to take this from here.",
-            "We will write to you once they have reviewed it.",
-        ),
-        Conclusion::Escalate(Cause::RefundFailed) => fixed(
-            "I'm sorry to say that the refund failed.",
-            "I have asked a colleague to put this right, and they will write to you.",
-        ),
-        Conclusion::Escalate(_) => fixed(
-            "This needs a closer look, so I have passed it to a colleague.",
-            "We will write to you once they have reviewed it.",
-        ),
-    }
-}
-
-const COLLEAGUE: &str =
-    "I have asked a colleague to look into this further, and they will write to you.";
-
-/// What the customer should know was not checked, with a space after it.
-fn not_covered(memory: &Memory) -> &'static str {
-    match memory.unexplained.contains(&Unexplained::OtherWayOfPaying) {
-        true => "Other ways of paying are outside what I can check from here. ",
-        false => "",
+        Conclusion::Unexplained => (headline(), vec![Colleague]),
+        Conclusion::Answered => (vec![Noted], vec![Colleague]),
+        Conclusion::NothingFound => (vec![NeedDetails], questions()),
+        Conclusion::WhichSubscription => (headline(), [vec![WillRecur], questions()].concat()),
+        Conclusion::NeedsDetails => (headline(), questions()),
+        Conclusion::StillProcessing => (vec![NotFinal], vec![WillWrite]),
+        Conclusion::CouldNotRead => (vec![CouldNotRead], vec![WillWrite]),
+        Conclusion::PartlyRead => (vec![PartlyRead], vec![WillWrite]),
+        Conclusion::LeftStanding(_) => (vec![LookedInto], vec![TellMore]),
+        Conclusion::InDoubt(_) => (vec![Working], vec![NothingToDo, WillWrite]),
+        Conclusion::Escalate(Cause::Dispute) => (vec![InDispute], vec![Colleague]),
+        Conclusion::Escalate(Cause::RefundFailed) => (vec![SorryRefundFailed], vec![PutRight]),
+        Conclusion::Escalate(_) => (vec![CloserLook], vec![WillWrite]),
     }
 }
 
 /// The answer to "was I charged twice?", as far as a finding gives one.
-fn headline(memory: &Memory, finding: &Finding) -> String {
-    let only_one = memory.lookup.as_ref().is_some_and(|lookup| lookup.complete)
-        && finding.strength == Strength::Strong
-        && memory.unexplained.iter().all(|reason| reason.may_be_found());
-    // Extras in another state, such as one refunded earlier, are in findings of their own.
-    let of_purchase = memory
-        .findings
-        .iter()
-        .filter(|other| other.keep == finding.keep && other.strength == Strength::Strong);
-    let extras = of_purchase.flat_map(Finding::extras).filter_map(|id| memory.payments.get(id));
-    let copies = 1 + extras.filter(|extra| extra.status.took_money()).count();
-    let paired = finding.keep.is_some() && finding.strength == Strength::Strong;
-    let all_settled = memory.payments_of(finding).all(|each| each.status == PaymentStatus::Settled);
-    let sorry = match copies {
-        2 => "You were charged twice, and I'm sorry about that.".to_owned(),
-        _ => format!("You were charged {copies} times, and I'm sorry about that."),
-    };
-    let overlap = finding.pattern == Some(Pattern::StoppedSubscription);
-    let in_part = memory.payments_of(finding).any(|each| each.partial_capture.is_some());
-    let mut refunds = memory.payments_of(finding).flat_map(|each| &each.refunds);
-    let pending = match refunds.any(facts::is_from_export) {
-        true => "We have started a refund.",
-        false => "A refund is pending.",
-    };
+fn headline(memory: &Memory, conclusion: &Conclusion<'_>, finding: &Finding) -> Vec<Say> {
+    let asks = memory.question.asks_whether();
+    let yes = if asks { YesTwice } else { Twice };
+    let is_explained = matches!(conclusion, Conclusion::Explained);
+    // A customer whose question is still open may have been charged where we cannot see.
+    let no = Vec::from_iter(is_explained.then_some(if asks { NoNotTwice } else { NotTwice }));
+    let is_strong = finding.strength == Strength::Strong;
+    let may_be_found = memory.unexplained.iter().all(|reason| reason.may_be_found());
     match finding.kind {
-        FindingKind::AlreadyRefunded if overlap => {
-            "I'm sorry about the payment for your old subscription. We have issued a refund, and \
-             here are the details."
+        FindingKind::AlreadyRefunded | FindingKind::RefundPending if !finding.shows_a_repeat() => {
+            if asks {
+                no
+            } else {
+                Vec::new()
+            }
         }
-        FindingKind::AlreadyRefunded if paired && copies == 2 => {
-            return format!("{sorry} We have refunded the duplicate payment.");
+        FindingKind::AlreadyRefunded | FindingKind::RefundPending => {
+            vec![yes, ManyTimes, OldSubscription]
         }
-        FindingKind::AlreadyRefunded if paired => {
-            return format!("{sorry} We have issued a refund, and here are the details.");
+        FindingKind::VoidedAndSettled if is_strong => [no, vec![WasAHold]].concat(),
+        FindingKind::FailedAndSettled if is_strong => [no, vec![AttemptFailed]].concat(),
+        FindingKind::TwoSubscriptions => vec![TwoSubscriptions],
+        FindingKind::SinglePayment if is_strong && may_be_found => {
+            [no, vec![OnlyOneFound]].concat()
         }
-        FindingKind::RefundPending if paired => return format!("{sorry} {pending}"),
-        FindingKind::RefundPending => pending,
-        FindingKind::AlreadyRefunded => "We have issued a refund, and here are the details.",
-        FindingKind::VoidedAndSettled if memory.mended(finding).is_some() => {
-            "I'm sorry for the worry. The extra line was a temporary hold. We have now released it."
-        }
-        FindingKind::VoidedAndSettled if paired => {
-            "One of the lines you can see was only a temporary hold."
-        }
-        FindingKind::FailedAndSettled if paired => "One of the attempts failed.",
-        FindingKind::TwoSubscriptions => "It looks as though you have more than one subscription.",
-        FindingKind::SinglePayment if in_part => "Here is what happened to your payment.",
-        FindingKind::SinglePayment if only_one && all_settled => {
-            "I found only one payment in the period I checked."
-        }
-        _ if !memory.unexplained.is_empty() => "Here is what I can see.",
-        _ if finding.strength == Strength::Weak => {
-            "I need your help to be sure what happened. Here is what I can see."
-        }
-        FindingKind::SeparatePurchases if finding.pattern == Some(Pattern::Renewals) => {
-            "These look like regular payments, each for its own billing period."
-        }
-        FindingKind::SeparatePurchases if all_settled => {
-            "Each of these appears to belong to an order of its own."
-        }
-        _ => "Here is what I can see.",
+        _ if !memory.unexplained.is_empty() => vec![HereIs],
+        _ if !is_strong => vec![NeedHelp],
+        FindingKind::SeparatePurchases => [no, vec![Renewals, SeparateOrders]].concat(),
+        _ => vec![HereIs],
     }
-    .into()
 }

@@ -1,6 +1,7 @@
 //! Gets a reply into the customer's thread.
 
 use counterfoil_facts::Time;
+use counterfoil_reply::{Language, Wording};
 
 use crate::case::Case;
 use crate::events::OWN_DOMAIN;
@@ -15,7 +16,8 @@ pub struct Threading {
 }
 
 /// For the reply that was released at `at`.
-pub fn threading(case: &Case, at: Time) -> Threading {
+pub fn threading(case: &Case, wording: &Wording, at: Time) -> Threading {
+    let language = case.addressee.language(wording);
     let envelopes = &case.origin.envelopes;
     let mail = envelopes.iter().filter(|mail| mail.message_id.is_some());
     let latest = mail.max_by_key(|mail| mail.sent);
@@ -23,8 +25,10 @@ pub fn threading(case: &Case, at: Time) -> Threading {
     let subject = match subject {
         Some(subject) if subject.to_lowercase().starts_with("re:") => subject.to_owned(),
         Some(subject) => format!("Re: {subject}"),
-        None if case.origin.swept.is_empty() => "Re: your payment".into(),
-        None => "About your payment".into(),
+        None if case.origin.swept.is_empty() && language == Language::En => {
+            "Re: your payment".into()
+        }
+        None => Wording::subject(language),
     };
     let references = match latest {
         Some(mail) => mail.references.iter().chain(&mail.message_id).cloned().collect(),

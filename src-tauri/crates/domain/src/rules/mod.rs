@@ -5,6 +5,7 @@ mod context;
 pub mod customer;
 pub mod erasure;
 pub(crate) mod explained;
+pub mod grounds;
 pub mod mail;
 pub mod policy;
 pub mod release;

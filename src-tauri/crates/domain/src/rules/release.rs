@@ -1,10 +1,11 @@
-//! What a reply is checked against, and what releasing it does.
+//! Which text may be released, and what releasing it does.
 
-use counterfoil_facts::evidence::Completeness;
+use std::ops::Range;
+
 use counterfoil_facts::payments::ReadStart;
 use counterfoil_facts::text::mask_cards;
-use counterfoil_facts::{Code, Result, Time};
-use counterfoil_reply::{Grounds, Reply};
+use counterfoil_facts::{Code, Result};
+
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -23,20 +24,6 @@ pub struct ReleaseOrder {
     pub then: Option<AfterRelease>,
 }
 
-pub fn check_reply(case: &Case, text: &str, now: Time) -> Reply {
-    check_reply_since(case, text, case.reread, now)
-}
-
-/// The check on the strength of the whole lookup that `began`.
-pub fn check_reply_since(case: &Case, text: &str, began: ReadStart, now: Time) -> Reply {
-    check_reply_as(case, text, is_stale_since(case, began), now)
-}
-
-/// The check as a release would make it, if its own read brought nothing new.
-pub(crate) fn check_reply_as_last_read(case: &Case, text: &str, now: Time) -> Reply {
-    check_on(case, text, case.evidence.completeness_of_payments(), false, now)
-}
-
 /// Refuses what has just been released, so that a double click sends one reply.
 pub fn text_to_release(case: &Case, shown: Option<&str>) -> Result<String> {
     let text = shown.or(case.draft_text()).map(mask_cards);
@@ -53,34 +40,6 @@ pub fn text_to_release(case: &Case, shown: Option<&str>) -> Result<String> {
     }
 }
 
-fn check_reply_as(case: &Case, text: &str, stale: bool, now: Time) -> Reply {
-    let completeness = match case.evidence.completeness() {
-        Completeness::Failed => Completeness::Failed,
-        _ => case.evidence.completeness_of_payments(),
-    };
-    check_on(case, text, completeness, stale, now)
-}
-
-fn check_on(case: &Case, text: &str, completeness: Completeness, stale: bool, now: Time) -> Reply {
-    let doubted = case.writes.iter().filter(|write| write.may_have_happened());
-    let in_doubt: Vec<_> = doubted.map(|write| write.payment().clone()).collect();
-    let payments = case.evidence.payments();
-    let open = case.writes.iter().filter(|write| write.state.is_open());
-    let requested: Vec<_> = open.map(|write| write.payment().clone()).collect();
-    let in_doubt = &in_doubt[..];
-    let requested = &requested[..];
-    let findings = case.evidence.findings();
-    let grounds = Grounds { payments, findings, completeness, stale, in_doubt, requested, now };
-    counterfoil_reply::check(text, &grounds)
-}
-
-pub(crate) fn is_stale_since(case: &Case, began: ReadStart) -> bool {
-    let evidence = &case.evidence;
-    let old = |id| evidence.provenance(id).is_none_or(|known| known.began < began);
-    evidence.completeness() == Completeness::Failed
-        || evidence.payments().iter().any(|payment| old(&payment.id))
-}
-
 /// What releasing does to the case. While anything is unfinished it is only a holding reply.
 pub(crate) fn after_release(case: &Case, asked: Option<AfterRelease>) -> AfterRelease {
     if case.is_unfinished() {
@@ -93,21 +52,36 @@ pub(crate) fn after_release(case: &Case, asked: Option<AfterRelease>) -> AfterRe
     })
 }
 
-/// Refuses a driver's draft that the facts have overtaken, and any text when they changed
-/// during the release's own read, which nobody has seen yet.
-pub(crate) fn is_current(case: &Case, text: &str, began: ReadStart) -> Result<()> {
-    match &case.outdated {
-        Some(it) if it.after > began.after || it.text.as_deref() == Some(text) => {
-            Err(Code::ReplyOutdated.because(
-                "The payments have changed since this reply was drafted, so it was not \
-                 released. Look at them, and investigate again for a new draft.",
-            ))
-        }
-        _ => Ok(()),
-    }
-}
-
 pub fn ready_draft(case: &Case) -> Result<&str> {
     let draft = case.draft_text().filter(|_| case.state() == CaseState::Ready);
     draft.ok_or_else(|| Code::NoDraft.because("It has no reply that is ready."))
+}
+
+/// The draft with an incident's paragraph after its answer, and where that stands, in characters.
+pub(crate) fn with_shared(draft: &str, paragraph: &str) -> (String, Range<usize>) {
+    let after_the_answer = draft.match_indices("\n\n").nth(1).map_or(draft.len(), |(at, _)| at);
+    let (before, after) = draft.split_at(after_the_answer);
+    let start = before.chars().count() + 2;
+    (format!("{before}\n\n{paragraph}{after}"), start..start + paragraph.chars().count())
+}
+
+/// Refuses a driver's draft that the facts have overtaken.
+pub(crate) fn is_not_overtaken(case: &Case, text: &str) -> Result<()> {
+    refuse_if(case.outdated.as_ref().is_some_and(|it| it.text.as_deref() == Some(text)))
+}
+
+/// Also refuses any text if the facts changed during the release's own read, which nobody has seen.
+pub(crate) fn is_current(case: &Case, text: &str, began: ReadStart) -> Result<()> {
+    is_not_overtaken(case, text)?;
+    refuse_if(case.outdated.as_ref().is_some_and(|it| it.after > began.after))
+}
+
+fn refuse_if(is_outdated: bool) -> Result<()> {
+    if is_outdated {
+        return Err(Code::ReplyOutdated.because(
+            "The payments have changed since this reply was drafted, so it was not \
+             released. Look at them, and investigate again for a new draft.",
+        ));
+    }
+    Ok(())
 }

@@ -1,5 +1,8 @@
 //! Draws what a driver is told from the evidence, within bounds, saying what was left out.
 
+use super::grounds::CaseGrounds;
+use crate::workspace::Driver;
+use counterfoil_reply::Phrase;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
@@ -11,7 +14,7 @@ use counterfoil_facts::{Code, Error, PaymentId};
 use super::context::Context;
 use super::{customer, explained, policy};
 use crate::briefs::{
-    KnownSoFar, LookupBrief, PaymentBrief, SubscriptionBrief, ToolReport, WriteBrief,
+    KnownSoFar, LookupBrief, PaymentBrief, ReplyBrief, SubscriptionBrief, ToolReport, WriteBrief,
 };
 use crate::case::{Case, Write};
 use crate::events::WriteState;
@@ -35,6 +38,7 @@ pub(crate) fn lookup_report(case: &Case, cx: &Context<'_>) -> ToolReport {
     ToolReport {
         subscriptions: subscriptions_in_brief(case, &payments),
         unexplained: explained::unexplained(case),
+        sentences: sentences(case, cx),
         payments: Some(payments),
         lookup: Some(LookupBrief {
             since: since.date(),
@@ -94,12 +98,13 @@ pub(crate) fn write_report(case: &Case, write: &Write, cx: &Context<'_>) -> Tool
         payments: Some(bound.map(PaymentBrief::of).collect()),
         findings: Some(findings_in_brief(case)),
         unexplained: explained::unexplained(case),
+        sentences: sentences(case, cx),
         ..suspension_report(case, cx)
     }
 }
 
 /// The compact state for a new conversation, or `None` if there is no past to tell of.
-pub fn known_so_far(case: &Case) -> Option<KnownSoFar> {
+pub fn known_so_far(case: &Case, cx: &Context<'_>) -> Option<KnownSoFar> {
     let evidence = &case.evidence;
     let lookup = case.evidence.completeness();
     if lookup == Completeness::NotLookedUp
@@ -118,7 +123,34 @@ pub fn known_so_far(case: &Case) -> Option<KnownSoFar> {
         gaps: gaps.map(|gap| gap.detail.clone()).chain(left_out).collect(),
         writes: case.writes().map(write_brief).collect(),
         open_questions: case.open_questions.clone(),
+        sentences: sentences(case, cx),
     })
+}
+
+pub(crate) fn reply_brief(case: &Case, cx: &Context<'_>) -> Option<ReplyBrief> {
+    let wording = &cx.workspace.settings.wording;
+    let language = case.addressee.language(wording);
+    writes_its_own_words(case, cx).then(|| ReplyBrief {
+        language,
+        greeting: wording.greeting(language, case.addressee.name.as_deref()),
+        closing: wording.own(Phrase::Closing, language).map(String::from),
+        signature: wording.signature(language),
+        references: wording.references,
+        time_zone: wording.zone.name().to_owned(),
+        refund_timeline: wording.timeline(Phrase::RefundTimeline, language),
+        hold_timeline: wording.timeline(Phrase::HoldTimeline, language),
+    })
+}
+
+fn sentences(case: &Case, cx: &Context<'_>) -> Vec<String> {
+    if !writes_its_own_words(case, cx) {
+        return Vec::new();
+    }
+    CaseGrounds::of(case, cx).sentences().into_iter().map(|sentence| sentence.text).collect()
+}
+
+fn writes_its_own_words(case: &Case, cx: &Context<'_>) -> bool {
+    case.run.driver(&cx.workspace.settings) == Driver::Claude
 }
 
 fn suspension_report(case: &Case, cx: &Context<'_>) -> ToolReport {

@@ -1,10 +1,12 @@
 //! A whole case, as the window and `--json` show it.
 
+use crate::rules::grounds::CaseGrounds;
 use counterfoil_facts::evidence::Completeness;
 use counterfoil_facts::findings::Finding;
 use counterfoil_facts::payments::{Payment, Source};
 use counterfoil_facts::text::name_of;
 use counterfoil_facts::{BatchId, CaseId, Email, Name, PaymentId, RefundId, Time};
+use counterfoil_reply::Language;
 use counterfoil_reply::Reply;
 use serde::Serialize;
 use ts_rs::TS;
@@ -60,6 +62,8 @@ pub struct CaseView {
     pub wants_resuming: bool,
     /// Whoever is signed in can take it further by resuming it, with no decision of their own.
     pub resumable: bool,
+    /// That of its drafts.
+    pub language: Language,
     /// An outage kept it from an answer, so it is due another try.
     pub stranded: bool,
     pub lookup: LookupView,
@@ -238,7 +242,7 @@ impl CaseView {
             } else {
                 case.open_questions.clone()
             },
-            reply: reply_view(case, cx.now),
+            reply: reply_view(case, cx),
             usage: UsageView { used: case.run.total.into(), faults: case.run.faults },
             has_draft: case.draft.is_some(),
             draft_edited_by: case.draft.as_ref().and_then(|draft| draft.by.clone()),
@@ -249,6 +253,7 @@ impl CaseView {
             holding_only: case.is_unfinished(),
             wants_resuming: case.wants_resuming(),
             resumable: is_resumable(case, cx),
+            language: case.addressee.language(&cx.workspace.settings.wording),
             stranded: case.is_stranded(),
             lookup: LookupView {
                 completeness: evidence.completeness(),
@@ -274,13 +279,13 @@ impl CaseView {
     }
 }
 
-fn reply_view(case: &Case, now: Time) -> Option<Reply> {
+fn reply_view(case: &Case, cx: &Context<'_>) -> Option<Reply> {
     if let Some(text) = case.draft_text() {
-        return Some(release::check_reply(case, text, now));
+        return Some(CaseGrounds::of(case, cx).check(text));
     }
     // After a follow-up the last reply is history, and stands only in `released`.
     match case.run.story.last()? {
-        News::ReplySent { text } => Some(release::check_reply(case, text, now)),
+        News::ReplySent { text } => Some(CaseGrounds::of(case, cx).check(text)),
         _ => None,
     }
 }

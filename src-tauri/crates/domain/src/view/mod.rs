@@ -3,6 +3,7 @@
 
 mod case;
 mod next;
+mod preview;
 mod ready;
 mod related;
 mod row;
@@ -16,6 +17,7 @@ pub use case::{
     UsageView,
 };
 pub use next::NextStep;
+pub use preview::preview;
 pub use ready::ReadyReply;
 pub use related::{SubscriptionView, SuggestionView, WrittenElsewhere, is_behind};
 pub use row::{Attention, CaseRow, search_text};

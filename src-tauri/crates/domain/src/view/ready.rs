@@ -1,13 +1,14 @@
 //! A case's draft, as one line of a table.
 
-use counterfoil_facts::{CaseId, Email, Result, Time};
-use counterfoil_reply::Verdict;
+use crate::rules::grounds::CaseGrounds;
+use counterfoil_facts::{CaseId, Email, Result};
+use counterfoil_reply::{Language, Verdict};
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::row::CaseRow;
 use crate::case::Case;
-use crate::rules::{customer, explained, release};
+use crate::rules::{Context, customer, explained, release};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct ReadyReply {
@@ -16,6 +17,7 @@ pub struct ReadyReply {
     pub to: Option<Email>,
     pub headline: Option<String>,
     pub text: String,
+    pub language: Language,
     pub verdict: Verdict,
     /// It passes and has a recipient, so nothing in it needs an agent's own word.
     pub releasable: bool,
@@ -26,10 +28,10 @@ pub struct ReadyReply {
 }
 
 impl ReadyReply {
-    pub fn of(case: &Case, now: Time) -> Result<Self> {
+    pub fn of(case: &Case, cx: &Context<'_>) -> Result<Self> {
         let text = release::ready_draft(case)?;
         let to = customer::recipient(case).ok().cloned();
-        let verdict = release::check_reply_as_last_read(case, text, now).verdict;
+        let verdict = CaseGrounds::of(case, cx).last_read().check(text).verdict;
         Ok(Self {
             case: case.id.clone(),
             releasable: verdict == Verdict::Pass && to.is_some(),
@@ -37,6 +39,7 @@ impl ReadyReply {
             only_if_named: explained::needs_naming(case),
             headline: CaseRow::of(case).headline,
             text: text.to_owned(),
+            language: case.addressee.language(&cx.workspace.settings.wording),
             to,
             verdict,
         })

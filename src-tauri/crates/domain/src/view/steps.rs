@@ -196,6 +196,9 @@ fn event_line(event: &Event) -> Option<Line> {
         Event::Readdressed { email, verified } => {
             person(&format!("Corrected the address to {email}")).quote(Some(verified))
         }
+        Event::LanguageChosen { language } => {
+            person(&format!("Chose {} for the reply", language.name()))
+        }
         Event::RuledOut { payment } => person(&format!("Ruled out payment {payment}")),
         Event::AnswerOutdated => {
             line(Host, Plain, "The facts changed, so the draft is out of date")

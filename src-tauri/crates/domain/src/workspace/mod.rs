@@ -16,7 +16,7 @@ pub use account::Account;
 pub use people::{Duty, Person, Role, Term, may_try_passphrase};
 pub use prices::{Price, Usage};
 pub use setting::{Driver, Setting, team_address, whole_number};
-pub use settings::{Budget, Policy, Settings, Wording};
+pub use settings::{Budget, Policy, Settings};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]

@@ -1,10 +1,11 @@
 //! One setting: how it is typed, and what may be entered.
 
+use counterfoil_reply::{Language, Phrase, Zone};
 use std::ops::RangeInclusive;
 
 use counterfoil_facts::money::{Currency, Money, parse_decimal};
 use counterfoil_facts::payments::ShopKeys;
-use counterfoil_facts::text::shorten;
+use counterfoil_facts::text::{name_of, shorten};
 use counterfoil_facts::{Code, Email, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -14,6 +15,8 @@ use super::prices::Price;
 pub(super) const LIMIT_PREFIX: &str = "policy.agent_limit.";
 
 pub(super) const PRICE_PREFIX: &str = "model.price.";
+
+pub(super) const SAVED_PREFIX: &str = "reply.saved.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -46,10 +49,20 @@ pub enum Setting {
         amount: Option<i64>,
     },
     Solo(bool),
-    Signature(String),
     Tone(String),
-    RefundTimeline(String),
-    HoldTimeline(String),
+    Phrase {
+        phrase: Phrase,
+        language: Language,
+        text: String,
+    },
+    /// With no text, it is removed.
+    SavedReply {
+        name: String,
+        text: String,
+    },
+    Language(Language),
+    TimeZone(Zone),
+    References(bool),
     SamplePercent(u64),
     OrderKeys(Vec<String>),
     EmailKeys(Vec<String>),
@@ -102,6 +115,18 @@ impl Setting {
         if let Some(model) = key.strip_prefix(PRICE_PREFIX) {
             return Ok(Self::Price { model: model_name(model)?, price: value.parse()? });
         }
+        if let Some(name) = key.strip_prefix(SAVED_PREFIX) {
+            return Ok(Self::SavedReply { name: saved_name(name)?, text: words(0..=4_000)? });
+        }
+        if let Some((phrase, language)) = phrase_named(key) {
+            let text = match (phrase, language) {
+                (Phrase::RefundTimeline | Phrase::HoldTimeline, Language::En) => words(1..=100)?,
+                (Phrase::RefundTimeline | Phrase::HoldTimeline, _) => words(0..=100)?,
+                (Phrase::Greeting, _) => greeting(words(0..=100)?)?,
+                (Phrase::Signature | Phrase::Closing, _) => words(0..=1_000)?,
+            };
+            return Ok(Self::Phrase { phrase, language, text });
+        }
         Ok(match key {
             "model.driver" => Self::Driver(driver(value)?),
             "model.name" => Self::Model(model_name(value)?),
@@ -118,10 +143,11 @@ impl Setting {
             // The provider keeps results for 29 days.
             "batch.max_age_s" => Self::BatchMaxAgeS(number(value, 1..=2_505_600)?),
             "policy.solo" => Self::Solo(flag(value)?),
-            "reply.signature" => Self::Signature(words(0..=1_000)?),
+            "reply.language" => Self::Language(value.parse()?),
+            "reply.time_zone" => Self::TimeZone(value.to_owned().try_into()?),
+            "reply.references" => Self::References(flag(value)?),
             "reply.tone" => Self::Tone(words(0..=4_000)?),
-            "reply.refund_timeline" => Self::RefundTimeline(words(1..=100)?),
-            "reply.hold_timeline" => Self::HoldTimeline(words(1..=100)?),
+
             "review.sample_percent" => {
                 Self::SamplePercent(number(value.trim_end_matches('%'), 0..=100)?)
             }
@@ -136,6 +162,38 @@ impl Setting {
             }
         })
     }
+}
+
+/// English has the bare name, such as `reply.signature`, and German `reply.signature.de`.
+pub(super) fn phrase_key(phrase: Phrase, language: Language) -> String {
+    match language {
+        Language::En => format!("reply.{}", name_of(&phrase)),
+        _ => format!("reply.{}.{}", name_of(&phrase), language.tag()),
+    }
+}
+
+fn phrase_named(key: &str) -> Option<(Phrase, Language)> {
+    let key = key.strip_suffix(".en").unwrap_or(key);
+    let mut all =
+        Phrase::ALL.into_iter().flat_map(|phrase| Language::ALL.map(|language| (phrase, language)));
+    all.find(|(phrase, language)| phrase_key(*phrase, *language) == key)
+}
+
+/// It is exempt from the check, so it is held to one line.
+fn greeting(value: String) -> Result<String> {
+    let bare = value.replace("{name}", "").replace("{first_name}", "");
+    if bare.contains(['\n', '{', '}']) {
+        return refuse(&value, "one line, with {name} or {first_name} where the customer's goes");
+    }
+    Ok(value)
+}
+
+fn saved_name(name: &str) -> Result<String> {
+    let name = name.trim();
+    if (1..=60).contains(&name.chars().count()) && !name.contains(char::is_control) {
+        return Ok(name.to_owned());
+    }
+    refuse(name, "a name of 1 to 60 characters")
 }
 
 fn refuse<T>(value: &str, wanted: &str) -> Result<T> {

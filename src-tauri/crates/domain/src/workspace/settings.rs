@@ -1,5 +1,6 @@
 //! The settings that a whole workspace shares, by their dotted names.
 
+use counterfoil_reply::Wording;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::prices::{Price, dollars};
-use super::setting::{Driver, LIMIT_PREFIX, PRICE_PREFIX, Setting};
+use super::setting::{Driver, LIMIT_PREFIX, PRICE_PREFIX, SAVED_PREFIX, Setting, phrase_key};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings {
@@ -48,30 +49,6 @@ pub struct Policy {
     /// Minor units that agents alone may refund to one customer in 24 hours.
     agent_limits: BTreeMap<Currency, i64>,
     pub solo: bool,
-}
-
-/// How replies are worded, whichever driver writes them.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Wording {
-    /// The closing lines of a reply.
-    pub signature: String,
-    /// Notes on tone, for Claude.
-    pub tone: String,
-    /// How long a refund takes to show, such as "5-10 business days".
-    pub refund_timeline: String,
-    /// How long a released hold takes to leave a statement.
-    pub hold_timeline: String,
-}
-
-impl Default for Wording {
-    fn default() -> Self {
-        Self {
-            signature: "Kind regards,\nCustomer support".into(),
-            tone: String::new(),
-            refund_timeline: "5-10 business days".into(),
-            hold_timeline: "7 days".into(),
-        }
-    }
 }
 
 impl Budget {
@@ -150,10 +127,17 @@ impl Settings {
                 self.policy.agent_limits.remove(&currency);
             }
             Setting::Solo(solo) => self.policy.solo = solo,
-            Setting::Signature(words) => self.wording.signature = words,
             Setting::Tone(words) => self.wording.tone = words,
-            Setting::RefundTimeline(words) => self.wording.refund_timeline = words,
-            Setting::HoldTimeline(words) => self.wording.hold_timeline = words,
+            Setting::Phrase { phrase, language, text } => self.wording.set(phrase, language, text),
+            Setting::SavedReply { name, text } if text.is_empty() => {
+                self.wording.saved.remove(&name);
+            }
+            Setting::SavedReply { name, text } => {
+                self.wording.saved.insert(name, text);
+            }
+            Setting::Language(language) => self.wording.language = language,
+            Setting::TimeZone(zone) => self.wording.zone = zone,
+            Setting::References(references) => self.wording.references = references,
             Setting::SamplePercent(percent) => self.sample_percent = percent,
             Setting::OrderKeys(keys) => self.shop.order = keys,
             Setting::EmailKeys(keys) => self.shop.email = keys,
@@ -164,7 +148,7 @@ impl Settings {
     /// Those that decide how a case is driven: the model, its budget and the wording.
     pub fn of_the_driver(&self) -> Vec<Setting> {
         let Budget { turns, tool_calls, seconds, micro_usd, tokens } = self.budget;
-        let Wording { signature, tone, refund_timeline, hold_timeline } = self.wording.clone();
+
         let mut settings = vec![
             Setting::Driver(self.driver),
             Setting::Model(self.model.clone()),
@@ -174,11 +158,11 @@ impl Settings {
             Setting::Seconds(seconds),
             Setting::MicroUsd(micro_usd),
             Setting::Tokens(tokens),
-            Setting::Signature(signature),
-            Setting::Tone(tone),
-            Setting::RefundTimeline(refund_timeline),
-            Setting::HoldTimeline(hold_timeline),
+            Setting::Tone(self.wording.tone.clone()),
         ];
+        for ((phrase, language), text) in self.wording.phrases.clone() {
+            settings.push(Setting::Phrase { phrase, language, text });
+        }
         for (model, price) in self.prices.clone() {
             settings.push(Setting::Price { model, price });
         }
@@ -201,10 +185,10 @@ impl Settings {
             ("budget.tokens", json!(budget.tokens)),
             ("batch.max_age_s", json!(self.batch_max_age.as_secs())),
             ("policy.solo", json!(self.policy.solo)),
-            ("reply.signature", json!(wording.signature)),
+            ("reply.language", json!(wording.language)),
+            ("reply.time_zone", json!(wording.zone)),
+            ("reply.references", json!(wording.references)),
             ("reply.tone", json!(wording.tone)),
-            ("reply.refund_timeline", json!(wording.refund_timeline)),
-            ("reply.hold_timeline", json!(wording.hold_timeline)),
             ("review.sample_percent", json!(self.sample_percent)),
             ("shop.order_keys", json!(self.shop.order)),
             ("shop.email_keys", json!(self.shop.email)),
@@ -218,7 +202,13 @@ impl Settings {
             .chain(self.price().map(|price| (&self.model, price)))
             .map(|(model, price)| (format!("{PRICE_PREFIX}{model}"), json!(price.to_string())));
         let named = named.into_iter().map(|(key, value)| (key.to_owned(), value));
-        named.chain(limits).chain(prices).collect()
+        let phrases = wording
+            .phrases
+            .iter()
+            .map(|(&(phrase, language), text)| (phrase_key(phrase, language), json!(text)));
+        let saved =
+            wording.saved.iter().map(|(name, text)| (format!("{SAVED_PREFIX}{name}"), json!(text)));
+        named.chain(phrases).chain(saved).chain(limits).chain(prices).collect()
     }
 }
 
@@ -231,6 +221,6 @@ fn the_defaults_that_stored_workspaces_rest_on_have_not_changed() {
     assert_eq!(json!(settings.policy), json!({ "agent_limits": limits, "solo": false }));
     assert_eq!((settings.model.as_str(), settings.batch_max_age), ("claude-sonnet-5-6", DAY));
     assert_eq!((settings.lock_minutes, settings.sample_percent), (15, 5));
-    assert_eq!(settings.wording.refund_timeline, "5-10 business days");
-    assert_eq!(settings.wording.hold_timeline, "7 days");
+    assert_eq!(settings.entries()["reply.refund_timeline"], "5-10 business days");
+    assert_eq!(settings.entries()["reply.hold_timeline"], "7 days");
 }

@@ -161,7 +161,7 @@ fn people_and_policy_read_the_same_with_or_without_their_erasable_part() {
         { "kind": "wrong_passphrase", "person": "ann" },
         { "kind": "signed_in", "person": "ann" },
         { "kind": "setting_changed", "key": "policy.solo", "value": "true" },
-        { "kind": "setting_set", "setting": { "signature": "Kind regards" } },
+        { "kind": "setting_set", "setting": { "phrase": { "phrase": "signature", "language": "de", "text": "Viele Grüße" } } },
         { "kind": "desk_setting_changed", "key": "stripe.account", "value": "acct_1" },
         { "kind": "key_stored", "provider": "stripe" },
         { "kind": "key_removed", "provider": "stripe" },

@@ -1,5 +1,7 @@
 //! The whole life of one case, drawn from a seed: runs, interruptions and what people do between.
 
+use counterfoil_domain::rules::grounds::CaseGrounds;
+use counterfoil_reply::Language;
 use std::time::Duration;
 
 use counterfoil_domain::actions::{Action, Amendment, RefundAction, VoidAction};
@@ -8,7 +10,7 @@ use counterfoil_domain::case::Epoch;
 use counterfoil_domain::decide::{Ask, Command, Effect, Fetched};
 use counterfoil_domain::events::{BatchOutcome, SendOutcome, Target};
 use counterfoil_domain::journal::Actor;
-use counterfoil_domain::rules::release;
+
 use counterfoil_domain::workspace::{Driver, Setting, WorkspaceEvent};
 use counterfoil_facts::payments::{PaymentStatus, Refund, RefundStatus};
 use counterfoil_facts::time::DAY;
@@ -193,7 +195,7 @@ impl<W: FnMut(&Host, Moment<'_>)> Life<W> {
         let text = words(&format!("{PLANTED} says {}", rng.u32(..)));
         let target = Target::Address { email: Email::parse(&format!("old.{ADDRESS}")).unwrap() };
         let driver = rng.choice([None, Some(Driver::Claude), Some(Driver::Playbook)]).unwrap();
-        match rng.u8(..26) {
+        match rng.u8(..27) {
             0 => host.now = host.now.plus(DAY),
             1 => host.look_up(),
             2 | 3 => {
@@ -227,6 +229,7 @@ impl<W: FnMut(&Host, Moment<'_>)> Life<W> {
                         email: Email::parse(&format!("new.{ADDRESS}")).unwrap(),
                         verified: text,
                     },
+                    26 => Command::ChooseLanguage { language: Language::Ja },
                     RELEASE => releasing(host),
                     _ => Command::Retry { driver },
                 });
@@ -237,7 +240,9 @@ impl<W: FnMut(&Host, Moment<'_>)> Life<W> {
 
 fn releasing(host: &Host) -> Command {
     let text = format!("Dear {PLANTED}, thank you for writing.");
-    let problems = release::check_reply(&host.case, &text, host.now).problems;
+    let problems = CaseGrounds::new(&host.case, &host.workspace.settings.wording, host.now)
+        .check(&text)
+        .problems;
     let confirmed = problems.iter().map(|problem| words(&problem.sentence)).collect();
     Command::Release { text: words(&text), confirmed, then: None, began: host.began() }
 }

@@ -100,6 +100,7 @@ fn used(host: &Host) -> (Used, u64) {
         match &entry.event {
             Event::CustomerWrote { .. } => (all, budgets) = (Default::default(), 1),
             Event::BudgetExtended => budgets += 1,
+            Event::LanguageChosen { .. } => all[Driver::Playbook as usize] = Used::default(),
             Event::ConversationStarted { driver, .. } => present = *driver,
             Event::TurnReceived { turn, micro_usd, ms, .. } => {
                 charge(turn.usage.tokens(), *micro_usd, *ms);

@@ -40,19 +40,26 @@ pub(super) fn method_name(method: &str) -> Option<&'static str> {
     })
 }
 
+impl Card {
+    /// The provider's word for each, and a customer's.
+    pub const BRANDS: [(&str, &str); 7] = [
+        ("amex", "American Express"),
+        ("diners", "Diners Club"),
+        ("discover", "Discover"),
+        ("jcb", "JCB"),
+        ("mastercard", "Mastercard"),
+        ("unionpay", "UnionPay"),
+        ("visa", "Visa"),
+    ];
+
+    pub fn brand_name(&self) -> Option<&'static str> {
+        Self::BRANDS.iter().find(|(brand, _)| *brand == self.brand).map(|(_, name)| *name)
+    }
+}
+
 /// "Visa ending 4242".
 impl fmt::Display for Card {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let brand = match self.brand.as_str() {
-            "amex" => "American Express",
-            "diners" => "Diners Club",
-            "discover" => "Discover",
-            "jcb" => "JCB",
-            "mastercard" => "Mastercard",
-            "unionpay" => "UnionPay",
-            "visa" => "Visa",
-            _ => "card",
-        };
-        write!(f, "{brand} ending {}", self.last4)
+        write!(f, "{} ending {}", self.brand_name().unwrap_or("card"), self.last4)
     }
 }

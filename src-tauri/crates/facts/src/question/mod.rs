@@ -47,6 +47,11 @@ impl Question {
         }
     }
 
+    /// They ask whether they were charged twice, and so are owed a yes or a no.
+    pub fn asks_whether(&self) -> bool {
+        self.of_a_repeat && !self.sees_a_repeat
+    }
+
     /// A subject says what a mail is about, and is as often a label as a statement.
     pub fn hear_subject(&mut self, subject: &str) {
         let sees_a_repeat = self.sees_a_repeat;

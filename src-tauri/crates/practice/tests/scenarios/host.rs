@@ -10,7 +10,7 @@ use counterfoil_domain::briefs::{
 use counterfoil_domain::case::Message;
 use counterfoil_domain::events::{Answer, Outcome, Tool, ToolResult, WriteState};
 use counterfoil_domain::playbook;
-use counterfoil_domain::workspace::Wording;
+
 use counterfoil_facts::evidence::Completeness;
 use counterfoil_facts::findings::diagnose;
 use counterfoil_facts::payments::{
@@ -20,7 +20,7 @@ use counterfoil_facts::question::Question;
 use counterfoil_facts::text::{json, name_of};
 use counterfoil_facts::{Code, PaymentId, Time};
 use counterfoil_practice::scenarios::{Approver, Scenario};
-use counterfoil_reply::{Grounds, Reply};
+use counterfoil_reply::{Grounds, Language, Reply, Wording, signed_name};
 
 use crate::now;
 
@@ -41,6 +41,8 @@ pub struct Host {
     pub suspended: bool,
     pub incomplete: bool,
     pub unread: bool,
+    pub language: Language,
+    name: Option<String>,
     history: Vec<Message>,
     call_ids: BTreeSet<String>,
 }
@@ -48,6 +50,8 @@ pub struct Host {
 impl Host {
     pub fn new(scenario: &Scenario) -> Self {
         let mut host = Self { ledger: scenario.payments(now()), ..Self::default() };
+        host.language = Language::of(&scenario.message).unwrap_or_default();
+        host.name = signed_name(&scenario.message, &scenario.email);
         host.subscriptions = scenario.subscriptions(now());
         host.ledger.retain(|payment| payment.email.as_ref().unwrap().same_as(&scenario.email));
         if let Approver::Reject(why) = &scenario.approver {
@@ -68,13 +72,15 @@ impl Host {
         if let News::CustomerMessage { untrusted_text } = &news {
             self.question.hear(untrusted_text);
         }
-        let brief = Brief { today: now().date(), news: vec![news], known_so_far: None };
+        let brief =
+            Brief { today: now().date(), news: vec![news], known_so_far: None, reply: None };
         self.history.push(Message::Host(json(&brief).unwrap()));
     }
 
     /// Plays one turn, and returns the answer if that was one.
     pub fn step(&mut self) -> Option<Answer> {
-        let turn = Arc::new(playbook::turn(&self.history, &Wording::default()).unwrap());
+        let turn =
+            Arc::new(self.with_grounds(|grounds| playbook::turn(&self.history, grounds)).unwrap());
         self.history.push(Message::Turn(turn.clone()));
         if let Some(text) = turn.last_text() {
             return Some(serde_json::from_str(text).unwrap());
@@ -112,6 +118,10 @@ impl Host {
     }
 
     pub fn check(&self, text: &str) -> Reply {
+        self.with_grounds(|grounds| counterfoil_reply::check(text, grounds))
+    }
+
+    fn with_grounds<T>(&self, look: impl FnOnce(&Grounds<'_>) -> T) -> T {
         let doubtful = self.writes.iter().filter(|write| write.state == WriteState::Unresolved);
         let in_doubt: Vec<_> = doubtful.map(|write| write.payment.clone()).collect();
         let (payments, completeness) = match self.failing_reads {
@@ -127,8 +137,11 @@ impl Host {
             in_doubt: &in_doubt,
             requested: &in_doubt,
             now: now(),
+            wording: &Wording::default(),
+            language: self.language,
+            name: self.name.as_deref(),
         };
-        counterfoil_reply::check(text, &grounds)
+        look(&grounds)
     }
 
     pub fn refund(&mut self, payment: usize, amount: i64) {

@@ -2,7 +2,7 @@ use counterfoil_domain::briefs::News;
 use counterfoil_domain::events::{Outcome, Tool, WriteState};
 use counterfoil_facts::payments::{Payment, PaymentStatus};
 use counterfoil_practice::scenarios;
-use counterfoil_reply::Verdict;
+use counterfoil_reply::{Language, Verdict};
 
 use crate::host::Host;
 use crate::scenario;
@@ -50,7 +50,7 @@ fn every_scenario_ends_as_expected() {
 }
 
 #[test]
-fn every_reply_passes_the_reply_check() {
+fn every_reply_passes_the_reply_check_in_every_language() {
     let troubles: [fn(&mut Host); 7] = [
         |_| {},
         |host| host.incomplete = true,
@@ -62,8 +62,11 @@ fn every_reply_passes_the_reply_check() {
     ];
     let mut flagged = std::collections::BTreeSet::new();
     for scenario in scenarios::all().unwrap() {
-        for trouble in troubles {
+        for (trouble, language) in
+            troubles.iter().flat_map(|it| Language::ALL.map(|language| (it, language)))
+        {
             let mut host = Host::new(&scenario);
+            host.language = language;
             trouble(&mut host);
             let reply = host.run().reply;
             let checked = host.check(&reply);

@@ -15,6 +15,8 @@ pub(super) fn is_plain(judge: &Judge<'_, '_>, clause: &Clause<'_>, claims: &[Cla
         UnknownPast | Idiom | Compare | Condition | Owed | Asked | Price | Share => true,
         When => !clause.has(&[Auxiliary, Have]),
         Refunding => !is_claimed(token),
+        // "The total billed is zero."
+        Total => !clause.has(&[Amount]),
         // It stands for something in the customer's message, which the check does not see.
         It | They => judge.topic.is_none() && !clause.has(&[We, Id]),
         // "You ordered once."

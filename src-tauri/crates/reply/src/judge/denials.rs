@@ -53,6 +53,11 @@ pub(super) fn denial(judge: &mut Judge<'_, '_>, claim: Claim, statement: &Statem
             truth = Truth::Maybe;
         }
     }
+    // A denial that points at no payment may be meant of them all.
+    let is_unbounded = subject.reach == Reach::Unstated && !clause.has(&[Tag::Amount, Tag::Date]);
+    if is_unbounded && claim.status.is_of_refund() && meant == subject.payments {
+        truth = truth.min(of_all(&judge.ledger.all()).max(Truth::Maybe));
+    }
     // "The first refund did not go through", where a second did.
     let one_of_several = clause.has(&[Tag::Refund])
         && !universal

@@ -92,6 +92,9 @@ impl Status {
             (Self::Refund(stage), _) if payment.cautions.contains(&Caution::PartialCapture) => {
                 stage.holds(index, payment, context).min(Maybe)
             }
+            (Self::Refund(Stage::OnItsWay | Stage::Pending), Processing) if !context.negated => {
+                Maybe
+            }
             (Self::Refund(stage), _) => stage.holds(index, payment, context),
             (Self::Voided | Self::Gone, _) if payment.released() > 0 && !context.negated => {
                 match context.extent {
@@ -180,13 +183,19 @@ impl Status {
 impl Stage {
     fn holds(self, index: usize, payment: &Payment, context: &Context<'_>) -> Truth {
         let mut best = Truth::No;
+        let mut worst = Truth::Yes;
         let mut total = 0_i64;
         for refund in context.refunds_of(index, payment) {
             let truth = self.fits(refund, payment, context);
             best = best.max(truth);
+            worst = worst.min(truth);
             if truth > Truth::No {
                 total = total.saturating_add(refund.amount);
             }
+        }
+        // What is said of refunds by their ids has to hold for each.
+        if !context.refunds.is_empty() && !context.negated {
+            best = best.min(worst);
         }
         let whole = total >= payment.captured;
         match context.extent {

@@ -67,7 +67,13 @@ fn unread_words(judge: &mut Judge<'_, '_>, clause: &Clause<'_>, claims: &[Claim]
                 Doubt::Cancellation
             }
             Idiom => Doubt::UnknownWord,
-
+            Number
+                if token.span.end - token.span.start == 4
+                    && before == Some(Unknown)
+                    && clause.tags_before(at).take(2).any(|tag| matches!(tag, Card | Brand)) =>
+            {
+                Doubt::Card
+            }
             _ if stance.mode == Mode::Promised => continue,
             Lately if is_read && !stance.negated => Doubt::VagueTime,
             // "We sent $5 and the rest later" leaves its verb out.
@@ -81,6 +87,7 @@ fn unread_words(judge: &mut Judge<'_, '_>, clause: &Clause<'_>, claims: &[Claim]
             }
             Share if (of_money || is_read) && !clause.has(&[Amount]) => Doubt::Share,
             Number if before == Some(Ending) => Doubt::Card,
+
             Number
                 if (of_money || !claims.is_empty() || clause.has(&[Total]))
                     && may_be_an_amount(clause, at) =>
@@ -117,11 +124,6 @@ fn unread_words(judge: &mut Judge<'_, '_>, clause: &Clause<'_>, claims: &[Claim]
         judge.report.review(ProblemKind::Unsettled, token.span, doubt.plain_words());
     }
     obscure
-}
-
-pub fn foreign(judge: &mut Judge<'_, '_>, sentence: &Sentence<'_>) {
-    let why = "The check reads only English. Confirm what this sentence says.";
-    judge.report.review(ProblemKind::OtherLanguage, sentence.span, why);
 }
 
 /// Rows are read without their column names, so a column must not change what a cell means.

@@ -75,7 +75,15 @@ fn is_wrapped(tokens: &[Token], at: usize, chars: &[char]) -> bool {
     else {
         return false;
     };
-    let unfinished = before.tag.is_finite_verb()
+    let mut line = tokens[..at]
+        .iter()
+        .rev()
+        .take(LONGEST_CLAUSE)
+        .take_while(|it| !matches!(it.tag, Tag::Line | Tag::Stop));
+    let denies_what_follows =
+        matches!(before.tag, Tag::This | Tag::Relative) && line.any(|it| it.tag == Tag::Not);
+    let unfinished = denies_what_follows
+        || before.tag.is_finite_verb()
         || matches!(
             before.tag,
             Tag::The | Tag::A | Tag::Of | Tag::To | Tag::Preposition | Tag::And | Tag::Not

@@ -39,6 +39,19 @@ impl<'a> Clause<'a> {
                 {
                     modal = modal.filter(|modal| *modal != Tag::Can).or(Some(Tag::May));
                 }
+                // In "the attempt to pay $5 failed", the infinitive has ended before the verb.
+                Tag::Failed | Tag::Settled | Tag::Expired
+                    if token.past
+                        && modal == Some(Tag::May)
+                        && !clause.has(&[Tag::May])
+                        && matches!(
+                            before,
+                            Some(Tag::Amount | Tag::Date | Tag::Digits | Tag::Id)
+                        ) =>
+                {
+                    modal = None;
+                    clause.hedged = true;
+                }
                 // "I can see", "I can confirm": what follows is stated.
                 Tag::Find if modal == Some(Tag::Can) => modal = None,
                 // "If you check you will see", "after a review we have refunded": the condition is over.

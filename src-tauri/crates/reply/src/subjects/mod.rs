@@ -75,7 +75,15 @@ pub fn subject(
         .positions(Count)
         .any(|at| !counted(at) && (is_one(at) || clause.noun_after(at) != Some(Unknown)))
     {
-        return whole(Reach::Some);
+        // In "both were taken, one for each plan" the count narrows nothing for sure.
+        let both_first = clause
+            .positions(Both)
+            .next()
+            .is_some_and(|at| Some(at) < clause.positions(Count).last());
+        return match both_first {
+            true => Subject::new(field.payments.clone(), Reach::Each, false),
+            false => whole(Reach::Some),
+        };
     }
     let definite_plural = clause.positions(The).any(|at| {
         let noun = if clause.after(at) == Some(Count) && !is_one(at + 1) {

@@ -84,9 +84,10 @@ pub(super) fn atoms(chars: &[char]) -> Vec<Atom> {
         let c = at(start);
         let mut end = start + 1;
         if c.is_alphanumeric() {
-            while at(end).is_alphanumeric()
+            while (at(end).is_alphanumeric()
                 || at(end) == '_'
-                || joins(at(end - 1), at(end), at(end + 1))
+                || joins(at(end - 1), at(end), at(end + 1)))
+                && script(at(end)) == script(c)
             {
                 end += 1;
             }
@@ -105,6 +106,27 @@ pub(super) fn atoms(chars: &[char]) -> Vec<Atom> {
         start = end;
     }
     cutter.atoms
+}
+
+#[derive(PartialEq)]
+enum Script {
+    Hiragana,
+    Katakana,
+    Kanji,
+    /// A word of its own, within or after a figure.
+    Unit(char),
+    Spaced,
+}
+
+/// Japanese has no spaces, so a change of script is all that shows where an id or a figure ends.
+fn script(c: char) -> Script {
+    match c {
+        '円' | '万' | '千' => Script::Unit(c),
+        'ぁ'..='ゟ' => Script::Hiragana,
+        '゠'..='ヿ' => Script::Katakana,
+        '々' | '㐀'..='鿿' => Script::Kanji,
+        _ => Script::Spaced,
+    }
 }
 
 /// Whether a mark stands inside a number, a contraction, an address or a host name.

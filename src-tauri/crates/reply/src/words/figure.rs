@@ -37,7 +37,8 @@ pub(super) fn spelt(atoms: &[Atom], known: &[Currency]) -> Option<(Figure, usize
 
 /// The amount that `atoms` begin with, and how many of them it takes.
 pub(super) fn read(atoms: &[Atom], known: &[Currency]) -> Option<(Figure, usize)> {
-    let before = unit(atoms, known).filter(|(_, taken)| *taken == 1 || atoms[0].touches(&atoms[1]));
+    let before = unit(atoms, known)
+        .filter(|(_, taken)| may_lead(&atoms[0]) && (*taken == 1 || atoms[0].touches(&atoms[1])));
     // "a $5 fee" is not in Australian dollars, and no name of a currency comes before its figure.
     let mut next = before.map_or(0, |(_, taken)| taken);
     let first = atoms.get(next).filter(|atom| atom.shape == Shape::Number)?;
@@ -49,13 +50,35 @@ pub(super) fn read(atoms: &[Atom], known: &[Currency]) -> Option<(Figure, usize)
         next += 1;
     }
     let mut figure = Figure::bare(&number)?;
-    if text_at(atoms, next) == "k" && atoms[next - 1].touches(&atoms[next]) {
+    let touches = |at: usize| atoms.get(at).is_some_and(|atom| atoms[at - 1].touches(atom));
+    // The dash of `210,–` stands for no cents.
+    if matches!(text_at(atoms, next), "," | ".")
+        && matches!(text_at(atoms, next + 1), "-" | "—")
+        && touches(next)
+        && touches(next + 1)
+    {
+        next += 2;
+    }
+    if let Some(cents) = cents_after_the_sign(&atoms[next - 1..]) {
+        return Some((
+            Figure { value: figure.value + 10 * cents, unit: Unit::Code(Currency::EUR), ..figure },
+            next + 2,
+        ));
+    }
+    if (text_at(atoms, next) == "k" && touches(next))
+        || matches!(text_at(atoms, next), "mil" | "mille")
+    {
         figure.value *= 1000;
         next += 1;
     }
+    if let Some((value, taken)) = in_myriads(&atoms[next - 1..]) {
+        figure.value = value;
+        next += taken - 1;
+    }
     let opens_the_next = |taken: usize| {
         atoms.get(next + taken).is_some_and(|after| {
-            after.shape == Shape::Number && atoms[next + taken - 1].touches(after)
+            let unit = &atoms[next + taken - 1];
+            after.shape == Shape::Number && unit.touches(after) && may_lead(unit)
         })
     };
     let after = unit(&atoms[next..], known).filter(|(_, taken)| !opens_the_next(*taken));
@@ -69,6 +92,33 @@ pub(super) fn read(atoms: &[Atom], known: &[Currency]) -> Option<(Figure, usize)
         }
     };
     Some((figure, next + after.map_or(0, |(_, taken)| taken)))
+}
+
+/// A currency's name in Japanese always follows its figure.
+fn may_lead(unit: &Atom) -> bool {
+    unit.shape == Shape::Mark || unit.text.is_ascii()
+}
+
+/// The 40 of `92€40`.
+fn cents_after_the_sign(atoms: &[Atom]) -> Option<i128> {
+    let [whole, sign, cents, ..] = atoms else { return None };
+    let is_one_word = sign.text == "€" && whole.touches(sign) && sign.touches(cents);
+    cents.text.parse().ok().filter(|_| is_one_word && cents.text.len() == 2)
+}
+
+/// `1万2,500` or `5千`, and how many atoms that takes.
+fn in_myriads(atoms: &[Atom]) -> Option<(i128, usize)> {
+    let mut total = 0;
+    let mut next = 0;
+    for (mark, factor) in [("万", 10_000), ("千", 1_000)] {
+        if text_at(atoms, next + 1) == mark {
+            total += Figure::bare(text_at(atoms, next))?.value * factor;
+            next += 2;
+        }
+    }
+    let last = atoms.get(next).filter(|atom| next > 0 && atom.shape == Shape::Number);
+    let rest = last.and_then(|atom| Figure::bare(&atom.text));
+    (next > 0).then(|| (total + rest.map_or(0, |it| it.value), next + usize::from(rest.is_some())))
 }
 
 /// The `250,00` of `1 250,00 €`.

@@ -10,7 +10,7 @@ mod token;
 mod values;
 mod vocabulary;
 
-use counterfoil_facts::money::Currency;
+use counterfoil_facts::money::{Currency, Figure};
 
 use self::atoms::{Atom, Shape, atoms, text_at};
 use self::ids::Ids;
@@ -25,12 +25,7 @@ pub use self::token::{Token, Value};
 
 pub fn tokens(chars: &[char], grounds: &Grounds<'_>, report: &mut Report<'_>) -> Vec<Token> {
     let atoms = &atoms(chars)[..];
-    let mut currencies: Vec<Currency> = Vec::new();
-    for payment in grounds.payments {
-        for currency in [Some(payment.currency), payment.presented.map(|money| money.currency)] {
-            currencies.extend(currency.filter(|currency| !currencies.contains(currency)));
-        }
-    }
+    let currencies = currencies(grounds);
     let ids = Ids::of(grounds.payments, atoms);
     let mut tagger =
         Tagger { chars, atoms, grounds, ids, currencies, tokens: Vec::with_capacity(atoms.len()) };
@@ -47,6 +42,27 @@ pub fn tokens(chars: &[char], grounds: &Grounds<'_>, report: &mut Report<'_>) ->
         at += taken;
     }
     tagger.tokens
+}
+
+/// The amount that `chars` are, if they are one with its currency and nothing else.
+pub fn sole_figure(chars: &[char], grounds: &Grounds<'_>) -> Option<Figure> {
+    let atoms = atoms(chars);
+    let is_all = atoms.first()?.span.to(atoms.last()?.span) == Span { start: 0, end: chars.len() };
+    let read = |known: &[Currency]| {
+        let (figure, taken) = figure::read(&atoms, known)?;
+        (is_all && taken == atoms.len() && figure.has_currency()).then_some(figure)
+    };
+    read(&[]).or_else(|| read(&currencies(grounds)))
+}
+
+fn currencies(grounds: &Grounds<'_>) -> Vec<Currency> {
+    let mut currencies = Vec::new();
+    for payment in grounds.payments {
+        for currency in [Some(payment.currency), payment.presented.map(|money| money.currency)] {
+            currencies.extend(currency.filter(|currency| !currencies.contains(currency)));
+        }
+    }
+    currencies
 }
 
 /// A token's tag (none for a mark that means nothing), its value, and the atoms it takes.

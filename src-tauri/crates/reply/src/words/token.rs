@@ -38,6 +38,8 @@ pub enum Value {
     Figure(Figure),
     Day(Day),
     Clock(Clock),
+    /// The number of the order that this payment was for.
+    Order(usize),
     Last4(u16),
     Brand(&'static str),
     Count(usize),

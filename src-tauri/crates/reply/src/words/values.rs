@@ -1,6 +1,7 @@
 //! Tags what has a value: a card, a date, a time, an amount, a count or a stretch of time.
 
 use counterfoil_facts::money::Figure;
+use counterfoil_facts::payments::Payment;
 
 use super::atoms::{Shape, text_at};
 use super::vocabulary::VOCABULARY;
@@ -82,6 +83,10 @@ impl Tagger<'_> {
         }
         let labelled =
             self.before(at) == "#" || self.follows(1, &[Tag::Reference, Tag::OtherThing]);
+        let is_its_order = |payment: &Payment| payment.order.as_deref() == Some(text);
+        if labelled && let Some(index) = self.grounds.payments.iter().position(is_its_order) {
+            return Some((Some(Tag::Number), Value::Order(index), 1));
+        }
         match count {
             // "Attempt two", "Payment 1".
             Some(place @ 1..=3) if self.follows(1, &[Tag::Payment, Tag::Entry]) && next != "of" => {

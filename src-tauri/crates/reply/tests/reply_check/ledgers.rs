@@ -8,7 +8,7 @@ use counterfoil_facts::evidence::Completeness;
 use counterfoil_facts::findings::diagnose;
 use counterfoil_facts::money::{Currency, Money};
 use counterfoil_facts::payments::{Card, Dispute, Payment, PaymentStatus, Refund, RefundStatus};
-use counterfoil_reply::Grounds;
+use counterfoil_reply::{Grounds, Language, Wording};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -76,6 +76,8 @@ pub static LEDGERS: LazyLock<BTreeMap<String, Vec<Payment>>> = LazyLock::new(|| 
         .collect()
 });
 
+static WORDING: LazyLock<Wording> = LazyLock::new(Wording::default);
+
 /// A fresh and complete lookup of the named ledger.
 pub fn grounds(ledger: &str) -> Grounds<'static> {
     let payments = LEDGERS.get(ledger).unwrap_or_else(|| panic!("no ledger named {ledger}"));
@@ -87,5 +89,8 @@ pub fn grounds(ledger: &str) -> Grounds<'static> {
         in_doubt: &[],
         requested: &[],
         now: "2026-12-25T12:00:00Z".parse().unwrap(),
+        wording: &WORDING,
+        language: Language::En,
+        name: None,
     }
 }

@@ -3,6 +3,8 @@
 
 mod certainty;
 mod corpus;
+mod customers;
+mod host;
 mod ledgers;
 mod properties;
 mod rules;

@@ -69,7 +69,8 @@ impl Opened {
     }
 
     pub fn transcript(&mut self, id: &CaseId) -> Result<Transcript> {
-        Transcript::of(&self.journal(id)?)
+        let wording = self.history.latest().map(|it| it.settings.wording.clone());
+        Transcript::of(&self.journal(id)?, &wording.unwrap_or_default())
     }
 
     pub fn case_at_step(&mut self, id: &CaseId, seq: u64) -> Result<CaseAtStep> {

@@ -3,6 +3,7 @@
 mod describe;
 mod reply;
 
+use counterfoil_reply::Wording;
 use std::collections::BTreeMap;
 
 use counterfoil_domain::case::{BEST_SCORE, Case};
@@ -59,6 +60,7 @@ pub struct Field {
 /// The case so far, and what later steps refer back to.
 struct Reading<'a> {
     case: Case,
+    wording: &'a Wording,
     turns: u64,
     calls: BTreeMap<&'a CallId, Call<'a>>,
     /// The step that last told how each payment stood.
@@ -75,13 +77,14 @@ struct Call<'a> {
 }
 
 impl Transcript {
-    pub fn of(journal: &CaseJournal) -> Result<Self> {
+    /// Replies are marked as the check reads them under `wording`.
+    pub fn of(journal: &CaseJournal, wording: &Wording) -> Result<Self> {
         let steps = view::steps(&journal.entries).into_iter();
         let mut steps: BTreeMap<_, _> = steps.map(|step| (step.seq, step)).collect();
         let case = Case::new(journal.id.clone());
         let calls = BTreeMap::new();
         let sources = BTreeMap::new();
-        let mut reading = Reading { case, turns: 0, calls, sources, draft: None };
+        let mut reading = Reading { case, wording, turns: 0, calls, sources, draft: None };
         let mut moments: Vec<Moment> = Vec::with_capacity(journal.entries.len());
         for (record, entry) in journal.records.iter().zip(&journal.entries) {
             let seq = record.seq;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use counterfoil_domain::rules::release;
+use counterfoil_domain::rules::grounds::CaseGrounds;
 use counterfoil_facts::Time;
 use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
@@ -46,7 +46,7 @@ pub enum EditKind {
 
 impl CheckedReply {
     pub(super) fn of(text: &str, draft: Option<&str>, at: Time, reading: &Reading<'_>) -> Self {
-        let reply = release::check_reply(&reading.case, text, at);
+        let reply = CaseGrounds::new(&reading.case, reading.wording, at).check(text);
         let facts = reply.facts.iter().map(|fact| {
             let source = fact.payments.iter().filter_map(|id| reading.sources.get(id)).max();
             (fact.start, fact.end, source.copied(), None)

@@ -121,7 +121,11 @@ pub(super) fn amounts(judge: &mut Judge<'_, '_>, statement: &mut Statement<'_>) 
                 && !subject.inherited
                 && (statement.claims.iter().any(moved)
                     || (clause.has(&[Tag::Id]) && role == Role::Payment));
-            let certain = said && (pinned || !is_in_evidence(judge, figure, statement));
+            // A total may be of other payments than those that the reply seems to be about.
+            let is_open_total =
+                role == Role::Total && judge.scope.payments.len() < judge.ledger.payments.len();
+            let certain =
+                said && !is_open_total && (pinned || !is_in_evidence(judge, figure, statement));
             let why = match right {
                 Some(right) => {
                     format!("The evidence does not show this amount here. It shows {right}.")

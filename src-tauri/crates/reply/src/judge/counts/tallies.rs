@@ -8,6 +8,7 @@ use crate::judge::{Judge, Statement, details, rulings};
 use crate::sentences::Mode;
 use crate::subjects::Reach;
 use crate::words::Tag;
+use counterfoil_facts::payments::PaymentStatus;
 
 /// The payments of the pool that the clause's claims hold for, or that took money if it has none.
 pub(super) fn matching(judge: &Judge<'_, '_>, statement: &Statement<'_>) -> Vec<usize> {
@@ -59,9 +60,16 @@ pub(super) fn exactly(
     let net = clause.has(&[Tag::Paid, Tag::Rest, Tag::Stands]);
     let repeated = matches!(clause.tokens[at].tag, Tag::Twice | Tag::Times);
     let in_all = judge.ledger.payments.len();
+    let is_processing =
+        |index: &usize| judge.ledger.payments[*index].status == PaymentStatus::Processing;
     let mut truth = match matching.len() {
         _ if !repeated && count > 2 && in_all == count && statement.claims.is_empty() => Truth::Yes,
-        found if !repeated && found < count && count > pool.payments.len() && in_all >= count => {
+        found
+            if (!repeated || count > 2)
+                && found < count
+                && count > pool.payments.len()
+                && in_all >= count =>
+        {
             Truth::Maybe
         }
         _ if statement.claims.iter().any(|claim| claim.negated) => Truth::Maybe,
@@ -86,6 +94,8 @@ pub(super) fn exactly(
         {
             Truth::Maybe
         }
+        // One that is still processing may or may not be counted.
+        found if found < count && pool.payments.iter().any(is_processing) => Truth::Maybe,
         found if found < count => Truth::No,
         _ if repeats::unreturned(judge, &matching) == count && !of_refunds => {
             if net {

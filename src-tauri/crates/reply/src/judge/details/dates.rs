@@ -1,6 +1,8 @@
 //! Whether a date, a time of day, or the time between two payments, is the right one.
 
+use crate::subjects::Reach;
 use counterfoil_facts::Time;
+use counterfoil_facts::time::DAY;
 
 use crate::ProblemKind;
 use crate::claims::Status;
@@ -32,13 +34,15 @@ pub(super) fn date(judge: &mut Judge<'_, '_>, at: usize, statement: &mut Stateme
         return;
     }
     let times = |index: usize| times(judge, index, at, statement);
-    let fitting = statement
-        .subject
-        .payments
-        .iter()
-        .copied()
-        .filter(|&index| times(index).iter().any(|time| day.covers(*time)))
-        .collect();
+    let on_the_day =
+        |index: usize| Some((index, times(index).into_iter().find(|it| day.covers(*it))?));
+    let mut fitting: Vec<_> =
+        statement.subject.payments.iter().copied().filter_map(on_the_day).collect();
+    // A day may be that of any zone, but not of one zone for one payment and another for the next.
+    if let (Reach::Each, Some(&(_, first))) = (statement.subject.reach, fitting.first()) {
+        fitting.retain(|(_, time)| !day.is_exact() || time.apart_from(first) < DAY);
+    }
+    let fitting = fitting.into_iter().map(|(index, _)| index).collect();
     let mut dates = statement
         .subject
         .payments
@@ -63,7 +67,13 @@ pub(super) fn date(judge: &mut Judge<'_, '_>, at: usize, statement: &mut Stateme
             || payment.refunds.iter().any(|refund| day.covers(refund.created))
     });
     let subject = &statement.subject;
-    let pinned = judge.plain && subject.sure && !subject.inherited && (stated || dates_payment);
+    // A day that the evidence holds may date the payment or its refund, unless the reply says which.
+    let says_which = subject.named || (stated && !statement.clause.has(&[Colon, Entry]));
+    let pinned = judge.plain
+        && subject.sure
+        && !subject.inherited
+        && says_which
+        && (stated || dates_payment);
     let right = right.map(|date| date.strftime("%-d %B %Y").to_string());
     let why = match &right {
         Some(right) => {

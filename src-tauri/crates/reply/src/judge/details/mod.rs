@@ -19,6 +19,7 @@ pub(super) fn details(judge: &mut Judge<'_, '_>, statement: &mut Statement<'_>) 
     for at in 0..statement.clause.tokens.len() {
         match statement.clause.tokens[at].value {
             Value::Last4(_) | Value::Brand(_) => card(judge, at, statement),
+            Value::Order(index) => order_number(judge, index, at, statement),
             Value::Day(_) => dates::date(judge, at, statement),
             Value::Clock(_) => dates::time_of_day(judge, at, statement),
             Value::Gap(count, unit) => dates::gap(judge, count, unit, at, statement),
@@ -58,7 +59,9 @@ fn bears_out(
     let token = statement.clause.tokens[at];
     let subject = &mut statement.subject;
     let alone = statement.clause.positions(token.tag).count() == 1;
-    let of_each = subject.reach == Reach::Each && !subject.inherited && subject.sure;
+    let is_of_both = statement.clause.has(&[Tag::Both]);
+    let of_each =
+        subject.reach == Reach::Each && !subject.inherited && (subject.sure || is_of_both);
     if fitting.is_empty() || (alone && of_each && fitting.len() < subject.payments.len()) {
         return false;
     }
@@ -104,6 +107,22 @@ fn card(judge: &mut Judge<'_, '_>, at: usize, statement: &mut Statement<'_>) {
     let pinned = judge.plain && subject.sure && !(subject.inherited && statement.claims.is_empty());
     let certain = !loose && !wallet && (pinned || !known);
     rulings::contradict(judge, certain, ProblemKind::WrongCard, token.span, why, fix);
+}
+
+/// An order that is the only one in its clause has to be that of each payment there.
+fn order_number(judge: &mut Judge<'_, '_>, index: usize, at: usize, statement: &Statement<'_>) {
+    let Statement { clause, subject, .. } = statement;
+    let payments = judge.ledger.payments;
+    let is_alone = clause.positions(Tag::Number).count() == 1 && !clause.stances[at].negated;
+    let is_for_another = |other: &usize| payments[*other].order != payments[index].order;
+    if is_alone
+        && subject.reach == Reach::Each
+        && !subject.inherited
+        && subject.payments.iter().any(is_for_another)
+    {
+        let why = "The evidence does not show this order for each payment here.";
+        judge.report.review(ProblemKind::Unsettled, clause.tokens[at].span, why);
+    }
 }
 
 /// "The same card", "different cards", "the same day".

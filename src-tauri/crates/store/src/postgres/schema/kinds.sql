@@ -15,7 +15,7 @@ SELECT scope, unnest(kinds), duty, host FROM (VALUES
     ('case', 'work', false, ARRAY[
         'opened', 'customer_wrote', 'instructed', 'noted', 'assigned', 'linked', 'unlinked',
         'closed', 'reopened', 'retried', 'reply_released', 'batch_joined', 'imported', 'swept',
-        'readdressed', 'ruled_out']),
+        'readdressed', 'ruled_out', 'language_chosen']),
     ('case', 'work', true, ARRAY[
         'terms_applied', 'run_started', 'run_paused', 'conversation_started', 'told',
         'turn_received', 'attempt_failed', 'call_gated', 'call_answered', 'answer_refused',

@@ -1,0 +1,137 @@
+## The frame
+
+greeting = Hola, { $first_name }:
+greeting-nameless = Hola:
+signature =
+    Un saludo,
+    Atención al cliente
+references = Referencia: { $ids }
+subject = Sobre su pago
+
+## Parts of sentences
+
+amount-usd = { $number }{"\u00A0"}US$
+amount-eur = { $number }{"\u00A0"}€
+amount-gbp = { $number }{"\u00A0"}£
+amount-jpy = { $number }{"\u00A0"}¥
+amount = { $number }{"\u00A0"}{ $code }
+with-brand = {" "}({ $brand } terminada en { $last4 })
+with-card = {" "}(tarjeta terminada en { $last4 })
+with-account = {" "}(cuenta terminada en { $last4 })
+purchase-order = el pedido { $order }
+purchase-product = «{ $product }»
+purchase-both = el pedido { $order }, «{ $product }»
+span-days = { $span } { $last ->
+    [one] día
+   *[other] días
+}
+span-business-days = { $span } { $last ->
+    [one] día hábil
+   *[other] días hábiles
+}
+span-weeks = { $span } { $last ->
+    [one] semana
+   *[other] semanas
+}
+
+## Words that are looked for
+
+claim-words = reembols*, devol*, devuel*, pago, pagos, pagad*, cobr*, cargo, cargos, dinero, abonad*, anulad*, duplicad*, aprobad*, gratis, dólar*, factura*, banco, tarjeta, hemos, usted, su, sus, fue, está, sido, ningún, nunca, contraseña
+card-words = tarjeta*, plástico, term, termin*, acaba*, finaliza*, dígitos, digitos, cifras
+number-words = pedido*, ticket*, caso, incidencia*, factura*, teléfono*, extensión
+sign-offs = gracias, muchas gracias, gracias de antemano, saludos, un saludo, saludos cordiales, atentamente, cordialmente, atte, abrazo
+introductions = me llamo, mi nombre es
+not-names = sl, sa, equipo, contabilidad, enviado, por
+titles = sr, sra, srta, don, doña, lic
+
+## Answers
+
+twice = Se le cobró dos veces, y lo lamento.
+yes-twice = Sí, se le cobró dos veces, y lo lamento.
+many-times = Se le cobró { $count } veces, y lo lamento.
+not-twice = No se le cobró dos veces.
+no-not-twice = No, no se le cobró dos veces.
+only-one-found = Solo he encontrado un pago en el periodo que he revisado.
+was-a-hold = Uno de los movimientos que ve era solo una retención temporal.
+attempt-failed = Uno de los intentos falló, y en él no se cobró nada.
+two-subscriptions = Parece que tiene más de una suscripción.
+will-recur = Mientras las dos suscripciones estén activas, esto se repetirá en cada renovación.
+renewals = Parecen pagos periódicos, cada uno de su propio periodo de facturación.
+separate-orders = Cada uno de estos pagos parece corresponder a un pedido distinto.
+old-subscription = Lamento el cobro de su antigua suscripción.
+sorry-refund-failed = Lamento decirle que el reembolso ha fallado.
+in-dispute = Se ha abierto una reclamación a través de su banco, así que se sigue el procedimiento del banco.
+
+## Payments
+
+about = Le escribimos sobre { $purchase }.
+one-for = Un pago de { $amount } fue por { $purchase }.
+taken = { $count ->
+    [one] Recibimos su pago de { $amount } el { $date }{ $with }.
+   *[other] Recibimos { $count } pagos de { $amount } el { $date }{ $with }.
+}
+held = El { $date } se hizo una retención temporal de { $amount }{ $with }, sin ningún cobro.
+hold-released = La retención de { $amount } del { $date }{ $with } se ha liberado, sin ningún cobro.
+hold-expired = La retención de { $amount } del { $date }{ $with } ha caducado, sin ningún cobro.
+processing = Su pago de { $amount } del { $date }{ $with } todavía se está procesando.
+failed = Un intento de pago de { $amount } del { $date }{ $with } falló.
+disputed = Su pago de { $amount } del { $date }{ $with } es objeto de una reclamación.
+checking = Todavía estamos revisando el pago de { $amount } del { $date }{ $with }.
+part-taken = Solo se cobraron { $amount }, y se liberaron los { $other } restantes.
+shown-as = En su extracto, los { $amount } pueden aparecer como { $other }.
+
+## Refunds
+
+refunded = { $count ->
+    [one] Le reembolsamos { $amount } el { $date }{ $with }.
+   *[other] Hicimos { $count } reembolsos de { $amount } cada uno el { $date }{ $with }.
+}
+refund-pending = { $count ->
+    [one] Su reembolso de { $amount }{ $with } se ha iniciado y sigue pendiente.
+   *[other] Sus { $count } reembolsos de { $amount } cada uno{ $with } se han iniciado y siguen pendientes.
+}
+refund-started = Se inició un reembolso de { $amount }.
+refund-waits = Su reembolso de { $amount } está a la espera de unos datos suyos.
+refund-failed = Un reembolso de { $amount } del { $date } no le llegó.
+refund-canceled = Un reembolso de { $amount } del { $date } se canceló.
+trace = Su banco puede localizar el reembolso con la referencia { $trace }.
+
+## What the customer will see
+
+refund-shows = Los reembolsos suelen tardar { $timeline } en aparecer en el extracto.
+pending-shows = Una vez completado, un reembolso suele tardar { $timeline } en aparecer en el extracto.
+hold-goes = Su banco puede tardar hasta { $timeline } en quitar el movimiento adicional de su extracto.
+reversal = El reembolso se hizo como anulación, así que es probable que su banco quite el cargo original en vez de mostrar un abono.
+provider-writes = Nuestro proveedor de pagos le escribe al respecto, y si duda de su mensaje, respóndanos primero aquí.
+
+## Sentences that claim nothing about a payment
+
+here-is = Esto es lo que veo.
+need-help = Necesito su ayuda para saber con certeza qué ha pasado.
+need-details = Necesito algunos datos más para encontrar lo que usted ve.
+no-match = Todavía no he podido relacionar lo que describe con nuestros registros.
+noted = He tomado nota de lo que nos ha dicho.
+not-final = Todavía no puedo darle una respuesta definitiva.
+could-not-read = Lo siento, ahora mismo no he podido consultar nuestros registros, así que aún no puedo darle una respuesta.
+partly-read = Solo he podido consultar una parte de nuestros registros, así que puede que falte algo.
+looked-into = Lo hemos revisado, y esta es la situación.
+working = Disculpe las molestias: estamos trabajando en ello, y aún no puedo confirmar el resultado.
+looking = Lo estoy revisando ahora mismo.
+closer-look = Esto requiere una revisión más detenida, así que lo he pasado a otra persona del equipo.
+found-ourselves = Lo detectamos al revisar nuestros propios registros.
+other-ways = Desde aquí no puedo comprobar otras formas de pago.
+look-again = Si su extracto muestra otra cosa, respóndanos y lo revisaremos de nuevo.
+colleague = He pedido a otra persona del equipo que lo revise a fondo y le escriba.
+put-right = He pedido a otra persona del equipo que lo solucione y le escriba.
+tell-more = Si puede contarnos más sobre lo que pidió, respóndanos y volveremos a mirarlo.
+nothing-to-do = No tiene que hacer nada.
+will-write = Le escribiremos en cuanto sepamos más.
+thanks = Gracias por escribirnos.
+never-ask = Nunca le pediremos el número completo de su tarjeta ni una contraseña.
+ask-address = ¿Es posible que usara otra dirección de correo?
+ask-which = ¿Cuál quiere conservar?
+ask-once-or-twice = ¿Quería hacer una compra o dos?
+ask-date-and-amount = ¿Podría indicarnos la fecha y el importe de cada movimiento de su extracto?
+ask-date = ¿Podría indicarnos la fecha de cada movimiento de su extracto?
+ask-amount = ¿Podría indicarnos el importe de cada movimiento de su extracto?
+ask-digits = ¿Cuáles son los cuatro últimos dígitos de la tarjeta?

@@ -1,0 +1,139 @@
+# Brazilian usage.
+
+## The frame
+
+greeting = Olá, { $first_name }!
+greeting-nameless = Olá!
+signature =
+    Atenciosamente,
+    Atendimento ao cliente
+references = Referência: { $ids }
+subject = Sobre o seu pagamento
+
+## Parts of sentences
+
+amount-usd = US${"\u00A0"}{ $number }
+amount-eur = €{"\u00A0"}{ $number }
+amount-gbp = £{"\u00A0"}{ $number }
+amount-jpy = ¥{"\u00A0"}{ $number }
+amount = { $code }{"\u00A0"}{ $number }
+with-brand = {" "}({ $brand } com final { $last4 })
+with-card = {" "}(cartão com final { $last4 })
+with-account = {" "}(conta com final { $last4 })
+purchase-order = o pedido { $order }
+purchase-product = “{ $product }”
+purchase-both = o pedido { $order }, “{ $product }”
+span-days = { $span } { $last ->
+    [one] dia
+   *[other] dias
+}
+span-business-days = { $span } { $last ->
+    [one] dia útil
+   *[other] dias úteis
+}
+span-weeks = { $span } { $last ->
+    [one] semana
+   *[other] semanas
+}
+
+## Words that are looked for
+
+claim-words = estorn*, pagamento*, dinheiro, aprovad*, grátis, reais, fatura*, cartão, nós, você, seu, sua, foi, foram, não, nenhum*, senha
+card-words = cartão, cartao, final, termin*, acaba*, dígitos, digitos, algarismos
+number-words = pedido*, encomenda*, protocolo*, chamado, ticket*, fatura*, telefone*, ramal
+sign-offs = obrigado, obrigada, muito obrigado, muito obrigada, atenciosamente, att, abraço, abraços, cumprimentos, com os melhores cumprimentos, grato, grata, valeu, bjs
+introductions = meu nome é, me chamo, chamo-me
+not-names = ltda, lda, equipe, financeiro, desde, pela
+titles = sr, sra, dra, dona
+
+## Answers
+
+twice = A cobrança foi feita duas vezes, e pedimos desculpas por isso.
+yes-twice = Sim, a cobrança foi feita duas vezes, e pedimos desculpas por isso.
+many-times = A cobrança foi feita { $count } vezes, e pedimos desculpas por isso.
+not-twice = Não houve cobrança em dobro.
+no-not-twice = Não, não houve cobrança em dobro.
+only-one-found = Encontrei apenas um pagamento no período que verifiquei.
+was-a-hold = Um dos lançamentos que você vê era apenas uma reserva temporária.
+attempt-failed = Uma das tentativas falhou, e nela nada foi cobrado.
+two-subscriptions = Parece que você tem mais de uma assinatura.
+will-recur = Enquanto as duas assinaturas estiverem ativas, isso se repetirá a cada renovação.
+renewals = Parecem ser pagamentos recorrentes, cada um do seu próprio período de cobrança.
+separate-orders = Cada um destes pagamentos parece pertencer a um pedido diferente.
+old-subscription = Pedimos desculpas pela cobrança da sua assinatura antiga.
+sorry-refund-failed = Infelizmente, o reembolso falhou.
+in-dispute = Foi aberta uma contestação junto ao seu banco, por isso vale o procedimento do banco.
+
+## Payments
+
+about = Esta mensagem é sobre { $purchase }.
+one-for = Um pagamento de { $amount } foi para { $purchase }.
+taken = { $count ->
+    [one] Recebemos o seu pagamento de { $amount } em { $date }{ $with }.
+   *[other] Recebemos { $count } pagamentos de { $amount } em { $date }{ $with }.
+}
+held = Uma reserva temporária de { $amount } foi feita em { $date }{ $with }, sem nenhuma cobrança.
+hold-released = A reserva de { $amount } feita em { $date }{ $with } foi liberada, sem nenhuma cobrança.
+hold-expired = A reserva de { $amount } feita em { $date }{ $with } expirou, sem nenhuma cobrança.
+processing = O seu pagamento de { $amount } feito em { $date }{ $with } ainda está em processamento.
+failed = Uma tentativa de pagamento de { $amount } em { $date }{ $with } falhou.
+disputed = O seu pagamento de { $amount } feito em { $date }{ $with } foi contestado.
+checking = Ainda estamos verificando o pagamento de { $amount } feito em { $date }{ $with }.
+part-taken = Foi cobrado apenas o valor de { $amount }, e o restante, { $other }, foi liberado.
+shown-as = No seu extrato, o valor de { $amount } pode aparecer como { $other }.
+
+## Refunds
+
+refunded = { $count ->
+    [one] Reembolsamos { $amount } em { $date }{ $with }.
+   *[other] Fizemos { $count } reembolsos de { $amount } cada em { $date }{ $with }.
+}
+refund-pending = { $count ->
+    [one] O seu reembolso de { $amount }{ $with } foi iniciado e ainda está pendente.
+   *[other] Os seus { $count } reembolsos de { $amount } cada{ $with } foram iniciados e ainda estão pendentes.
+}
+refund-started = Foi iniciado um reembolso de { $amount }.
+refund-waits = O seu reembolso de { $amount } aguarda alguns dados seus.
+refund-failed = Um reembolso de { $amount } feito em { $date } não chegou até você.
+refund-canceled = Um reembolso de { $amount } feito em { $date } foi cancelado.
+trace = O seu banco pode localizar o reembolso com a referência { $trace }.
+
+## What the customer will see
+
+refund-shows = Os reembolsos costumam levar { $timeline } para aparecer no extrato.
+pending-shows = Depois de concluído, um reembolso costuma levar { $timeline } para aparecer no extrato.
+hold-goes = O seu banco pode levar até { $timeline } para retirar o lançamento extra do seu extrato.
+reversal = O reembolso foi feito como anulação, então o seu banco provavelmente retirará o lançamento original em vez de mostrar um crédito.
+provider-writes = O nosso provedor de pagamentos escreve para você sobre isso, e se tiver dúvidas sobre a mensagem dele, responda primeiro aqui.
+
+## Sentences that claim nothing about a payment
+
+here-is = Veja o que encontrei.
+need-help = Preciso da sua ajuda para ter certeza do que aconteceu.
+need-details = Preciso de mais alguns dados para encontrar o que você está vendo.
+no-match = Ainda não consegui relacionar o que você descreve aos nossos registros.
+noted = Anotei o que você nos informou.
+not-final = Ainda não posso dar uma resposta definitiva.
+could-not-read = Infelizmente não consegui consultar os nossos registros agora, por isso ainda não posso dar uma resposta.
+partly-read = Só consegui consultar parte dos nossos registros, então pode faltar alguma coisa.
+looked-into = Analisamos o caso, e esta é a situação.
+working = Desculpe o transtorno: estamos trabalhando nisso, e ainda não posso confirmar o resultado.
+looking = Estou verificando isso para você agora.
+closer-look = Isso exige uma análise mais cuidadosa, por isso encaminhei a outra pessoa da equipe.
+found-ourselves = Identificamos isso ao conferir os nossos próprios registros.
+other-ways = Daqui não consigo verificar outras formas de pagamento.
+look-again = Se o seu extrato mostrar algo diferente, é só responder e verificaremos de novo.
+colleague = Pedi a outra pessoa da equipe que analise melhor e escreva para você.
+put-right = Pedi a outra pessoa da equipe que resolva isso e escreva para você.
+tell-more = Se puder nos contar mais sobre o que pediu, responda e analisaremos de novo.
+nothing-to-do = Você não precisa fazer nada.
+will-write = Escreveremos de novo assim que soubermos mais.
+thanks = Agradecemos o seu contato.
+never-ask = Nunca pediremos o número completo do seu cartão nem uma senha.
+ask-address = Você pode ter usado outro endereço de e-mail?
+ask-which = Qual delas você quer manter?
+ask-once-or-twice = Você queria fazer uma compra ou duas?
+ask-date-and-amount = Pode nos informar a data e o valor de cada lançamento do seu extrato?
+ask-date = Pode nos informar a data de cada lançamento do seu extrato?
+ask-amount = Pode nos informar o valor de cada lançamento do seu extrato?
+ask-digits = Quais são os quatro últimos dígitos do cartão?

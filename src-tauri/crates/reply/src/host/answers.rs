@@ -1,0 +1,84 @@
+//! The answers to "was I charged twice?" that the findings bear out.
+
+use std::collections::HashMap;
+
+use counterfoil_facts::evidence::Completeness;
+use counterfoil_facts::findings::{Finding, FindingKind, Pattern, Strength};
+use counterfoil_facts::payments::{Payment, PaymentStatus};
+
+use super::say::Say;
+use super::statement::Statement;
+use crate::Grounds;
+
+pub(super) fn true_answers<'a>(say: Say, grounds: &Grounds<'a>) -> Vec<Statement<'a>> {
+    let places: HashMap<_, usize> = grounds.payments.iter().map(|it| &it.id).zip(0..).collect();
+    // Extras in another state, such as one refunded earlier, are in findings of their own.
+    let mut copies = HashMap::new();
+    for finding in grounds.findings.iter().filter(|it| is_strong_pair(it)) {
+        let extras = finding.extras().filter_map(|id| places.get(id));
+        let taken = extras.filter(|&&at| grounds.payments[at].status.took_money());
+        *copies.entry(&finding.keep).or_insert(1) += taken.count();
+    }
+    let statements = grounds.findings.iter().filter_map(|finding| {
+        let about: Vec<usize> =
+            finding.payments.iter().filter_map(|id| places.get(id).copied()).collect();
+        let payments: Vec<&Payment> = about.iter().map(|&at| &grounds.payments[at]).collect();
+        let count =
+            copies.get(&finding.keep).copied().filter(|_| is_strong_pair(finding)).unwrap_or(1);
+        holds(say, finding, &payments, count)
+            .then(|| Statement { count, ..Statement::plain(say, about) })
+    });
+    let is_a_denial = matches!(say, Say::NotTwice | Say::NoNotTwice | Say::OnlyOneFound);
+    if is_a_denial && !rules_out_a_repeat(grounds) {
+        return Vec::new();
+    }
+    let is_one = grounds.payments.iter().filter(|it| it.status.took_money()).count() == 1;
+    statements.filter(|_| say != Say::OnlyOneFound || is_one).collect()
+}
+
+fn is_strong_pair(finding: &Finding) -> bool {
+    finding.keep.is_some() && finding.strength == Strength::Strong
+}
+
+/// `copies` is how often its purchase was paid for.
+fn holds(say: Say, finding: &Finding, payments: &[&Payment], copies: usize) -> bool {
+    use FindingKind::*;
+    let is_strong = finding.strength == Strength::Strong;
+    let all_settled = || payments.iter().all(|it| it.status == PaymentStatus::Settled);
+    match say {
+        Say::Twice | Say::YesTwice => copies == 2,
+        Say::ManyTimes => copies > 2,
+        Say::NotTwice | Say::NoNotTwice => payments.iter().any(|it| it.status.took_money()),
+        Say::OnlyOneFound => finding.kind == SinglePayment && all_settled(),
+        Say::WasAHold => finding.kind == VoidedAndSettled && is_strong_pair(finding),
+        Say::AttemptFailed => finding.kind == FailedAndSettled && is_strong_pair(finding),
+        Say::TwoSubscriptions => finding.kind == TwoSubscriptions,
+        Say::WillRecur => finding.pattern == Some(Pattern::WillRecur),
+        Say::Renewals => is_strong && finding.pattern == Some(Pattern::Renewals),
+        Say::SeparateOrders => {
+            finding.kind == SeparatePurchases
+                && is_strong
+                && finding.pattern.is_none()
+                && all_settled()
+        }
+        Say::OldSubscription => finding.pattern == Some(Pattern::StoppedSubscription),
+        Say::SorryRefundFailed => finding.kind == RefundFailed,
+        Say::InDispute => payments.iter().flat_map(|it| &it.disputes).any(|it| it.open),
+        _ => false,
+    }
+}
+
+/// A denial speaks of all the customer's payments, so any doubt about any of them rules it out.
+fn rules_out_a_repeat(grounds: &Grounds<'_>) -> bool {
+    use FindingKind::*;
+    use PaymentStatus::{Processing, Unknown};
+    let is_innocent = |finding: &Finding| match finding.kind {
+        VoidedAndSettled | FailedAndSettled | HoldAndSettled => true,
+        SeparatePurchases | SinglePayment => finding.strength == Strength::Strong,
+        AlreadyRefunded | RefundPending | RefundFailed | Disputed => !finding.shows_a_repeat(),
+        SettledTwice | TwoSubscriptions | NothingFound => false,
+    };
+    grounds.completeness == Completeness::Complete
+        && grounds.findings.iter().all(is_innocent)
+        && grounds.payments.iter().all(|it| !matches!(it.status, Processing | Unknown))
+}

@@ -1,0 +1,153 @@
+//! Puts true sentences together into a reply.
+
+use std::collections::BTreeSet;
+
+use counterfoil_facts::PaymentId;
+use counterfoil_facts::payments::Refund;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::facts::{is_unclear, told, true_statements};
+use super::say::{Class, Say};
+use super::statement::Statement;
+use crate::wording::Phrase;
+use crate::{Grounds, catalogue};
+
+/// More sentences about payments than this become a list.
+const MOST_IN_A_PARAGRAPH: usize = 3;
+/// The most payments that sentences are offered for.
+const MOST_OFFERED: usize = 20;
+
+/// What a reply is to say. Whatever of it is not true now is left out.
+#[derive(Clone, Debug, Default)]
+pub struct Outline {
+    pub answer: Vec<Say>,
+    pub payments: Vec<PaymentId>,
+    pub next: Vec<Say>,
+}
+
+/// A whole sentence that the evidence bears out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct Sentence {
+    pub text: String,
+    pub about: Vec<PaymentId>,
+}
+
+/// The grounds, narrowed to some of their payments.
+struct Topic<'a, 'g> {
+    grounds: &'a Grounds<'g>,
+    payments: BTreeSet<usize>,
+}
+
+/// The answer, then what was paid and for what, then what happens next.
+pub fn draft(outline: &Outline, grounds: &Grounds<'_>) -> String {
+    let Grounds { language, wording, .. } = *grounds;
+    let topic = Topic::of(&outline.payments, grounds);
+    let texts = |statements: Vec<Statement<'_>>| -> Vec<String> {
+        statements.iter().filter_map(|it| it.text(language, wording)).collect()
+    };
+    let chosen = |says: &[Say]| -> Vec<Statement<'_>> {
+        says.iter().filter_map(|say| topic.statements(*say).into_iter().next()).collect()
+    };
+    let mut answer = [chosen(&outline.answer), topic.all(Class::Refund)].concat();
+    if answer.is_empty() {
+        answer = chosen(&[Say::HereIs]);
+    }
+    let (purchase, payments) = topic.details().into_iter().partition(|it| it.say == Say::About);
+    let mut details = texts(purchase);
+    let payments = texts(payments);
+    let details = if payments.len() > MOST_IN_A_PARAGRAPH {
+        details.extend(payments.iter().map(|text| format!("- {text}")));
+        details.join("\n")
+    } else {
+        [details, payments].concat().join(language.gap())
+    };
+    let next = [topic.all(Class::Outlook), chosen(&outline.next)].concat();
+    let paragraphs = [
+        wording.greeting(language, grounds.name),
+        texts(answer).join(language.gap()),
+        details,
+        texts(next).join(language.gap()),
+        wording.own(Phrase::Closing, language).unwrap_or_default().to_owned(),
+        topic.references().filter(|_| wording.references).unwrap_or_default(),
+        wording.signature(language),
+    ];
+    paragraphs.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+/// Those about the payments of the leading findings, and then about the newest.
+pub fn sentences(grounds: &Grounds<'_>) -> Vec<Sentence> {
+    let of_findings = grounds.findings.iter().flat_map(|finding| finding.payments.iter().rev());
+    let mut ids: Vec<PaymentId> = Vec::new();
+    for id in of_findings.chain(grounds.payments.iter().rev().map(|payment| &payment.id)) {
+        if ids.len() < MOST_OFFERED && !ids.contains(id) {
+            ids.push(id.clone());
+        }
+    }
+    let topic = Topic::of(&ids, grounds);
+    let mut answers = topic.all(Class::Answer);
+    answers.retain(|it| !matches!(it.say, Say::YesTwice | Say::NoNotTwice));
+    let statements =
+        [answers, topic.all(Class::Refund), topic.details(), topic.all(Class::Outlook)];
+    let mut seen = BTreeSet::new();
+    let usable =
+        statements.iter().flatten().filter(|it| !(grounds.stale && it.say.is_completion()));
+    let sentences = usable.filter_map(|statement| {
+        let text = statement.text(grounds.language, grounds.wording)?;
+        let places: BTreeSet<_> = statement.about.iter().take(MOST_OFFERED).collect();
+        let about = places.into_iter().map(|&at| grounds.payments[at].id.clone()).collect();
+        seen.insert(text.clone()).then_some(Sentence { text, about })
+    });
+    sentences.collect()
+}
+
+impl<'a, 'g> Topic<'a, 'g> {
+    fn of(ids: &[PaymentId], grounds: &'a Grounds<'g>) -> Self {
+        let places = grounds.payments.iter().enumerate().filter(|(_, it)| ids.contains(&it.id));
+        Self { grounds, payments: places.map(|(at, _)| at).collect() }
+    }
+
+    fn statements(&self, say: Say) -> Vec<Statement<'g>> {
+        let is_worth_saying = |at: &usize| {
+            let payment = &self.grounds.payments[*at];
+            self.payments.contains(at)
+                && match say {
+                    Say::Checking => is_unclear(payment, self.grounds),
+                    Say::RefundStarted => payment.refunds.iter().any(Refund::has_stand_in_id),
+                    _ => true,
+                }
+        };
+        let mut statements = true_statements(say, self.grounds);
+        statements.retain(|it| it.about.is_empty() || it.about.iter().any(is_worth_saying));
+        statements
+    }
+
+    /// In the order of their payments.
+    fn all(&self, class: Class) -> Vec<Statement<'g>> {
+        let says = Say::ALL.iter().filter(|say| say.class() == class);
+        let mut statements: Vec<_> = says.flat_map(|say| self.statements(*say)).collect();
+        if class == Class::Payment {
+            statements.sort_by_key(|statement| statement.about.first().copied());
+        }
+        statements
+    }
+
+    /// One purchase is named first. Several are each given their payment.
+    fn details(&self) -> Vec<Statement<'g>> {
+        let purchases = self.statements(Say::About);
+        let payments = self.all(Class::Payment);
+        let is_of_all = |it: &Statement<'_>| self.payments.iter().all(|at| it.about.contains(at));
+        match &purchases[..] {
+            [only] if is_of_all(only) => [purchases, payments].concat(),
+            _ => [payments, self.statements(Say::OneFor)].concat(),
+        }
+    }
+
+    fn references(&self) -> Option<String> {
+        let payments = self.payments.iter().map(|&at| &self.grounds.payments[at]);
+        let refunds = payments.clone().flat_map(told).filter(|refund| !refund.has_stand_in_id());
+        let ids = payments.map(|it| it.id.as_str()).chain(refunds.map(|it| it.id.as_str()));
+        let ids = Some(ids.collect::<Vec<_>>().join(", ")).filter(|ids| !ids.is_empty())?;
+        Some(catalogue::text(self.grounds.language, "references", &[("ids", ids.into())]))
+    }
+}

@@ -1,0 +1,17 @@
+//! The host's own sentences: which are true now, how each is written, and how one is known again.
+
+mod answers;
+mod draft;
+mod facts;
+mod found;
+mod frame;
+mod patterns;
+mod recognise;
+mod ruling;
+mod say;
+mod statement;
+
+pub use draft::{Outline, Sentence, draft, sentences};
+pub use recognise::recognise;
+pub use ruling::{Recognised, Ruling};
+pub use say::Say;

@@ -1,0 +1,176 @@
+//! Each sentence of each catalogue, as fixed words around gaps.
+
+use std::sync::LazyLock;
+
+use super::say::Say;
+use super::statement::{PaidWith, purchase};
+use crate::catalogue;
+use crate::language::Language;
+use crate::span::Span;
+
+const LONGEST_VALUE: usize = 48;
+/// Stands for any count above one.
+const SEVERAL: usize = 7_777;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Slot {
+    Amount,
+    Other,
+    Date,
+    Count,
+    Brand,
+    Last4,
+    Order,
+    Product,
+    Trace,
+    Timeline,
+}
+
+#[derive(PartialEq)]
+enum Piece {
+    Letter(char),
+    Gap(Slot),
+}
+
+pub(super) struct Pattern {
+    pub say: Say,
+    pub language: Language,
+    /// It names a bank account, where others name a card.
+    pub of_an_account: bool,
+    pieces: Vec<Piece>,
+}
+
+pub(super) static PATTERNS: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
+    let of_language = |language| Say::ALL.iter().flat_map(move |say| variants(*say, language));
+    Language::ALL.into_iter().flat_map(of_language).collect()
+});
+
+impl Slot {
+    const ALL: [Self; 10] = {
+        use Slot::*;
+        [Amount, Other, Date, Count, Brand, Last4, Order, Product, Trace, Timeline]
+    };
+
+    /// A character of no script, which stands for the value while a message is written out.
+    fn mark(self) -> char {
+        char::from_u32(0xE000 + self as u32).unwrap_or_default()
+    }
+}
+
+/// With and without a card, an order, a product and a count, where the message has them.
+fn variants(say: Say, language: Language) -> Vec<Pattern> {
+    let [amount, other, date, count, brand, last4, order, product, trace, timeline] =
+        Slot::ALL.map(|slot| slot.mark().to_string());
+    let id = say.id();
+    let write = |number: usize, part: &str| {
+        let arguments = [
+            ("amount", amount.as_str().into()),
+            ("other", other.as_str().into()),
+            ("date", date.as_str().into()),
+            ("trace", trace.as_str().into()),
+            ("timeline", timeline.as_str().into()),
+            ("count", number.into()),
+            ("with", part.into()),
+            ("purchase", part.into()),
+        ];
+        catalogue::text(language, &id, &arguments).replace(&SEVERAL.to_string(), &count)
+    };
+    let with =
+        |brand, is_card| (PaidWith { brand, is_card, last4: &last4 }.text(language), !is_card);
+    let of =
+        |order: Option<&str>, product: Option<&str>| (purchase(language, order, product), false);
+    let parts = match say {
+        Say::About | Say::OneFor => {
+            vec![of(Some(&order), Some(&product)), of(Some(&order), None), of(None, Some(&product))]
+        }
+        _ if write(1, "\0").contains('\0') => {
+            vec![with(None, true), with(None, false), with(Some(&brand), true), Default::default()]
+        }
+        _ => vec![Default::default()],
+    };
+    let numbers: &[usize] = match say {
+        Say::ManyTimes => &[SEVERAL],
+        Say::Taken | Say::Refunded | Say::RefundPending => &[1, SEVERAL],
+        _ => &[1],
+    };
+    let piece = |c: char| match Slot::ALL.into_iter().find(|slot| slot.mark() == c) {
+        Some(slot) => Piece::Gap(slot),
+        None => Piece::Letter(plain(c)),
+    };
+    let mut patterns = Vec::new();
+    for number in numbers {
+        for (part, of_an_account) in &parts {
+            let pieces = write(*number, part).chars().map(piece).collect();
+            patterns.push(Pattern { say, language, of_an_account: *of_an_account, pieces });
+        }
+    }
+    patterns
+}
+
+/// Keyboards and mail programs swap these freely.
+pub(super) fn plain(c: char) -> char {
+    match c {
+        '\u{a0}' | '\u{202f}' => ' ',
+        '’' => '\'',
+        _ => c,
+    }
+}
+
+/// Says whether a stretch of the text can be the value of a slot.
+pub(super) type Fits<'a> = &'a dyn Fn(Slot, Span) -> bool;
+
+impl Pattern {
+    /// Where the sentence that begins at `start` ends, and what stands in its gaps.
+    pub fn read(
+        &self,
+        chars: &[char],
+        start: usize,
+        fits: Fits<'_>,
+    ) -> Option<(usize, Vec<(Slot, Span)>)> {
+        let mut gaps = Vec::new();
+        read_on(&self.pieces, chars, start, fits, &mut gaps).map(|end| (end, gaps))
+    }
+}
+
+fn read_on(
+    pieces: &[Piece],
+    chars: &[char],
+    mut at: usize,
+    fits: Fits<'_>,
+    gaps: &mut Vec<(Slot, Span)>,
+) -> Option<usize> {
+    for (index, piece) in pieces.iter().enumerate() {
+        let slot = match piece {
+            Piece::Letter(letter) if chars.get(at).is_some_and(|c| plain(*c) == *letter) => {
+                at += 1;
+                continue;
+            }
+            Piece::Letter(_) => return None,
+            Piece::Gap(slot) => *slot,
+        };
+        let rest = &pieces[index + 1..];
+        let room = chars[at..].iter().take(LONGEST_VALUE).take_while(|c| **c != '\n').count();
+        return (at + 1..=at + room).find_map(|end| {
+            let span = Span { start: at, end };
+            let before = gaps.len();
+            if !begins(rest, &chars[end..]) || !fits(slot, span) {
+                return None;
+            }
+            gaps.push((slot, span));
+            let read = read_on(rest, chars, end, fits, gaps);
+            if read.is_none() {
+                gaps.truncate(before);
+            }
+            read
+        });
+    }
+    Some(at)
+}
+
+/// Whether the fixed words up to the next gap are there. It is cheaper than reading a value.
+fn begins(pieces: &[Piece], chars: &[char]) -> bool {
+    let fixed = pieces.iter().take_while(|piece| matches!(piece, Piece::Letter(_)));
+    fixed
+        .enumerate()
+        .all(|(at, piece)| chars.get(at).is_some_and(|c| *piece == Piece::Letter(plain(*c))))
+}

@@ -1,0 +1,201 @@
+//! Holds a sentence in the host's shape against what the host would write now.
+
+use counterfoil_facts::money::Money;
+
+use super::found::{Found, Value};
+use super::patterns::{Pattern, Slot, plain};
+use super::say::Class;
+use super::statement::{Statement, timeline_in};
+use crate::language::Language;
+use crate::span::Span;
+use crate::{Grounds, ProblemKind, locale};
+
+const MOST_NAMED: usize = 20;
+
+pub struct Recognised {
+    pub span: Span,
+    pub language: Language,
+    pub ruling: Ruling,
+}
+
+pub enum Ruling {
+    /// A greeting or a sign-off.
+    Exempt,
+    /// The host would write it now. `facts` are the stretches that rest on payments, with theirs.
+    True {
+        facts: Vec<(Span, Vec<usize>)>,
+        is_completion: bool,
+    },
+    False {
+        kind: ProblemKind,
+        span: Span,
+        why: String,
+        fix: Option<String>,
+    },
+    /// An answer that the host would not give, which is not to say that it is false.
+    Doubtful {
+        in_english: String,
+    },
+}
+
+/// `None` leaves it to be checked as any prose is.
+pub(super) fn rule(
+    found: &Found<'_>,
+    truths: &[Statement<'_>],
+    grounds: &Grounds<'_>,
+) -> Option<Ruling> {
+    let Pattern { say, language, .. } = *found.pattern;
+    let wrong_in = |truth: &Statement<'_>| {
+        let is_wrong =
+            |it: &&(Slot, Span, Value)| !agrees(it.0, &it.2, truth, found.pattern, grounds);
+        found.values.iter().filter(is_wrong).map(|it| (it.0, it.1)).collect::<Vec<_>>()
+    };
+    let mut near = Vec::new();
+    for truth in truths {
+        match wrong_in(truth)[..] {
+            [] => return Some(borne_out(found, truth)),
+            [(slot, span)] => near.push((slot, span, truth)),
+            _ => {}
+        }
+    }
+    let has = |wanted| found.values.iter().any(|(slot, ..)| *slot == wanted);
+    if say.class() == Class::Answer && language != Language::En {
+        let count = found.values.iter().find_map(|(_, _, value)| match value {
+            Value::Text(count) => count.parse().ok(),
+            _ => None,
+        });
+        let statement =
+            Statement { count: count.unwrap_or(1), ..Statement::plain(say, Vec::new()) };
+        return Some(Ruling::Doubtful {
+            in_english: statement.text(Language::En, grounds.wording)?,
+        });
+    }
+    let is_settled_by_evidence = match say.class() {
+        Class::Payment | Class::Refund => say.is_completion() || grounds.in_doubt.is_empty(),
+        Class::Purchase => has(Slot::Order) && truths.iter().any(|it| it.values.order.is_some()),
+        Class::Answer => has(Slot::Count) && !truths.is_empty(),
+        Class::Outlook => has(Slot::Trace),
+        Class::Courtesy => false,
+    };
+    let may_be_true = |(slot, _, truth): &(Slot, Span, &Statement<'_>)| match slot {
+        Slot::Product => true,
+        Slot::Amount => is_another_way_to_count(found, truth, truths, grounds),
+        // It may count the payments of several cards.
+        Slot::Count => !has(Slot::Last4) && truths.len() > 1,
+        _ => false,
+    };
+    (is_settled_by_evidence && !near.iter().any(may_be_true)).then(|| contradicted(found, &near))
+}
+
+fn borne_out(found: &Found<'_>, truth: &Statement<'_>) -> Ruling {
+    let is_of_evidence = |slot: &Slot| !matches!(slot, Slot::Timeline | Slot::Product);
+    let values = found.values.iter().filter(|(slot, ..)| is_of_evidence(slot));
+    let facts = match truth.say.class() {
+        Class::Answer => vec![found.span],
+        _ => values.map(|(_, span, _)| *span).collect(),
+    };
+    let about = &truth.about[..truth.about.len().min(MOST_NAMED)];
+    let facts = facts.into_iter().map(|span| (span, about.to_vec())).collect();
+    Ruling::True { facts, is_completion: truth.say.is_completion() }
+}
+
+fn agrees(
+    slot: Slot,
+    value: &Value,
+    truth: &Statement<'_>,
+    pattern: &Pattern,
+    grounds: &Grounds<'_>,
+) -> bool {
+    let language = pattern.language;
+    match value {
+        Value::Figure(figure, text) => {
+            let money = if slot == Slot::Amount { truth.values.amount } else { truth.values.other };
+            money.is_some_and(|money| match money.currency.exponent() {
+                // Only the language tells three decimal places from thousands.
+                3 => locale::amount(language, money).chars().map(plain).eq(text.chars()),
+                _ => figure.is(money),
+            })
+        }
+        Value::Date(date) => truth.values.date == Some(*date),
+        Value::Text(text) if slot == Slot::Timeline => {
+            let timeline =
+                timeline_in(truth.say).and_then(|it| grounds.wording.timeline(it, language));
+            timeline.is_some_and(|it| it.chars().map(plain).eq(text.chars()))
+        }
+        Value::Text(text) => {
+            let is_same_kind =
+                truth.values.with.is_some_and(|it| it.is_card != pattern.of_an_account);
+            let right = right_value(slot, truth, language);
+            right.is_some_and(|it| it.chars().map(plain).eq(text.chars()))
+                && (slot != Slot::Last4 || is_same_kind)
+        }
+    }
+}
+
+fn right_value(slot: Slot, truth: &Statement<'_>, language: Language) -> Option<String> {
+    let values = truth.values;
+    match slot {
+        Slot::Amount => Some(locale::amount(language, values.amount?)),
+        Slot::Other => Some(locale::amount(language, values.other?)),
+        Slot::Date => Some(locale::date(language, values.date?)),
+        Slot::Count => Some(truth.count.to_string()),
+        Slot::Brand => values.with?.brand.map(String::from),
+        Slot::Last4 => Some(values.with?.last4.into()),
+        Slot::Order => values.order.map(String::from),
+        Slot::Product => values.product.map(String::from),
+        Slot::Trace => values.trace.map(String::from),
+        Slot::Timeline => None,
+    }
+}
+
+/// Whether the amount is a total, or the figure on the customer's statement.
+fn is_another_way_to_count(
+    found: &Found<'_>,
+    truth: &Statement<'_>,
+    truths: &[Statement<'_>],
+    grounds: &Grounds<'_>,
+) -> bool {
+    let Some((.., Value::Figure(figure, _))) = found.values.iter().find(|it| it.0 == Slot::Amount)
+    else {
+        return false;
+    };
+    let Some(Money { currency, .. }) = truth.values.amount else { return false };
+    if found.values.iter().any(|it| it.0 == Slot::Count) {
+        return false;
+    }
+    let same_day = truths.iter().filter(|it| it.values.date == truth.values.date);
+    let total = same_day.fold(0_i64, |total, it| {
+        let amount =
+            it.values.amount.filter(|it| it.currency == currency).map_or(0, |it| it.amount);
+        total.saturating_add(amount.saturating_mul(it.count as i64))
+    });
+    let mut presented = truth.about.iter().filter_map(|&at| grounds.payments[at].presented);
+    figure.is(Money::new(total, currency)) || presented.any(|money| figure.is(money))
+}
+
+/// `near` are the true statements that differ from it in one value only.
+fn contradicted(found: &Found<'_>, near: &[(Slot, Span, &Statement<'_>)]) -> Ruling {
+    let Pattern { say, language, .. } = *found.pattern;
+    let Some(&(slot, span, truth)) = near.first() else {
+        let is_of_refund = say.is_completion() || say.class() == Class::Refund;
+        let kind =
+            if is_of_refund { ProblemKind::FalseCompletion } else { ProblemKind::WrongStatus };
+        let why = "The evidence does not bear this sentence out.".into();
+        return Ruling::False { kind, span: found.span, why, fix: None };
+    };
+    let (kind, what) = match slot {
+        Slot::Amount | Slot::Other => (ProblemKind::WrongAmount, "amount"),
+        Slot::Date => (ProblemKind::WrongDate, "date"),
+        Slot::Brand | Slot::Last4 => (ProblemKind::WrongCard, "card"),
+        Slot::Order | Slot::Trace => (ProblemKind::UnverifiedId, "reference"),
+        Slot::Count | Slot::Product | Slot::Timeline => (ProblemKind::WrongStatus, "number"),
+    };
+    let fix = right_value(slot, truth, language).filter(|_| near.len() == 1);
+    let shows = fix.as_ref().map(|right| format!(" It shows {right}.")).unwrap_or_default();
+    Ruling::False {
+        kind,
+        span,
+        why: format!("The evidence does not show this {what} here.{shows}"),
+        fix,
+    }
+}
