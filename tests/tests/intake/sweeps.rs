@@ -141,6 +141,10 @@ fn a_swept_case_is_a_notice_and_goes_only_to_an_address_that_someone_vouches_for
     let case = text(&practice.run(&OPEN)["opened"][0]).to_owned();
     assert!(said(&practice, &case).is_empty());
     let write = id(&practice.run(&["case", "run", &case])["writes"][0]);
+    let holding = practice.run(&["reply", "hold", &case]);
+    assert!(
+        text(&holding["text"]).contains("checking our own records") && holding["verdict"] == "pass"
+    );
     practice.run(&["write", "approve", &write, "--yes"]);
     let reply = practice.run(&["case", "run", &case])["reply"].take();
     assert_eq!(reply["verdict"], "pass");

@@ -11,6 +11,8 @@ use crate::words::{self, Tag, Token, Value};
 use crate::{Grounds, MAX_CHARS, ProblemKind, Reply, Verdict, foreign};
 use std::collections::HashMap;
 
+const UNSETTLED: &str = "The evidence does not settle this sentence.";
+
 pub fn check(text: &str, grounds: &Grounds<'_>) -> Reply {
     let chars: Vec<char> = text.chars().take(MAX_CHARS + 1).collect();
     let mut report = Report::new(grounds);
@@ -29,7 +31,9 @@ pub fn check(text: &str, grounds: &Grounds<'_>) -> Reply {
         report.block(ProblemKind::Unsettled, span, why, Some(String::new()));
     }
 
-    let own = host::recognise(&chars, grounds);
+    let recognised = host::recognise(&chars, grounds).into_iter();
+    let (unproven, own): (Vec<_>, Vec<_>) =
+        recognised.partition(|it| matches!(it.ruling, Ruling::Unproven));
     let spans_of = |wanted: fn(&Recognised) -> bool| -> Vec<Span> {
         own.iter().filter(|it| wanted(it)).map(|it| it.span).collect()
     };
@@ -59,7 +63,7 @@ pub fn check(text: &str, grounds: &Grounds<'_>) -> Reply {
     spans.extend(&own_spans);
     spans.sort_by_key(|span| span.end);
     let mut in_english = HashMap::new();
-    for recognised in own {
+    for recognised in own.into_iter().chain(unproven) {
         rule_on(recognised, grounds, &mut in_english, &mut report);
     }
     report.finish(text, &chars, &spans)
@@ -87,6 +91,7 @@ fn rule_on(
 ) {
     match ruling {
         Ruling::Exempt => {}
+        Ruling::Unproven => report.review(ProblemKind::Unsettled, span, UNSETTLED),
         Ruling::True { is_completion: true, .. } if grounds.stale => {
             let why = "The provider could not be read just now, so this cannot be said to be done.";
             report.block(ProblemKind::Stale, span, why, None);
@@ -102,8 +107,7 @@ fn rule_on(
                     report.block(ProblemKind::WrongStatus, span, why, None);
                 }
                 Verdict::Pass | Verdict::Review => {
-                    let why = "The evidence does not settle this sentence.";
-                    report.review(ProblemKind::Unsettled, span, why);
+                    report.review(ProblemKind::Unsettled, span, UNSETTLED)
                 }
             }
         }

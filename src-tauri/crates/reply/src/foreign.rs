@@ -14,7 +14,7 @@ use crate::report::Report;
 use crate::sentences::Sentence;
 use crate::span::Span;
 use crate::words::{Tag, Token, Value};
-use crate::{Grounds, ProblemKind, language};
+use crate::{Grounds, ProblemKind, message};
 
 /// With more payments than this, the sum of some two of them is no evidence for anything.
 const MOST_PAIRED: usize = 12;
@@ -39,7 +39,7 @@ pub fn is_foreign(prose: &[&Sentence<'_>], chars: &[char]) -> bool {
         let spans = prose.iter().map(|it| chars[it.span.start..it.span.end].iter().chain(&[' ']));
         spans.flatten().collect::<String>()
     };
-    is_more_than_names && unknown.count() * 3 > words.count() && !language::looks_english(&text())
+    is_more_than_names && unknown.count() * 3 > words.count() && !message::looks_english(&text())
 }
 
 pub fn check(

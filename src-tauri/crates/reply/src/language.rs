@@ -6,11 +6,6 @@ use counterfoil_facts::text::shorten;
 use counterfoil_facts::{Code, Error};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use whichlang::Lang;
-
-/// Fewer words than this tell too little.
-const FEWEST_WORDS: usize = 3;
-const MOST_CHARS: usize = 1_000;
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS,
@@ -37,44 +32,10 @@ impl Language {
         ["English", "German", "French", "Spanish", "Portuguese", "Japanese"][self as usize]
     }
 
-    /// `None` for another language, or where the words are too few to tell.
-    pub fn of(text: &str) -> Option<Self> {
-        let words = words_of(text);
-        let has_kana = words.contains(|c| matches!(c, 'ぁ'..='ヿ'));
-        // Only Japanese has kana, and a short message of mostly kanji would pass for Chinese.
-        if words.split(' ').count() < FEWEST_WORDS {
-            return has_kana.then_some(Self::Ja);
-        }
-        match whichlang::detect_language(&words) {
-            Lang::Eng => Some(Self::En),
-            Lang::Deu => Some(Self::De),
-            Lang::Fra => Some(Self::Fr),
-            Lang::Spa => Some(Self::Es),
-            Lang::Por => Some(Self::Pt),
-            Lang::Jpn => Some(Self::Ja),
-            _ => None,
-        }
-    }
-
     /// What stands between two sentences of a paragraph.
     pub(crate) fn gap(self) -> &'static str {
         if self == Self::Ja { "" } else { " " }
     }
-}
-
-/// However short it is.
-pub(crate) fn looks_english(text: &str) -> bool {
-    whichlang::detect_language(&words_of(text)) == Lang::Eng
-}
-
-/// Ids, addresses and figures are in no language.
-fn words_of(text: &str) -> String {
-    let start: String = text.chars().take(MOST_CHARS).collect();
-    let is_code = |word: &&str| {
-        word.is_ascii() && word.contains(|c: char| c.is_ascii_digit() || "@_/".contains(c))
-    };
-    let words = start.split_whitespace().filter(|word| word.contains(char::is_alphabetic));
-    words.filter(|word| !is_code(word)).collect::<Vec<_>>().join(" ")
 }
 
 impl FromStr for Language {

@@ -9,6 +9,8 @@ mod host;
 mod judge;
 mod language;
 mod locale;
+mod message;
+mod name;
 mod outside;
 mod report;
 mod sentences;
@@ -27,7 +29,8 @@ use ts_rs::TS;
 pub use check::check;
 pub use host::{Outline, Say, Sentence, draft, sentences};
 pub use language::Language;
-pub use outside::signed_name;
+pub use message::language_of;
+pub use name::signed_name;
 pub use wording::{Phrase, Wording, Zone};
 
 /// The longest reply, in characters.
@@ -99,6 +102,13 @@ pub enum ProblemKind {
     OtherLanguage,
     Stale,
     TooLong,
+}
+
+impl Problem {
+    /// Its sentence on one line and in quotation marks, for a message.
+    pub fn quoted(&self) -> String {
+        format!("{:?}", self.sentence.replace(['\u{a0}', '\u{202f}'], " "))
+    }
 }
 
 /// A span that the evidence bears out.

@@ -36,7 +36,7 @@ pub fn amount(language: Language, money: Money) -> String {
     let number = number.unwrap_or(plain);
     let code = money.currency.as_str();
     let id = match code {
-        "usd" | "eur" | "gbp" | "jpy" => &format!("amount-{code}"),
+        "usd" | "eur" | "gbp" | "jpy" | "brl" => &format!("amount-{code}"),
         _ => "amount",
     };
     catalogue::text(
@@ -53,7 +53,11 @@ pub fn date(language: Language, date: Date) -> String {
     let written = FORMATS.with(|formats| {
         Some(formats[language as usize].dates.as_ref()?.format(&gregorian?).to_string())
     });
-    written.unwrap_or_else(|| date.to_string())
+    let written = written.unwrap_or_else(|| date.to_string());
+    match written.strip_prefix("1 ") {
+        Some(rest) => format!("{} {rest}", catalogue::text(language, "first-of-month", &[])),
+        None => written,
+    }
 }
 
 /// The date for which [`date`] gives exactly this text.
@@ -70,7 +74,7 @@ pub fn is_impossible_date(language: Language, text: &str) -> bool {
     let mut numbers = text.split(|c: char| !c.is_ascii_digit());
     let Some(day) = numbers.rfind(|number| number.len() == 2) else { return false };
     let mut mended =
-        text.match_indices(day).map(|(at, _)| [&text[..at], "1", &text[at + 2..]].concat());
+        text.match_indices(day).map(|(at, _)| [&text[..at], "2", &text[at + 2..]].concat());
     mended.any(|text| read_date(language, &text).is_some())
 }
 

@@ -9,7 +9,8 @@ use jiff::tz::{TimeZone, TimeZoneDatabase};
 use serde::{Deserialize, Serialize};
 
 use crate::language::Language;
-use crate::{catalogue, locale, outside};
+use crate::name::first_name;
+use crate::{catalogue, locale};
 
 /// How replies are worded, whichever driver writes them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,21 +92,20 @@ impl Wording {
     }
 
     pub fn greeting(&self, language: Language, name: Option<&str>) -> String {
-        let first_name = name.map(outside::first_name);
-        let own = self.own(Phrase::Greeting, language).map(|own| match name.zip(first_name) {
-            Some((name, first)) => own.replace("{name}", name).replace("{first_name}", first),
-            None => [", {name}", ", {first_name}", " {name}", " {first_name}"]
-                .iter()
-                .fold(own.to_owned(), |text, gap| text.replace(gap, "")),
-        });
-        let own = own.filter(|own| !own.contains("name}"));
-        own.unwrap_or_else(|| match name.zip(first_name) {
-            Some((name, first)) => {
-                let names = [("name", name.into()), ("first_name", first.into())];
-                catalogue::text(language, "greeting", &names)
-            }
-            None => catalogue::text(language, "greeting-nameless", &[]),
-        })
+        let own = self.own(Phrase::Greeting, language);
+        let Some(name) = name else {
+            let own = own.filter(|own| !own.contains("name}")).map(String::from);
+            return own.unwrap_or_else(|| catalogue::text(language, "greeting-nameless", &[]));
+        };
+        let first_name = first_name(name);
+        match own {
+            Some(own) => own.replace("{name}", name).replace("{first_name}", first_name),
+            None => catalogue::text(
+                language,
+                "greeting",
+                &[("name", name.into()), ("first_name", first_name.into())],
+            ),
+        }
     }
 
     /// A team's English one names the shop, so it serves until a language has its own.

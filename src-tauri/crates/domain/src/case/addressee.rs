@@ -1,6 +1,7 @@
 //! How the customer is addressed: by which name, and in which language.
 
 use counterfoil_facts::Email;
+use counterfoil_reply::language_of;
 use counterfoil_reply::{Language, Wording, signed_name};
 
 use crate::events::Event;
@@ -31,7 +32,7 @@ impl Addressee {
     }
 
     fn hear(&mut self, text: &str, sender: &Email) {
-        self.written = Language::of(text).or(self.written);
+        self.written = language_of(text).or(self.written);
         self.name = signed_name(text, sender).or(self.name.take());
     }
 }

@@ -30,8 +30,11 @@ pub(super) fn take_answer(change: &mut Change<'_>, text: Option<&str>) {
         let reply = CaseGrounds::of(&change.case, &change.cx).check(&answer.reply);
         let blocking = reply.problems.iter().filter(|it| it.verdict == Verdict::Block);
         faults.extend(blocking.map(|problem| {
-            let sentence = shorten(&problem.sentence, 200);
-            format!("The reply is blocked at {sentence:?}: {}", problem.message)
+            format!(
+                "The reply is blocked at {}: {}",
+                shorten(&problem.quoted(), 200),
+                problem.message
+            )
         }));
         blocked_reply = (reply.verdict == Verdict::Block).then_some(reply.text);
     }

@@ -4,7 +4,8 @@ use crate::rules::grounds::{CaseGrounds, is_stale_since};
 use counterfoil_facts::payments::ReadStart;
 use counterfoil_facts::text::Words;
 use counterfoil_facts::{Code, Result};
-use counterfoil_reply::{Language, Problem, Verdict};
+use counterfoil_reply::language_of;
+use counterfoil_reply::{Problem, Verdict};
 
 use super::change::Change;
 use crate::events::{AfterRelease, Event, Release};
@@ -42,7 +43,7 @@ pub(super) fn release(
     let stale = is_stale_since(&change.case, began);
     let reply = CaseGrounds::of(&change.case, &change.cx).since(began).check(&text);
     let list = |problems: Vec<&Problem>| -> String {
-        problems.iter().map(|it| format!("\n- {:?}: {}", it.sentence, it.message)).collect()
+        problems.iter().map(|it| format!("\n- {}: {}", it.quoted(), it.message)).collect()
     };
     if reply.verdict == Verdict::Block {
         let faults =
@@ -88,7 +89,7 @@ pub(super) fn release_as_shown(
     release::is_not_overtaken(&change.case, shown)?;
     let grounds = CaseGrounds::of(&change.case, &change.cx).since(began);
     let wanted = grounds.get().language;
-    let written = Language::of(paragraph).unwrap_or(grounds.get().wording.language);
+    let written = language_of(paragraph).unwrap_or(grounds.get().wording.language);
     if written != wanted {
         return Err(Code::WrongState.because(format!(
             "This reply is in {}, and the shared paragraph in {}. Release it with one in {0}.",

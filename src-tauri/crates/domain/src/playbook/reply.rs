@@ -107,6 +107,8 @@ fn headline(memory: &Memory, conclusion: &Conclusion<'_>, finding: &Finding) -> 
     let is_strong = finding.strength == Strength::Strong;
     let may_be_found = memory.unexplained.iter().all(|reason| reason.may_be_found());
     match finding.kind {
+        // They ask about another purchase than this finding's.
+        _ if memory.unexplained.contains(&Unexplained::AmountNotFound) => vec![HereIs],
         FindingKind::AlreadyRefunded | FindingKind::RefundPending if !finding.shows_a_repeat() => {
             if asks {
                 no

@@ -1,5 +1,6 @@
 //! What a case's reply is written from, and checked against.
 
+use crate::briefs::News;
 use counterfoil_facts::evidence::Completeness;
 use counterfoil_facts::payments::ReadStart;
 use counterfoil_facts::{PaymentId, Time};
@@ -78,8 +79,21 @@ impl<'a> CaseGrounds<'a> {
 
     /// For a customer who has to wait. It promises nothing.
     pub fn holding_reply(&self) -> String {
-        let next = vec![Say::NothingToDo, Say::WillWrite];
-        let outline = Outline { answer: vec![Say::Looking], payments: Vec::new(), next };
+        let mut story = self.case.run.story.iter();
+        let has_written = story.any(|news| matches!(news, News::CustomerMessage { .. }));
+        let leading = self.case.evidence.findings().first();
+        let outline = match has_written {
+            true => Outline {
+                answer: vec![Say::Looking],
+                payments: Vec::new(),
+                next: vec![Say::NothingToDo, Say::WillWrite],
+            },
+            false => Outline {
+                answer: vec![Say::Twice, Say::ManyTimes, Say::FoundOurselves],
+                payments: leading.map(|finding| finding.payments.clone()).unwrap_or_default(),
+                next: vec![Say::NothingToDo, Say::WillWrite, Say::NeverAsk],
+            },
+        };
         counterfoil_reply::draft(&outline, &self.get())
     }
 }

@@ -1,5 +1,6 @@
 //! A host whose every report a test can arrange, around the playbook.
 
+use counterfoil_reply::language_of;
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
@@ -50,7 +51,7 @@ pub struct Host {
 impl Host {
     pub fn new(scenario: &Scenario) -> Self {
         let mut host = Self { ledger: scenario.payments(now()), ..Self::default() };
-        host.language = Language::of(&scenario.message).unwrap_or_default();
+        host.language = language_of(&scenario.message).unwrap_or_default();
         host.name = signed_name(&scenario.message, &scenario.email);
         host.subscriptions = scenario.subscriptions(now());
         host.ledger.retain(|payment| payment.email.as_ref().unwrap().same_as(&scenario.email));

@@ -14,7 +14,9 @@ amount-usd = { $number }{"\u00A0"}$
 amount-eur = { $number }{"\u00A0"}€
 amount-gbp = { $number }{"\u00A0"}£
 amount-jpy = { $number }{"\u00A0"}¥
+amount-brl = { $number }{"\u00A0"}R$
 amount = { $number }{"\u00A0"}{ $code }
+first-of-month = 1
 with-brand = {" "}({ $brand }, Endziffern { $last4 })
 with-card = {" "}(Karte mit den Endziffern { $last4 })
 with-account = {" "}(Konto mit den Endziffern { $last4 })
@@ -41,7 +43,8 @@ card-words = karte*, endet, enden, endend*, endung, endziffer*, endnummer*, ziff
 number-words = bestell*, ticket*, vorgang*, auftrag*, rechnung*, telefon*, kundennummer, durchwahl
 sign-offs = danke, vielen dank, danke im voraus, vielen dank im voraus, gruß, gruss, grüße, viele grüße, viele gruesse, beste grüße, liebe grüße, freundliche grüße, grüsse, herzliche grüße, mit freundlichen grüßen, mit freundlichen grüssen, mfg, lg, vg
 introductions = mein name ist, ich heiße
-not-names = gmbh, ag, kg, buchhaltung, gesendet, bitte, schön, sehr
+not-names = gmbh, ag, kg, buchhaltung, gesendet, bitte, schön, sehr, frohe, frohes, schöne, schönen, schönes, guten, abteilung
+wrote = schrieb
 titles = herr, frau, mag
 
 ## Answers
@@ -58,7 +61,7 @@ two-subscriptions = Es sieht so aus, als hätten Sie mehr als ein Abonnement.
 will-recur = Solange beide Abonnements aktiv sind, wiederholt sich das bei jeder Verlängerung.
 renewals = Das sind offenbar regelmäßige Zahlungen, jede für einen eigenen Abrechnungszeitraum.
 separate-orders = Jede dieser Zahlungen gehört offenbar zu einer eigenen Bestellung.
-old-subscription = Die Zahlung für Ihr altes Abonnement tut mir leid.
+old-subscription = Es tut mir leid, dass Ihr altes Abonnement noch berechnet wurde.
 sorry-refund-failed = Leider ist die Erstattung fehlgeschlagen.
 in-dispute = Über Ihre Bank wurde eine Reklamation eröffnet, deshalb gilt hier das Verfahren Ihrer Bank.
 
@@ -70,8 +73,14 @@ taken = { $count ->
     [one] Ihre Zahlung über { $amount } haben wir am { $date } erhalten{ $with }.
    *[other] Wir haben am { $date } insgesamt { $count } Zahlungen über je { $amount } erhalten{ $with }.
 }
-held = Am { $date } wurden { $amount } vorübergehend reserviert{ $with }, aber nicht abgebucht.
-hold-released = Die Reservierung über { $amount } vom { $date }{ $with } wurde aufgehoben, ohne dass etwas abgebucht wurde.
+held = { $count ->
+    [one] Am { $date } wurden { $amount } vorübergehend reserviert{ $with }, aber nicht abgebucht.
+   *[other] Am { $date } gab es { $count } vorübergehende Reservierungen über je { $amount }{ $with }, aber keine Abbuchung dafür.
+}
+hold-released = { $count ->
+    [one] Die Reservierung über { $amount } vom { $date }{ $with } wurde aufgehoben, ohne dass etwas abgebucht wurde.
+   *[other] Die { $count } Reservierungen über je { $amount } vom { $date }{ $with } wurden aufgehoben, ohne dass etwas abgebucht wurde.
+}
 hold-expired = Die Reservierung über { $amount } vom { $date }{ $with } ist abgelaufen, ohne dass etwas abgebucht wurde.
 processing = Ihre Zahlung über { $amount } vom { $date }{ $with } wird noch verarbeitet.
 failed = Ein Zahlungsversuch über { $amount } am { $date }{ $with } ist fehlgeschlagen.
@@ -90,7 +99,10 @@ refund-pending = { $count ->
     [one] Ihre Erstattung über { $amount }{ $with } ist veranlasst, aber noch nicht abgeschlossen.
    *[other] Ihre { $count } Erstattungen über je { $amount }{ $with } sind veranlasst, aber noch nicht abgeschlossen.
 }
-refund-started = Eine Erstattung über { $amount } wurde veranlasst.
+refund-started = { $count ->
+    [one] Eine Erstattung über { $amount } wurde veranlasst.
+   *[other] Es wurden { $count } Erstattungen über je { $amount } veranlasst.
+}
 refund-waits = Für Ihre Erstattung über { $amount } fehlen noch Angaben von Ihnen.
 refund-failed = Eine Erstattung über { $amount } vom { $date } hat Sie nicht erreicht.
 refund-canceled = Eine Erstattung über { $amount } vom { $date } wurde abgebrochen.

@@ -16,7 +16,9 @@ amount-usd = ${ $number }
 amount-eur = €{ $number }
 amount-gbp = £{ $number }
 amount-jpy = ¥{ $number }
+amount-brl = R${ $number }
 amount = { $number } { $code }
+first-of-month = 1
 with-brand = {" "}({ $brand } ending { $last4 })
 with-card = {" "}(card ending { $last4 })
 with-account = {" "}(bank account ending { $last4 })
@@ -44,7 +46,8 @@ card-words = card, ending, ends, digits
 number-words = order*, ticket*, case, invoice*, phone*
 sign-offs = thanks, thank you, many thanks, regards, kind regards, best regards, warm regards, best, best wishes, all the best, cheers, sincerely, yours sincerely, yours faithfully, yours, thx, thanks in advance
 introductions = my name is
-not-names = team, support, ltd, llc, inc, plc, company, accounts, sent, iphone, again, please, help, for, so, anyway, everyone, all, guys, department, customer
+not-names = team, support, ltd, llc, inc, plc, company, accounts, sent, iphone, again, please, help, for, so, anyway, everyone, all, guys, department, customer, happy, merry, manager, director, assistant
+wrote = wrote
 titles = mr, mrs, ms, miss, dr, prof
 
 ## Answers
@@ -73,8 +76,14 @@ taken = { $count ->
     [one] We received your payment of { $amount } on { $date }{ $with }.
    *[other] We received { $count } payments of { $amount } on { $date }{ $with }.
 }
-held = A temporary hold of { $amount } was placed on { $date }{ $with }, and has taken no money.
-hold-released = The hold of { $amount } from { $date }{ $with } has been released, and took no money.
+held = { $count ->
+    [one] A temporary hold of { $amount } was placed on { $date }{ $with }, and has taken no money.
+   *[other] There are { $count } temporary holds of { $amount } from { $date }{ $with }, which have taken no money.
+}
+hold-released = { $count ->
+    [one] The hold of { $amount } from { $date }{ $with } has been released, and took no money.
+   *[other] The { $count } holds of { $amount } from { $date }{ $with } have been released, and took no money.
+}
 hold-expired = The hold of { $amount } from { $date }{ $with } has expired, and took no money.
 processing = Your payment of { $amount } from { $date }{ $with } is still processing.
 failed = An attempt to pay { $amount } on { $date }{ $with } failed.
@@ -93,7 +102,10 @@ refund-pending = { $count ->
     [one] Your refund of { $amount }{ $with } has been started, and is still pending.
    *[other] Your { $count } refunds of { $amount } each{ $with } have been started, and are still pending.
 }
-refund-started = A refund of { $amount } was started.
+refund-started = { $count ->
+    [one] A refund of { $amount } was started.
+   *[other] We started { $count } refunds of { $amount } each.
+}
 refund-waits = Your refund of { $amount } is waiting for details from you.
 refund-failed = A refund of { $amount } from { $date } did not reach you.
 refund-canceled = A refund of { $amount } from { $date } was canceled.

@@ -14,7 +14,9 @@ amount-usd = { $number }{"\u00A0"}US$
 amount-eur = { $number }{"\u00A0"}€
 amount-gbp = { $number }{"\u00A0"}£
 amount-jpy = { $number }{"\u00A0"}¥
+amount-brl = { $number }{"\u00A0"}R$
 amount = { $number }{"\u00A0"}{ $code }
+first-of-month = 1
 with-brand = {" "}({ $brand } terminada en { $last4 })
 with-card = {" "}(tarjeta terminada en { $last4 })
 with-account = {" "}(cuenta terminada en { $last4 })
@@ -41,7 +43,8 @@ card-words = tarjeta*, plástico, term, termin*, acaba*, finaliza*, dígitos, di
 number-words = pedido*, ticket*, caso, incidencia*, factura*, teléfono*, extensión
 sign-offs = gracias, muchas gracias, gracias de antemano, saludos, un saludo, saludos cordiales, atentamente, cordialmente, atte, abrazo
 introductions = me llamo, mi nombre es
-not-names = sl, sa, equipo, contabilidad, enviado, por
+not-names = sl, sa, equipo, contabilidad, enviado, por, feliz, felices, buen, buena, buenas, buenos, quedo, espero
+wrote = escribió
 titles = sr, sra, srta, don, doña, lic
 
 ## Answers
@@ -70,8 +73,14 @@ taken = { $count ->
     [one] Recibimos su pago de { $amount } el { $date }{ $with }.
    *[other] Recibimos { $count } pagos de { $amount } el { $date }{ $with }.
 }
-held = El { $date } se hizo una retención temporal de { $amount }{ $with }, sin ningún cobro.
-hold-released = La retención de { $amount } del { $date }{ $with } se ha liberado, sin ningún cobro.
+held = { $count ->
+    [one] El { $date } se hizo una retención temporal de { $amount }{ $with }, sin ningún cobro.
+   *[other] El { $date } se hicieron { $count } retenciones temporales de { $amount }{ $with }, sin ningún cobro.
+}
+hold-released = { $count ->
+    [one] La retención de { $amount } del { $date }{ $with } se ha liberado, sin ningún cobro.
+   *[other] Las { $count } retenciones de { $amount } del { $date }{ $with } se han liberado, sin ningún cobro.
+}
 hold-expired = La retención de { $amount } del { $date }{ $with } ha caducado, sin ningún cobro.
 processing = Su pago de { $amount } del { $date }{ $with } todavía se está procesando.
 failed = Un intento de pago de { $amount } del { $date }{ $with } falló.
@@ -90,7 +99,10 @@ refund-pending = { $count ->
     [one] Su reembolso de { $amount }{ $with } se ha iniciado y sigue pendiente.
    *[other] Sus { $count } reembolsos de { $amount } cada uno{ $with } se han iniciado y siguen pendientes.
 }
-refund-started = Se inició un reembolso de { $amount }.
+refund-started = { $count ->
+    [one] Se inició un reembolso de { $amount }.
+   *[other] Se iniciaron { $count } reembolsos de { $amount } cada uno.
+}
 refund-waits = Su reembolso de { $amount } está a la espera de unos datos suyos.
 refund-failed = Un reembolso de { $amount } del { $date } no le llegó.
 refund-canceled = Un reembolso de { $amount } del { $date } se canceló.

@@ -14,7 +14,9 @@ amount-usd = { $number }{"\u00A0"}$
 amount-eur = { $number }{"\u00A0"}€
 amount-gbp = { $number }{"\u00A0"}£
 amount-jpy = { $number }{"\u00A0"}¥
+amount-brl = { $number }{"\u00A0"}R$
 amount = { $number }{"\u00A0"}{ $code }
+first-of-month = 1er
 with-brand = {" "}({ $brand } se terminant par { $last4 })
 with-card = {" "}(carte se terminant par { $last4 })
 with-account = {" "}(compte se terminant par { $last4 })
@@ -41,7 +43,8 @@ card-words = carte*, termin*, finiss*, finit, chiffres, cb
 number-words = commande*, ticket*, dossier*, facture*, téléphone*, poste
 sign-offs = merci, merci d'avance, merci beaucoup, cordialement, bien cordialement, bien à vous, salutations, bonne journée, cdlt, cdt, salutations distinguées
 introductions = je m'appelle
-not-names = sarl, sas, service, comptabilité, envoyé, beaucoup, de, pour
+not-names = sarl, sas, service, comptabilité, envoyé, beaucoup, de, pour, bonne, bonnes, bon, joyeux, joyeuses, meilleurs, responsable
+wrote = écrit
 titles = m, mme, mlle, monsieur, madame
 
 ## Answers
@@ -70,8 +73,14 @@ taken = { $count ->
     [one] Nous avons reçu votre paiement de { $amount } le { $date }{ $with }.
    *[other] Nous avons reçu { $count } paiements de { $amount } le { $date }{ $with }.
 }
-held = Une autorisation temporaire de { $amount } a été enregistrée le { $date }{ $with }, sans aucun débit.
-hold-released = L'autorisation de { $amount } du { $date }{ $with } a été levée, sans aucun débit.
+held = { $count ->
+    [one] Une autorisation temporaire de { $amount } a été enregistrée le { $date }{ $with }, sans aucun débit.
+   *[other] Il y a { $count } autorisations temporaires de { $amount } du { $date }{ $with }, sans aucun débit.
+}
+hold-released = { $count ->
+    [one] L'autorisation de { $amount } du { $date }{ $with } a été levée, sans aucun débit.
+   *[other] Les { $count } autorisations de { $amount } du { $date }{ $with } ont été levées, sans aucun débit.
+}
 hold-expired = L'autorisation de { $amount } du { $date }{ $with } a expiré, sans aucun débit.
 processing = Votre paiement de { $amount } du { $date }{ $with } est encore en cours de traitement.
 failed = Une tentative de paiement de { $amount } le { $date }{ $with } a échoué.
@@ -90,7 +99,10 @@ refund-pending = { $count ->
     [one] Votre remboursement de { $amount }{ $with } a été lancé et est encore en attente.
    *[other] Vos { $count } remboursements de { $amount } chacun{ $with } ont été lancés et sont encore en attente.
 }
-refund-started = Un remboursement de { $amount } a été lancé.
+refund-started = { $count ->
+    [one] Un remboursement de { $amount } a été lancé.
+   *[other] Nous avons lancé { $count } remboursements de { $amount } chacun.
+}
 refund-waits = Votre remboursement de { $amount } attend des informations de votre part.
 refund-failed = Un remboursement de { $amount } du { $date } ne vous est pas parvenu.
 refund-canceled = Un remboursement de { $amount } du { $date } a été annulé.

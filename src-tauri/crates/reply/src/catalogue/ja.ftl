@@ -14,7 +14,9 @@ amount-usd = ${ $number }
 amount-eur = €{ $number }
 amount-gbp = £{ $number }
 amount-jpy = { $number }円
+amount-brl = R${ $number }
 amount = { $number } { $code }
+first-of-month = 1
 with-brand = （{ $brand }、末尾{ $last4 }）
 with-card = （カード末尾{ $last4 }）
 with-account = （口座末尾{ $last4 }）
@@ -32,7 +34,8 @@ card-words = カード*, 末尾*, 桁*, けた*, で終わる*
 number-words = 注文*, 受付*, 問い合わせ*, 問合せ*, チケット*, 電話*, 内線*
 sign-offs = よろしくお願いします, よろしくお願いいたします, よろしくお願い致します, 宜しくお願いします, 敬具
 introductions = と申します
-not-names = 会社*, 経理*, 担当*, 送信*, 以上*, 至急*, 確認*, お願い*, 対応*, 希望*, 番号*, 写真*, 添付*, 画像*
+not-names = 会社*, 経理*, 担当*, 送信*, 以上*, 至急*, 確認*, お願い*, 対応*, 希望*, 番号*, 写真*, 添付*, 画像*, 都*, 県*, 府*, 市*, 区*, 町*, 部*, 課*, 係*, 室*, 店*
+wrote = 書きました*
 titles = 様
 
 ## Answers
@@ -61,8 +64,14 @@ taken = { $count ->
     [1] お支払い{ $amount }を{ $date }に頂戴しております{ $with }。
    *[other] お支払い{ $amount }を{ $date }に{ $count }件頂戴しております{ $with }。
 }
-held = 一時的な仮押さえ{ $amount }が{ $date }に行われましたが{ $with }、ご請求は確定しておりません。
-hold-released = 仮押さえ{ $amount }（{ $date }分）は解除済みで、ご請求はございません{ $with }。
+held = { $count ->
+    [1] 一時的な仮押さえ{ $amount }が{ $date }に行われましたが{ $with }、ご請求は確定しておりません。
+   *[other] 一時的な仮押さえ{ $amount }が{ $date }に{ $count }件行われましたが{ $with }、ご請求は確定しておりません。
+}
+hold-released = { $count ->
+    [1] 仮押さえ{ $amount }（{ $date }分）は解除済みで、ご請求はございません{ $with }。
+   *[other] 仮押さえ{ $amount }（{ $date }分）は{ $count }件とも解除済みで、ご請求はございません{ $with }。
+}
 hold-expired = 仮押さえ{ $amount }（{ $date }分）は期限が切れており、ご請求はございません{ $with }。
 processing = お支払い{ $amount }（{ $date }分）は現在処理中です{ $with }。
 failed = お支払い{ $amount }（{ $date }分）は失敗しております{ $with }。
@@ -81,7 +90,10 @@ refund-pending = { $count ->
     [1] 代金{ $amount }の返金手続きを開始しており、現在処理中です{ $with }。
    *[other] 代金{ $amount }の返金手続きを{ $count }件分開始しており、現在処理中です{ $with }。
 }
-refund-started = 代金{ $amount }の返金手続きを開始いたしました。
+refund-started = { $count ->
+    [1] 代金{ $amount }の返金手続きを開始いたしました。
+   *[other] 代金{ $amount }の返金手続きを{ $count }件分開始いたしました。
+}
 refund-waits = 代金{ $amount }の返金には、お客様からの情報が必要です。
 refund-failed = 返金{ $amount }（{ $date }分）は、お客様に届いておりません。
 refund-canceled = 返金{ $amount }（{ $date }分）は取り消されました。

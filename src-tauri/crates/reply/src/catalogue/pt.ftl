@@ -16,7 +16,9 @@ amount-usd = US${"\u00A0"}{ $number }
 amount-eur = €{"\u00A0"}{ $number }
 amount-gbp = £{"\u00A0"}{ $number }
 amount-jpy = ¥{"\u00A0"}{ $number }
+amount-brl = R${"\u00A0"}{ $number }
 amount = { $code }{"\u00A0"}{ $number }
+first-of-month = 1º
 with-brand = {" "}({ $brand } com final { $last4 })
 with-card = {" "}(cartão com final { $last4 })
 with-account = {" "}(conta com final { $last4 })
@@ -43,7 +45,8 @@ card-words = cartão, cartao, final, termin*, acaba*, dígitos, digitos, algaris
 number-words = pedido*, encomenda*, protocolo*, chamado, ticket*, fatura*, telefone*, ramal
 sign-offs = obrigado, obrigada, muito obrigado, muito obrigada, atenciosamente, att, abraço, abraços, cumprimentos, com os melhores cumprimentos, grato, grata, valeu, bjs
 introductions = meu nome é, me chamo, chamo-me
-not-names = ltda, lda, equipe, financeiro, desde, pela
+not-names = ltda, lda, equipe, financeiro, desde, pela, aguardo, boa, boas, bom, fico
+wrote = escreveu
 titles = sr, sra, dra, dona
 
 ## Answers
@@ -72,8 +75,14 @@ taken = { $count ->
     [one] Recebemos o seu pagamento de { $amount } em { $date }{ $with }.
    *[other] Recebemos { $count } pagamentos de { $amount } em { $date }{ $with }.
 }
-held = Uma reserva temporária de { $amount } foi feita em { $date }{ $with }, sem nenhuma cobrança.
-hold-released = A reserva de { $amount } feita em { $date }{ $with } foi liberada, sem nenhuma cobrança.
+held = { $count ->
+    [one] Uma reserva temporária de { $amount } foi feita em { $date }{ $with }, sem nenhuma cobrança.
+   *[other] Foram feitas { $count } reservas temporárias de { $amount } em { $date }{ $with }, sem nenhuma cobrança.
+}
+hold-released = { $count ->
+    [one] A reserva de { $amount } feita em { $date }{ $with } foi liberada, sem nenhuma cobrança.
+   *[other] As { $count } reservas de { $amount } feitas em { $date }{ $with } foram liberadas, sem nenhuma cobrança.
+}
 hold-expired = A reserva de { $amount } feita em { $date }{ $with } expirou, sem nenhuma cobrança.
 processing = O seu pagamento de { $amount } feito em { $date }{ $with } ainda está em processamento.
 failed = Uma tentativa de pagamento de { $amount } em { $date }{ $with } falhou.
@@ -92,7 +101,10 @@ refund-pending = { $count ->
     [one] O seu reembolso de { $amount }{ $with } foi iniciado e ainda está pendente.
    *[other] Os seus { $count } reembolsos de { $amount } cada{ $with } foram iniciados e ainda estão pendentes.
 }
-refund-started = Foi iniciado um reembolso de { $amount }.
+refund-started = { $count ->
+    [one] Foi iniciado um reembolso de { $amount }.
+   *[other] Foram iniciados { $count } reembolsos de { $amount } cada.
+}
 refund-waits = O seu reembolso de { $amount } aguarda alguns dados seus.
 refund-failed = Um reembolso de { $amount } feito em { $date } não chegou até você.
 refund-canceled = Um reembolso de { $amount } feito em { $date } foi cancelado.

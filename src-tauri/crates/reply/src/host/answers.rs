@@ -1,6 +1,6 @@
 //! The answers to "was I charged twice?" that the findings bear out.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use counterfoil_facts::evidence::Completeness;
 use counterfoil_facts::findings::{Finding, FindingKind, Pattern, Strength};
@@ -29,7 +29,11 @@ pub(super) fn true_answers<'a>(say: Say, grounds: &Grounds<'a>) -> Vec<Statement
             .then(|| Statement { count, ..Statement::plain(say, about) })
     });
     let is_a_denial = matches!(say, Say::NotTwice | Say::NoNotTwice | Say::OnlyOneFound);
-    if is_a_denial && !rules_out_a_repeat(grounds) {
+    // True of an earlier purchase, these would explain away a duplicate that stands.
+    let explains_away =
+        matches!(say, Say::WasAHold | Say::AttemptFailed | Say::Renewals | Say::SeparateOrders);
+    let has_duplicate = grounds.findings.iter().any(|it| it.kind == FindingKind::SettledTwice);
+    if (is_a_denial && !rules_out_a_repeat(grounds)) || (explains_away && has_duplicate) {
         return Vec::new();
     }
     let is_one = grounds.payments.iter().filter(|it| it.status.took_money()).count() == 1;
@@ -45,6 +49,10 @@ fn holds(say: Say, finding: &Finding, payments: &[&Payment], copies: usize) -> b
     use FindingKind::*;
     let is_strong = finding.strength == Strength::Strong;
     let all_settled = || payments.iter().all(|it| it.status == PaymentStatus::Settled);
+    let shares_an_order = || {
+        let mut orders = HashSet::new();
+        payments.iter().filter_map(|it| it.order.as_ref()).any(|order| !orders.insert(order))
+    };
     match say {
         Say::Twice | Say::YesTwice => copies == 2,
         Say::ManyTimes => copies > 2,
@@ -60,6 +68,7 @@ fn holds(say: Say, finding: &Finding, payments: &[&Payment], copies: usize) -> b
                 && is_strong
                 && finding.pattern.is_none()
                 && all_settled()
+                && !shares_an_order()
         }
         Say::OldSubscription => finding.pattern == Some(Pattern::StoppedSubscription),
         Say::SorryRefundFailed => finding.kind == RefundFailed,

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use counterfoil_facts::PaymentId;
-use counterfoil_facts::payments::Refund;
+
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::facts::{is_unclear, told, true_statements};
+use super::facts::{Purpose, told, true_statements};
 use super::say::{Class, Say};
 use super::statement::Statement;
 use crate::wording::Phrase;
@@ -62,7 +62,10 @@ pub fn draft(outline: &Outline, grounds: &Grounds<'_>) -> String {
     } else {
         [details, payments].concat().join(language.gap())
     };
-    let next = [topic.all(Class::Outlook), chosen(&outline.next)].concat();
+    let mut next = [topic.all(Class::Outlook), chosen(&outline.next)].concat();
+    if next.iter().any(|it| it.say == Say::PendingShows) {
+        next.retain(|it| it.say != Say::RefundShows);
+    }
     let paragraphs = [
         wording.greeting(language, grounds.name),
         texts(answer).join(language.gap()),
@@ -108,17 +111,10 @@ impl<'a, 'g> Topic<'a, 'g> {
     }
 
     fn statements(&self, say: Say) -> Vec<Statement<'g>> {
-        let is_worth_saying = |at: &usize| {
-            let payment = &self.grounds.payments[*at];
-            self.payments.contains(at)
-                && match say {
-                    Say::Checking => is_unclear(payment, self.grounds),
-                    Say::RefundStarted => payment.refunds.iter().any(Refund::has_stand_in_id),
-                    _ => true,
-                }
-        };
-        let mut statements = true_statements(say, self.grounds);
-        statements.retain(|it| it.about.is_empty() || it.about.iter().any(is_worth_saying));
+        let mut statements = true_statements(say, Purpose::Writing, self.grounds);
+        statements.retain(|it| {
+            it.about.is_empty() || it.about.iter().any(|at| self.payments.contains(at))
+        });
         statements
     }
 

@@ -10,8 +10,19 @@ use super::say::{Class, Say};
 use super::statement::{PaidWith, Statement, Values};
 use crate::{Grounds, outside};
 
+/// Some sentences are true of more payments than the host would say them of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Writing,
+    Checking,
+}
+
 /// Every way in which `say` is true now, oldest first.
-pub(super) fn true_statements<'a>(say: Say, grounds: &Grounds<'a>) -> Vec<Statement<'a>> {
+pub(super) fn true_statements<'a>(
+    say: Say,
+    purpose: Purpose,
+    grounds: &Grounds<'a>,
+) -> Vec<Statement<'a>> {
     match say.class() {
         Class::Courtesy => return vec![Statement::plain(say, Vec::new())],
         Class::Answer => return true_answers(say, grounds),
@@ -20,8 +31,11 @@ pub(super) fn true_statements<'a>(say: Say, grounds: &Grounds<'a>) -> Vec<Statem
     let mut statements: Vec<Statement<'a>> = Vec::new();
     let mut places = HashMap::new();
     for (at, payment) in grounds.payments.iter().enumerate() {
+        if (say, purpose) == (Say::Checking, Purpose::Writing) && !is_unclear(payment, grounds) {
+            continue;
+        }
         let of_refunds =
-            told(payment).filter_map(|refund| of_refund(say, payment, refund, grounds));
+            told(payment).filter_map(|refund| of_refund(say, purpose, payment, refund, grounds));
         for values in of_payment(say, payment, grounds).into_iter().chain(of_refunds) {
             let place = *places.entry(values).or_insert_with(|| {
                 statements.push(Statement { say, values, count: 0, about: Vec::new() });
@@ -35,7 +49,7 @@ pub(super) fn true_statements<'a>(say: Say, grounds: &Grounds<'a>) -> Vec<Statem
 }
 
 /// Whether there is more to find out before a customer is told its state.
-pub(super) fn is_unclear(payment: &Payment, grounds: &Grounds<'_>) -> bool {
+fn is_unclear(payment: &Payment, grounds: &Grounds<'_>) -> bool {
     payment.status == PaymentStatus::Unknown
         || payment.cautions.contains(&Caution::PartialCapture)
         || grounds.in_doubt.contains(&payment.id)
@@ -97,6 +111,7 @@ pub(super) fn told(payment: &Payment) -> impl Iterator<Item = &Refund> {
 
 fn of_refund<'a>(
     say: Say,
+    purpose: Purpose,
     payment: &'a Payment,
     refund: &'a Refund,
     grounds: &Grounds<'_>,
@@ -107,7 +122,14 @@ fn of_refund<'a>(
     let dated = || Values { date: Some(grounds.wording.zone.date(refund.created)), ..bare };
     let with = PaidWith::of(payment);
     match (say, refund.status) {
-        (Say::RefundStarted, Pending | RequiresAction | Succeeded) => Some(bare),
+        (Say::RefundStarted, Pending | RequiresAction | Succeeded)
+            if refund.has_stand_in_id() || purpose == Purpose::Checking =>
+        {
+            Some(bare)
+        }
+        (Say::RefundPending, Pending) if purpose == Purpose::Checking => {
+            Some(Values { with, ..bare })
+        }
         (Say::PendingShows, Pending) => Some(Values::default()),
         // An export gives a refund's amount, and neither its date nor how far it has come.
         _ if refund.has_stand_in_id() => None,

@@ -90,7 +90,7 @@ fn variants(say: Say, language: Language) -> Vec<Pattern> {
     };
     let numbers: &[usize] = match say {
         Say::ManyTimes => &[SEVERAL],
-        Say::Taken | Say::Refunded | Say::RefundPending => &[1, SEVERAL],
+        _ if write(1, "") != write(SEVERAL, "") => &[1, SEVERAL],
         _ => &[1],
     };
     let piece = |c: char| match Slot::ALL.into_iter().find(|slot| slot.mark() == c) {

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::facts::true_statements;
-use super::found::find;
+use super::facts::{Purpose, true_statements};
+use super::found::{Found, find};
 use super::frame::{greeting, references, signature};
-use super::ruling::{Recognised, rule};
+use super::ruling::{Recognised, rule, says};
+use super::say::Say;
 use crate::Grounds;
 
 /// In order, and never overlapping.
@@ -14,31 +15,49 @@ pub fn recognise(chars: &[char], grounds: &Grounds<'_>) -> Vec<Recognised> {
     let body_start = greeting.as_ref().map_or(0, |it| it.span.end);
     let signature = signature(chars, grounds).filter(|it| it.span.start >= body_start);
     let body = &chars[..signature.as_ref().map_or(chars.len(), |it| it.span.start)];
-    let mut recognised: Vec<_> = greeting.into_iter().collect();
+    let (found, mut recognised) = scan(body, body_start, grounds);
     let mut truths = HashMap::new();
-    let mut at = body_start;
-    while at < body.len() {
-        let is_start = body[at].is_alphabetic() || body[at] == '¿';
-        let previous_end = recognised.last().map_or(0, |it| it.span.end);
-        let next = (is_start && begins_a_sentence(body, at, previous_end)).then(|| {
-            references(body, at, grounds).or_else(|| {
-                let found = find(body, at, grounds)?;
-                let say = found.pattern.say;
-                let truths = truths.entry(say).or_insert_with(|| true_statements(say, grounds));
-                let ruling = rule(&found, truths, grounds)?;
-                Some(Recognised { span: found.span, language: found.pattern.language, ruling })
-            })
-        });
-        match next.flatten() {
-            Some(next) => {
-                at = next.span.end;
-                recognised.push(next);
-            }
-            None => at += 1,
+    for Found { pattern, .. } in &found {
+        truths
+            .entry(pattern.say)
+            .or_insert_with(|| true_statements(pattern.say, Purpose::Checking, grounds));
+    }
+    let purchases = found.iter().filter(|it| it.pattern.say == Say::About);
+    let named = purchases
+        .flat_map(|it| truths[&Say::About].iter().filter(|truth| says(it, truth, grounds)));
+    let topic = named.flat_map(|truth| truth.about.iter().copied()).collect();
+    recognised.extend(found.iter().filter_map(|it| {
+        let ruling = rule(it, &truths[&it.pattern.say], &topic, grounds)?;
+        Some(Recognised { span: it.span, language: it.pattern.language, ruling })
+    }));
+    recognised.extend(greeting.into_iter().chain(signature));
+    recognised.sort_by_key(|it| it.span.start);
+    recognised
+}
+
+/// The sentences that have a pattern's shape, and the lines of references.
+fn scan(
+    body: &[char],
+    start: usize,
+    grounds: &Grounds<'_>,
+) -> (Vec<Found<'static>>, Vec<Recognised>) {
+    let mut found = Vec::new();
+    let mut lines = Vec::new();
+    let mut previous_end = start;
+    for at in start..body.len() {
+        let is_letter = body[at].is_alphabetic() || body[at] == '¿';
+        if at < previous_end || !is_letter || !begins_a_sentence(body, at, previous_end) {
+            continue;
+        }
+        if let Some(line) = references(body, at, grounds) {
+            previous_end = line.span.end;
+            lines.push(line);
+        } else if let Some(sentence) = find(body, at, grounds) {
+            previous_end = sentence.span.end;
+            found.push(sentence);
         }
     }
-    recognised.extend(signature);
-    recognised
+    (found, lines)
 }
 
 /// Words just before it could turn it round, as "It is not so that" would.

@@ -1,10 +1,11 @@
 //! Holds a sentence in the host's shape against what the host would write now.
 
 use counterfoil_facts::money::Money;
+use std::collections::BTreeSet;
 
 use super::found::{Found, Value};
 use super::patterns::{Pattern, Slot, plain};
-use super::say::Class;
+use super::say::{Class, Say};
 use super::statement::{Statement, timeline_in};
 use crate::language::Language;
 use crate::span::Span;
@@ -32,16 +33,25 @@ pub enum Ruling {
         why: String,
         fix: Option<String>,
     },
-    /// An answer that the host would not give, which is not to say that it is false.
+    /// The host would not write it, or not here. It is checked as prose, and never passes.
+    Unproven,
+    /// An answer in another language that the host would not give, which is not to say that it is false.
     Doubtful {
         in_english: String,
     },
 }
 
-/// `None` leaves it to be checked as any prose is.
+/// Whether it is one of the ways to write `truth`.
+pub(super) fn says(found: &Found<'_>, truth: &Statement<'_>, grounds: &Grounds<'_>) -> bool {
+    found.values.iter().all(|it| agrees(it.0, &it.2, truth, found.pattern, grounds))
+}
+
+/// `None` leaves it to be checked as any prose is. `topic` holds the payments of the purchases that
+/// the reply says it is about, if it names any.
 pub(super) fn rule(
     found: &Found<'_>,
     truths: &[Statement<'_>],
+    topic: &BTreeSet<usize>,
     grounds: &Grounds<'_>,
 ) -> Option<Ruling> {
     let Pattern { say, language, .. } = *found.pattern;
@@ -50,13 +60,24 @@ pub(super) fn rule(
             |it: &&(Slot, Span, Value)| !agrees(it.0, &it.2, truth, found.pattern, grounds);
         found.values.iter().filter(is_wrong).map(|it| (it.0, it.1)).collect::<Vec<_>>()
     };
+    let is_on_topic = |truth: &Statement<'_>| {
+        topic.is_empty()
+            || truth.about.is_empty()
+            || say == Say::OneFor
+            || truth.about.iter().any(|at| topic.contains(at))
+    };
     let mut near = Vec::new();
+    let mut is_of_another_purchase = false;
     for truth in truths {
         match wrong_in(truth)[..] {
-            [] => return Some(borne_out(found, truth)),
+            [] if is_on_topic(truth) => return Some(borne_out(found, truth)),
+            [] => is_of_another_purchase = true,
             [(slot, span)] => near.push((slot, span, truth)),
             _ => {}
         }
+    }
+    if is_of_another_purchase {
+        return Some(Ruling::Unproven);
     }
     let has = |wanted| found.values.iter().any(|(slot, ..)| *slot == wanted);
     if say.class() == Class::Answer && language != Language::En {
@@ -84,7 +105,14 @@ pub(super) fn rule(
         Slot::Count => !has(Slot::Last4) && truths.len() > 1,
         _ => false,
     };
-    (is_settled_by_evidence && !near.iter().any(may_be_true)).then(|| contradicted(found, &near))
+    if is_settled_by_evidence && !near.iter().any(may_be_true) {
+        return Some(contradicted(found, &near));
+    }
+    // The prose rules read payments, refunds and general remarks, and would pass the others unread.
+    let is_read_as_prose = matches!(say.class(), Class::Payment | Class::Refund)
+        || matches!(say, Say::RefundShows | Say::PendingShows)
+        || (say == Say::HoldGoes && !truths.is_empty());
+    (!is_read_as_prose).then_some(Ruling::Unproven)
 }
 
 fn borne_out(found: &Found<'_>, truth: &Statement<'_>) -> Ruling {

@@ -201,3 +201,12 @@ fn spelt_out(code: &str) -> Option<Tag> {
         _ => None,
     }
 }
+
+/// Whether it is a word of the English that the rules know.
+pub fn is_english(word: &str) -> bool {
+    let atom =
+        Atom { text: word.to_lowercase(), shape: Shape::Word, span: Span { start: 0, end: 0 } };
+    let atoms = [atom];
+    let is_listed = VOCABULARY.words.longest(&atoms).is_some_and(|(tag, _)| *tag != Tag::Foreign);
+    is_listed || VOCABULARY.brands.longest(&atoms).is_some()
+}

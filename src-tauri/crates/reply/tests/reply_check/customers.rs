@@ -2,6 +2,7 @@
 
 use counterfoil_facts::Email;
 use counterfoil_facts::payments::Payment;
+use counterfoil_reply::language_of;
 use counterfoil_reply::{Grounds, Language, Outline, Say, Verdict, check, draft, signed_name};
 use serde::Deserialize;
 
@@ -28,15 +29,22 @@ fn each_of_the_six_languages_is_told_and_few_others_are_taken_for_one() {
         messages().into_iter().partition(|it| it.language == "other");
     for it in known {
         assert_eq!(
-            Language::of(&it.message).map(Language::tag),
+            language_of(&it.message).map(Language::tag),
             Some(&*it.language),
             "{}",
             it.message
         );
     }
-    assert!(other.iter().filter(|it| Language::of(&it.message).is_some()).count() <= 1);
-    for too_little in ["", "ok", "Thanks!", "$49.00 ch_3Qa7PaidR5tW1yU20gHiJ6kL 4242"] {
-        assert_eq!(Language::of(too_little), None, "{too_little}");
+    assert!(other.iter().filter(|it| language_of(&it.message).is_some()).count() <= 1);
+    assert_eq!(language_of("Double charge on Mastercard"), Some(Language::En));
+    for too_little in [
+        "",
+        "ok",
+        "Danke!\n\nSent from my iPhone",
+        "Thanks!",
+        "$49.00 ch_3Qa7PaidR5tW1yU20gHiJ6kL 4242",
+    ] {
+        assert_eq!(language_of(too_little), None, "{too_little}");
     }
 }
 
@@ -53,6 +61,15 @@ fn a_name_is_the_one_that_was_signed_or_none() {
         ("Charged twice. Dave", Some("Dave")),
         ("Charged twice!\n- Dave", Some("Dave")),
         ("Charged twice. W. Dave", None),
+        ("Twice?\nThanks,\nKim\n\n> Kind regards,\n> Sarah Miller", Some("Kim")),
+        ("Twice?\n\n---------- Forwarded message ----------\nThanks,\nSarah Miller", None),
+        ("Twice?\nOn Monday, Shop wrote:\nRegards,\nSarah", None),
+        ("Thanks Sarah,\nI was charged twice.", None),
+        ("Twice?\nThanks\nHappy New Year", None),
+        ("Twice?\nIt was for these items,\nDesk Lamp", None),
+        ("Twice?\nRegards,\nOffice Manager\nDave Lee", Some("Dave Lee")),
+        ("¿Dos veces?\nGracias,\nFeliz Navidad", None),
+        ("二重請求です。\n山田 太郎\n東京都港区", None),
         ("Hi Anna,\nPlease Help", None),
         ("Charged twice.\n\nUrgent", None),
         ("Charged twice.\nThanks,\nAcme Ltd", None),

@@ -1,6 +1,7 @@
 //! The host's own sentences, on every ledger and in every language.
 
 use counterfoil_facts::evidence::Completeness;
+use counterfoil_facts::payments::{Payment, Refund, RefundCode, RefundStatus};
 use counterfoil_reply::Verdict::{Block, Pass, Review};
 use counterfoil_reply::{
     Grounds, Language, Phrase, ProblemKind, Verdict, Wording, check, sentences,
@@ -173,7 +174,7 @@ fn only_the_greeting_and_the_signature_are_exempt() {
     assert_verdict(&format!("Servus Lena!\n\n{signature}\n\n{answer}"), &known, Block);
     assert_verdict(&format!("Servus Lena! Alles erstattet.\n\n{answer}"), &known, Review);
     assert_verdict(&texts(&known).join(" "), &known, Block);
-    assert_eq!(wording.greeting(Language::De, None), "Servus!");
+    assert_eq!(wording.greeting(Language::De, None), "Guten Tag!");
 }
 
 #[test]
@@ -185,4 +186,65 @@ fn a_plain_timeline_is_translated_and_any_other_is_left_out() {
     assert_eq!(timeline(&wording).unwrap(), "1 semaine");
     wording.set(Phrase::RefundTimeline, Language::En, "about a fortnight".into());
     assert_eq!(timeline(&wording), None);
+}
+
+#[test]
+fn an_answer_that_the_host_would_not_give_never_passes_in_english() {
+    for text in [
+        "Each of these payments appears to belong to an order of its own.",
+        "These look like regular payments, each for its own billing period.",
+        "It looks as though you have more than one subscription.",
+        "Your bank may take up to 7 days to remove the extra line from your statement.",
+        "This is about “Sofa”.",
+    ] {
+        assert_ne!(check(text, &grounds("settled-twice")).verdict, Pass, "{text}");
+    }
+}
+
+#[test]
+fn a_fact_about_another_purchase_than_the_one_named_is_asked_about() {
+    let known = grounds("busy-account");
+    let with_order = |(payment, order): (&Payment, &str)| Payment {
+        order: Some(order.into()),
+        ..payment.clone()
+    };
+    let payments: Vec<_> =
+        known.payments.iter().zip(["1", "2", "3", "3", "4"]).map(with_order).collect();
+    let known = Grounds { payments: &payments, ..known };
+    let refunded = "We refunded $15.00 on September 16, 2026 (Visa ending 4242).";
+    assert_verdict(&format!("This is about order 1. {refunded}"), &known, Pass);
+    assert_verdict(&format!("This is about order 3. {refunded}"), &known, Review);
+    assert_verdict(&format!("{refunded} Es geht um die Bestellung 3."), &known, Review);
+}
+
+#[test]
+fn parts_of_one_order_are_not_called_separate_orders() {
+    let known = grounds("separate-orders");
+    let separate =
+        |grounds: &Grounds<'_>| texts(grounds).iter().any(|it| it.contains("of its own"));
+    assert!(separate(&known));
+    let payments: Vec<_> =
+        known.payments.iter().map(|it| Payment { order: Some("1".into()), ..it.clone() }).collect();
+    assert!(!separate(&Grounds { payments: &payments, ..known }));
+}
+
+#[test]
+fn each_refund_is_told_once_and_those_from_an_export_are_counted() {
+    let known = grounds("settled-twice");
+    let refund =
+        |status, amount| Refund::new(format!("re_{amount}").into(), status, amount, known.now);
+    let imported =
+        Refund { reason_code: Some(RefundCode::FromExport), ..refund(RefundStatus::Pending, 1000) };
+    let mut payments = known.payments.to_vec();
+    payments[0].refunds = vec![imported.clone()];
+    payments[1].refunds = vec![imported, refund(RefundStatus::Succeeded, 3900)];
+    let known = Grounds { payments: &payments, ..known };
+    let told = texts(&known).join(" ");
+    assert!(told.contains("We started 2 refunds of $10.00 each."), "{told}");
+    assert_eq!(told.matches("$39.00").count(), 1, "{told}");
+    assert_verdict(
+        "Your 2 refunds of $10.00 each have been started, and are still pending.",
+        &known,
+        Pass,
+    );
 }
