@@ -42,6 +42,7 @@ async fn a_draft_changes_language_takes_sentences_and_confirms_other_words_once(
     window.click("Insert a sentence").await;
     window.see("True of this case now").await;
     inspector.look("insert").await;
+    window.until("document.querySelector('.insertions').scrollTop = 1000").await;
     window.click("apology").await;
     window.see("1 to confirm").await;
     window.until(&draft_has("gern an.\n\nReferenz: ch_")).await;

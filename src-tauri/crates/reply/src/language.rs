@@ -32,6 +32,11 @@ impl Language {
         ["English", "German", "French", "Spanish", "Portuguese", "Japanese"][self as usize]
     }
 
+    /// All six, with this one first.
+    pub(crate) fn and_the_others(self) -> impl Iterator<Item = Self> {
+        [self].into_iter().chain(Self::ALL.into_iter().filter(move |other| *other != self))
+    }
+
     /// What stands between two sentences of a paragraph.
     pub(crate) fn gap(self) -> &'static str {
         if self == Self::Ja { "" } else { " " }

@@ -38,15 +38,12 @@ pub fn language_of(message: &str) -> Option<Language> {
     if words.split(' ').count() < FEWEST_WORDS {
         return words.contains(|c| matches!(c, 'ぁ'..='ヿ')).then_some(Language::Ja);
     }
-    // By its letters alone, "Double charge on Visa" is French.
-    if words
-        .split(' ')
-        .all(|word| words::is_english(word.trim_matches(|c: char| !c.is_alphabetic())))
-    {
-        return Some(Language::En);
-    }
+    let is_english =
+        |word: &str| words::is_english(word.trim_matches(|c: char| !c.is_alphabetic()));
     match whichlang::detect_language(&words) {
         Lang::Eng => Some(Language::En),
+        // By its letters alone, "Double charge on Visa" is French.
+        _ if words.split(' ').all(is_english) => Some(Language::En),
         Lang::Deu => Some(Language::De),
         Lang::Fra => Some(Language::Fr),
         Lang::Spa => Some(Language::Es),

@@ -3,7 +3,7 @@
 use counterfoil_facts::money::Figure;
 use counterfoil_facts::payments::Card;
 
-use super::patterns::{PATTERNS, Pattern, Slot, plain};
+use super::patterns::{Pattern, Slot, patterns, plain};
 use crate::language::Language;
 use crate::span::Span;
 use crate::{Grounds, locale, outside, words};
@@ -22,7 +22,7 @@ pub(super) enum Value {
 }
 
 pub(super) fn find(chars: &[char], start: usize, grounds: &Grounds<'_>) -> Option<Found<'static>> {
-    PATTERNS.iter().find_map(|pattern| {
+    grounds.language.and_the_others().flat_map(patterns).find_map(|pattern| {
         let value = |slot, span: Span| {
             read_value(slot, &chars[span.start..span.end], pattern.language, grounds)
         };

@@ -12,7 +12,7 @@ use crate::span::Span;
 use crate::{Grounds, catalogue};
 
 pub(super) fn greeting(chars: &[char], grounds: &Grounds<'_>) -> Option<Recognised> {
-    languages(grounds).find_map(|language| {
+    grounds.language.and_the_others().find_map(|language| {
         let end = [grounds.name, None].into_iter().find_map(|name| {
             let end = starts_with(chars, &grounds.wording.greeting(language, name))?;
             matches!(chars.get(end), Some('\r' | '\n')).then_some(end)
@@ -23,7 +23,7 @@ pub(super) fn greeting(chars: &[char], grounds: &Grounds<'_>) -> Option<Recognis
 
 pub(super) fn signature(chars: &[char], grounds: &Grounds<'_>) -> Option<Recognised> {
     let end = chars.iter().rposition(|c| !c.is_whitespace())? + 1;
-    languages(grounds).find_map(|language| {
+    grounds.language.and_the_others().find_map(|language| {
         let signature = grounds.wording.signature(language);
         let mut start = end;
         for wanted in signature.chars().rev().filter(|c| *c != '\r') {
@@ -48,7 +48,7 @@ pub(super) fn references(
     static LABELS: LazyLock<[String; Language::ALL.len()]> = LazyLock::new(|| {
         Language::ALL.map(|it| catalogue::text(it, "references", &[("ids", "".into())]))
     });
-    languages(grounds).find_map(|language| {
+    grounds.language.and_the_others().find_map(|language| {
         let after = start + starts_with(&chars[start..], &LABELS[language as usize])?;
         let line: String =
             chars[after..].iter().take_while(|c| !matches!(c, '\r' | '\n')).collect();
@@ -72,9 +72,4 @@ fn starts_with(chars: &[char], text: &str) -> Option<usize> {
     let length = text.chars().count();
     let same = chars.get(..length)?.iter().copied().map(plain).eq(text.chars().map(plain));
     (same && length > 0).then_some(length)
-}
-
-/// The case's own language first.
-fn languages(grounds: &Grounds<'_>) -> impl Iterator<Item = Language> {
-    [grounds.language].into_iter().chain(Language::ALL)
 }

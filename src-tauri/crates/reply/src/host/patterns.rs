@@ -1,6 +1,6 @@
 //! Each sentence of each catalogue, as fixed words around gaps.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use super::say::Say;
 use super::statement::{PaidWith, purchase};
@@ -40,10 +40,11 @@ pub(super) struct Pattern {
     pieces: Vec<Piece>,
 }
 
-pub(super) static PATTERNS: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
-    let of_language = |language| Say::ALL.iter().flat_map(move |say| variants(*say, language));
-    Language::ALL.into_iter().flat_map(of_language).collect()
-});
+pub(super) fn patterns(language: Language) -> &'static [Pattern] {
+    static PATTERNS: [OnceLock<Vec<Pattern>>; Language::ALL.len()] = [const { OnceLock::new() }; _];
+    PATTERNS[language as usize]
+        .get_or_init(|| Say::ALL.iter().flat_map(|say| variants(*say, language)).collect())
+}
 
 impl Slot {
     const ALL: [Self; 10] = {
