@@ -2,7 +2,7 @@
 
 use crate::screens::Inspector;
 use crate::stored::Stored;
-use crate::{KIM, SMALL, investigate, practising, switch_to};
+use crate::{KIM, PRIYA, SMALL, investigate, practising, switch_to};
 
 fn draft_has(words: &str) -> String {
     format!("document.querySelector('textarea[aria-label=Reply]')?.value.includes({words:?})")
@@ -27,12 +27,9 @@ async fn a_draft_changes_language_takes_sentences_and_confirms_other_words_once(
 
     window.click("Inbox").await;
     investigate(&window, KIM).await;
-    window.press(&['r']).await;
-    window.click("Start from a reply that asks them to wait").await;
-    window.until(&draft_has("hi Kim,\n\nI am looking into this")).await;
     window.click("Approve refund of $49.00").await;
     stored.reaches(KIM, "/state", "ready").await;
-    window.until(&draft_has("You were charged twice")).await;
+    window.until(&draft_has("hi Kim,\n\nYou were charged twice")).await;
     inspector.look("english").await;
 
     window.click("English").await;
@@ -42,7 +39,6 @@ async fn a_draft_changes_language_takes_sentences_and_confirms_other_words_once(
     window.click("Insert a sentence").await;
     window.see("True of this case now").await;
     inspector.look("insert").await;
-    window.until("document.querySelector('.insertions').scrollTop = 1000").await;
     window.click("apology").await;
     window.see("1 to confirm").await;
     window.until(&draft_has("gern an.\n\nReferenz: ch_")).await;
@@ -50,5 +46,10 @@ async fn a_draft_changes_language_takes_sentences_and_confirms_other_words_once(
     window.click("I confirm").await;
     window.click("Release and copy").await;
     stored.reaches(KIM, "/state", "closed").await;
+
+    investigate(&window, PRIYA).await;
+    window.press(&['r']).await;
+    window.click("Start from a reply that asks them to wait").await;
+    window.until(&draft_has("hi Priya,\n\nI am looking into this")).await;
     inspector.finish();
 }

@@ -50,16 +50,16 @@ function Insertions({ view: { id }, insert }: InsertProps) {
         <p className="soft">Nothing to insert until the payments are read.</p>
       )}
     >
-      {sentences.length > 0 && (
-        <MenuSection>
-          <Header className="small">True of this case now</Header>
-          {sentences.map(({ text }) => item(text))}
-        </MenuSection>
-      )}
       {saved.length > 0 && (
         <MenuSection>
           <Header className="small">Saved replies</Header>
           {saved.map(([name, words]) => item(name, words))}
+        </MenuSection>
+      )}
+      {sentences.length > 0 && (
+        <MenuSection>
+          <Header className="small">True of this case now</Header>
+          {sentences.map(({ text }) => item(text))}
         </MenuSection>
       )}
     </AriaMenu>
