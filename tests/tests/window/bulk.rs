@@ -106,6 +106,12 @@ async fn from_open_cases_to_one_file_across_a_closed_window() {
     window.click("Hello").await;
     inspector.look("replies").await;
     window.click("Release 23 replies").await;
+    let incident = "our checkout mangled some payments on tuesday.";
+    window.fill("A paragraph for everyone (optional)", incident).await;
+    window.click("Choose a file and release").await;
+    window.see("Confirm the paragraph first").await;
+    window.click("I confirm this paragraph").await;
+    inspector.look("shared").await;
     window.click("Choose a file and release").await;
     let file = desktop.home().with_file_name("replies.mbox");
     save_as(&desktop, &window, &file.display().to_string()).await;
@@ -115,6 +121,7 @@ async fn from_open_cases_to_one_file_across_a_closed_window() {
     inspector.finish();
     let mbox = std::fs::read_to_string(file).unwrap();
     assert_eq!(mbox.lines().filter(|line| line.starts_with("From ")).count(), COUNT - 1);
+    assert_eq!(mbox.matches(incident).count(), COUNT - 1);
     assert_eq!((refunds().len(), BTreeSet::from_iter(refunds()).len()), (COUNT - 1, COUNT - 1));
 }
 
