@@ -13,8 +13,8 @@ use counterfoil_facts::text::Words;
 use counterfoil_facts::{CaseId, Code, RefundId, Result, WriteId};
 use counterfoil_ports::Clients;
 
-use crate::courier::Courier;
-use crate::journal::{About, Journal};
+use crate::courier::{Courier, is_provider_trouble};
+use crate::journal::Journal;
 use crate::lookups::Lookups;
 use crate::seat::Seat;
 use crate::undertakings::Undertakings;
@@ -106,14 +106,13 @@ impl Approvals {
         let case = self.writes.case_of(id).await?;
         self.clients.provider().await?;
         let note = |case: &Case| Undertakings::of(&self.journal).add(case, id);
-        let committed =
-            self.seat.commit(About::Case(&case), |_| Ok(vec![command.clone()]), note).await?;
+        let committed = self.seat.give_noting(&case, command, note).await?;
         Ok((case, committed.case.state.write(id)?.state))
     }
 
     async fn send_if(&self, case: &CaseId, id: &WriteId, wanted: fn(&Write) -> bool) -> Result<()> {
         match self.courier.deliver(case, id, WAIT_FOR_SENDER, wanted).await {
-            Err(error) if !matches!(error.code, Code::Provider | Code::KeyRefused) => Err(error),
+            Err(error) if !is_provider_trouble(&error) => Err(error),
             _ => Ok(()),
         }
     }

@@ -123,3 +123,8 @@ impl Courier {
         Ok(recorded.effect)
     }
 }
+
+/// A delivery that fails this way leaves its write for reconciling to take up again.
+pub(crate) fn is_provider_trouble(error: &Error) -> bool {
+    matches!(error.code, Code::Provider | Code::KeyRefused)
+}

@@ -11,6 +11,7 @@ use counterfoil_ports::{Clients, WriteQuery};
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::courier::is_provider_trouble;
 use crate::journal::Journal;
 use crate::reconciler::Reconciler;
 use crate::seat::Seat;
@@ -45,9 +46,7 @@ impl Reconciliation {
         }
         let trouble =
             match self.reconciler.deliver_all(&rows, Duration::from_secs(2), |_| true).await {
-                Err(error) if !matches!(error.code, Code::Provider | Code::KeyRefused) => {
-                    return Err(error);
-                }
+                Err(error) if !is_provider_trouble(&error) => return Err(error),
                 outcome => outcome.err(),
             };
         let writes = self.writes.views(rows).await?;

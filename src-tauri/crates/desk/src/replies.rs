@@ -12,7 +12,7 @@ use counterfoil_facts::text::Words;
 use counterfoil_facts::{CaseId, Result, Time};
 use counterfoil_reply::{Language, Reply, Sentence};
 
-use crate::journal::{About, Journal};
+use crate::journal::Journal;
 use crate::lookups::Lookups;
 use crate::seat::Seat;
 
@@ -95,6 +95,6 @@ impl Replies {
             Command::ReleaseAsShown { text: Words::masked(shown), shared: shared.cloned(), began };
         let noted =
             |case: &Case| case.releases().last().map_or(Ok(()), |released| note(released.at));
-        self.seat.commit(About::Case(id), |_| Ok(vec![command.clone()]), noted).await.map(drop)
+        self.seat.give_noting(id, command, noted).await.map(drop)
     }
 }

@@ -71,7 +71,17 @@ impl Seat {
     }
 
     pub(crate) async fn give(&self, id: &CaseId, command: Command) -> Result<Committed> {
-        self.commit(About::Case(id), |_| Ok(vec![command.clone()]), |_| Ok(())).await
+        self.give_noting(id, command, |_| Ok(())).await
+    }
+
+    /// `note` sees the case as the command leaves it, just before that is committed.
+    pub(crate) async fn give_noting(
+        &self,
+        id: &CaseId,
+        command: Command,
+        note: impl Fn(&Case) -> Result<()>,
+    ) -> Result<Committed> {
+        self.commit(About::Case(id), |_| Ok(vec![command.clone()]), note).await
     }
 
     /// See [`Journal::commit`].
