@@ -47,6 +47,7 @@ impl Bench {
 
     /// Kills a command once it reaches `point`, and `delay` more has passed.
     fn kill(&mut self, args: &[&str], write: &str, point: Option<Point>, delay: Duration) {
+        self.relay.watch(write);
         self.relay.arm(point);
         let mut child = self.office.spawn(AGENT, args);
         while self.relay.is_armed() && child.try_wait().unwrap().is_none() {

@@ -21,7 +21,11 @@ pub enum Point {
 }
 
 #[derive(Clone, Default)]
-pub struct Relay(Arc<Mutex<Option<Point>>>);
+pub struct Relay {
+    armed: Arc<Mutex<Option<Point>>>,
+    /// A command first resends the earlier writes that are due, and those must pass.
+    write: Arc<Mutex<String>>,
+}
 
 impl Relay {
     /// Returns it with its address. Its threads end with the tests.
@@ -38,16 +42,21 @@ impl Relay {
         (relay, url)
     }
 
+    /// From now on, only the sending of this write is stopped.
+    pub fn watch(&self, write: &str) {
+        *self.write.lock().unwrap() = write.to_owned();
+    }
+
     pub fn arm(&self, point: Option<Point>) {
-        *self.0.lock().unwrap() = point;
+        *self.armed.lock().unwrap() = point;
     }
 
     pub fn is_armed(&self) -> bool {
-        self.0.lock().unwrap().is_some()
+        self.armed.lock().unwrap().is_some()
     }
 
     fn springs(&self, point: Point) -> bool {
-        self.0.lock().unwrap().take_if(|armed| *armed == point).is_some()
+        self.armed.lock().unwrap().take_if(|armed| *armed == point).is_some()
     }
 
     fn join(self, client: TcpStream, ledger: TcpStream) {
@@ -55,6 +64,9 @@ impl Relay {
         let (relay, posting) = (self.clone(), posted.clone());
         pump(client.try_clone().unwrap(), ledger.try_clone().unwrap(), move |bytes| {
             let post = bytes.starts_with(b"POST ");
+            if post && !String::from_utf8_lossy(bytes).contains(&*relay.write.lock().unwrap()) {
+                return true;
+            }
             posting.fetch_or(post, SeqCst);
             let held = relay.springs(if post { Point::BeforeWrite } else { Point::Read });
             if post {
