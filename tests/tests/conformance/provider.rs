@@ -1,7 +1,7 @@
 //! The promises of `Provider`, on which moving money once depends.
 
 use counterfoil_domain::actions::{Action, RefundAction, RefundReason, VoidAction};
-use counterfoil_domain::events::{Outgoing, SendOutcome};
+use counterfoil_domain::events::{Outgoing, Proposal, SendOutcome};
 use counterfoil_facts::money::{Currency, Money};
 use counterfoil_facts::payments::PaymentStatus::{Authorized, PartlyRefunded, Settled, Voided};
 use counterfoil_facts::payments::{CardSearch, Dispute, Payment, PaymentStatus, Period, Scope};
@@ -59,7 +59,9 @@ fn ids<'a>(payments: impl IntoIterator<Item = &'a Payment>) -> Vec<&'a PaymentId
 fn refund(rig: &impl Rig, payment: &Payment, amount: i64) -> Outgoing {
     let reason = RefundReason::Duplicate;
     let refund = RefundAction { payment: payment.id.clone(), amount, reason, payer: None };
-    rig.client().prepare(&Action::Refund(refund), &"wr_1".into(), &"case_1".into())
+    let money = Money::new(amount, payment.currency);
+    let write = Proposal::new("wr_1".into(), Action::Refund(refund), money);
+    rig.client().prepare(&write, &"case_1".into())
 }
 
 pub async fn send(rig: &impl Rig, outgoing: &Outgoing) -> SendOutcome {
@@ -171,7 +173,8 @@ pub async fn a_void_releases_the_hold<R: Rig>() {
     let rig = R::holding(std::slice::from_ref(&hold)).await;
     let intent = read(&rig, &hold).await.intent.unwrap();
     let void = Action::Void(VoidAction { payment: hold.id.clone(), intent, duplicate: true });
-    let outgoing = rig.client().prepare(&void, &"wr_1".into(), &"case_1".into());
+    let write = Proposal::new("wr_1".into(), void, hold.money());
+    let outgoing = rig.client().prepare(&write, &"case_1".into());
     assert_eq!(send(&rig, &outgoing).await, SendOutcome::Voided);
     assert_eq!(read(&rig, &hold).await.status, Voided);
     assert!(rig.refunded().is_empty());

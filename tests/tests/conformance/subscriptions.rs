@@ -1,7 +1,8 @@
 //! The promises of a `Provider` that has subscriptions, on which ending the right one depends.
 
 use counterfoil_domain::actions::{Action, BillingChange, CancelAction, VoidInvoiceAction};
-use counterfoil_domain::events::{Outgoing, SendOutcome};
+use counterfoil_domain::events::{Outgoing, Proposal, SendOutcome};
+use counterfoil_facts::money::{Currency, Money};
 use counterfoil_facts::payments::{
     Interval, IntervalUnit, Invoice, InvoiceStatus, Payment, Subscription, SubscriptionItem, Term,
 };
@@ -65,7 +66,8 @@ fn write(rig: &impl Rig, change: BillingChange) -> Outgoing {
         let at_period_end = change == BillingChange::SetToEnd;
         Action::CancelSubscription(CancelAction { subscription, keeps, at_period_end })
     };
-    rig.client().prepare(&action, &"wr_1".into(), &"case_1".into())
+    let write = Proposal::new("wr_1".into(), action, Money::new(0, Currency::USD));
+    rig.client().prepare(&write, &"case_1".into())
 }
 
 async fn read(rig: &impl Rig, id: &str) -> Subscription {

@@ -34,18 +34,9 @@ pub fn note() -> Event {
 
 pub fn proposed(write: &str, payment: &str) -> Event {
     let (payment, reason) = (payment.into(), RefundReason::Duplicate);
-    let proposal = Proposal {
-        id: write.into(),
-        action: Action::Refund(RefundAction { payment, amount: 100, reason, payer: None }),
-        money: Money::new(100, Currency::USD),
-        after: Default::default(),
-        keeps: None,
-        duplicate: true,
-        basis: Vec::new(),
-        explanation: "why".into(),
-        call: None,
-        replaces: None,
-    };
+    let action = Action::Refund(RefundAction { payment, amount: 100, reason, payer: None });
+    let plain = Proposal::new(write.into(), action, Money::new(100, Currency::USD));
+    let proposal = Proposal { duplicate: true, explanation: "why".into(), ..plain };
     Event::WriteProposed { proposal: Box::new(proposal) }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use counterfoil_domain::actions::{
     Action, BillingChange, CancelAction, RefundAction, RefundReason, VoidAction, VoidInvoiceAction,
 };
-use counterfoil_domain::events::{Outgoing, Request, SendOutcome};
+use counterfoil_domain::events::{Outgoing, Proposal, Request, SendOutcome};
 use counterfoil_facts::money::{Currency, Money};
 use counterfoil_facts::payments::{
     Billing, GapKind, Interval, IntervalUnit, Invoice, InvoiceStatus, Payment, PaymentStatus,
@@ -147,7 +147,8 @@ pub fn refund(number: i64, status: RefundStatus, amount: i64) -> Refund {
 }
 
 fn prepared(action: &Action, key: &str, case: &str) -> Outgoing {
-    client("http://127.0.0.1").prepare(action, &key.into(), &case.into())
+    let write = Proposal::new(key.into(), action.clone(), Money::new(4900, Currency::USD));
+    client("http://127.0.0.1").prepare(&write, &case.into())
 }
 
 pub fn request(action: &Action, key: &str, case: &str) -> Request {

@@ -1,5 +1,7 @@
 // Generated from src-tauri/src/commands.rs by `UPDATE=1 cargo test bindings`.
 
+export type AccountName = string;
+
 export type AfterRelease = "close" | "await_customer" | "keep_open";
 
 export type Amendment = { amount: number | null, reason: RefundReason | null, payer: Payer | null, 
@@ -293,7 +295,7 @@ batch: BatchId | null, budget: BudgetView, assignee: Name | null, opened: Time, 
  */
 erased: boolean, };
 
-export type Caution = "flags_disagree" | "other_mode" | "partial_capture" | "reversed_after_approval" | "credit_on_account";
+export type Caution = "flags_disagree" | "other_mode" | "partial_capture" | "reversed_after_approval" | "credit_on_account" | "listed_only" | "refunds_unlisted";
 
 export type ChannelKind = "mailbox" | "zendesk" | "intercom";
 
@@ -738,7 +740,12 @@ card_words: string | null,
 /**
  * What was held and never taken, after a partial capture.
  */
-released: number, refunded: number, refundable: number, read_at: Time | null, source: Source | null, id: PaymentId, status: PaymentStatus, amount: number, currency: Currency, 
+released: number, refunded: number, refundable: number, read_at: Time | null, source: Source | null, id: PaymentId, account: AccountName, provider: ProviderKind, 
+/**
+ * The same money under another id: a capture's hold, or PayPal's id for what Stripe took
+ * through PayPal.
+ */
+also_known_as?: PaymentId | null, status: PaymentStatus, amount: number, currency: Currency, 
 /**
  * What was really taken: zero for a hold, less than `amount` after a partial capture.
  */
@@ -772,6 +779,10 @@ email: Email | null,
  */
 order: string | null, 
 /**
+ * The shop has said that this account's order numbers are those of its other accounts.
+ */
+order_is_shared?: boolean, 
+/**
  * What the shop called the checkout. That may be a user's id, so it never ties two payments.
  */
 reference?: string | null, description: string | null, statement: string | null, };
@@ -801,6 +812,8 @@ fix: string | null,
 sentence: string, };
 
 export type ProblemKind = "unverified_id" | "wrong_status" | "false_completion" | "false_denial" | "wrong_amount" | "wrong_card" | "wrong_date" | "unsettled" | "other_language" | "stale" | "too_long";
+
+export type ProviderKind = "stripe" | "paypal";
 
 export type Queue = { 
 /**

@@ -18,6 +18,8 @@ import { insertIntoReply } from "./pointing";
 const cautions: Record<Caution, string> = {
   flags_disagree: "Stripe's totals disagree with its list of refunds. The list is shown.",
   other_mode: "This payment is from another mode than this desk's key.",
+  listed_only: "PayPal lists this payment, but does not let Counterfoil read or refund it.",
+  refunds_unlisted: "PayPal says that this was refunded, and does not list the refund yet.",
   partial_capture: "Only part of the hold was taken. A refund here may be the released rest.",
   credit_on_account: "Some of it may have gone back as credit on the customer's account.",
   reversed_after_approval: "Blocked after the bank agreed, so a pending line may show for a while.",

@@ -92,7 +92,7 @@ impl Courier {
         let write = taken_up.state.write(id)?;
         let may_send =
             write.state.is_open() && Undertakings::of(&self.journal).holds(case, write)?;
-        let outgoing = may_send.then(|| provider.prepare(&write.proposal.action, id, case));
+        let outgoing = may_send.then(|| provider.prepare(&write.proposal, case));
 
         let start = taken_up.state.begin_read(self.journal.now().await?);
         let payments = write.payments_to_read();

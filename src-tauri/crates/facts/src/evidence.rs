@@ -6,14 +6,18 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::findings::{self, Finding};
-use crate::payments::{Coverage, Gap, GapKind, Payment, Period, ReadStart, Source, Subscription};
+use crate::findings::{self, Finding, FindingKind, Strength};
+use crate::payments::{
+    Coverage, Gap, GapKind, Payment, Period, ProviderKind, ReadStart, Source, Subscription,
+};
 use crate::{CustomerId, PaymentId, Time};
 
 #[derive(Clone, Debug, Default)]
 pub struct Evidence {
     /// Ordered by creation time, then id.
     payments: Vec<Payment>,
+    /// Those that another payment stands for. They are known by id, and counted nowhere.
+    set_aside: BTreeMap<PaymentId, Payment>,
     /// With when each was made, by which it is found in `payments`.
     provenance: BTreeMap<PaymentId, (Time, Provenance)>,
     /// Ordered by creation time, then id.
@@ -53,7 +57,12 @@ impl Evidence {
     }
 
     pub fn payment(&self, id: &PaymentId) -> Option<&Payment> {
-        self.position(id).map(|position| &self.payments[position])
+        self.position(id).map(|position| &self.payments[position]).or(self.set_aside.get(id))
+    }
+
+    /// The payment that is this same money under another id, and counts in its place.
+    pub fn standing_for(&self, payment: &Payment) -> Option<&Payment> {
+        self.payments.iter().find(|other| other.stands_for(payment))
     }
 
     pub fn provenance(&self, id: &PaymentId) -> Option<&Provenance> {
@@ -91,6 +100,29 @@ impl Evidence {
             true => Completeness::Complete,
             false => Completeness::Partial,
         }
+    }
+
+    /// Whether the latest lookup failed, or left out payments that a later one can find.
+    pub fn has_unread_payments(&self) -> bool {
+        let kinds = || self.gaps().iter().map(|gap| gap.kind);
+        self.lookup_failed
+            || kinds().any(|kind| kind == GapKind::Unread)
+            || (kinds().any(GapKind::hides_an_account) && !self.shows_a_double_charge())
+    }
+
+    /// One that was read answers the customer, whatever another account holds. An old one that has
+    /// been mended does not.
+    fn shows_a_double_charge(&self) -> bool {
+        use FindingKind::{AlreadyRefunded, RefundFailed, RefundPending};
+        let newest = self.payments.last().map(|payment| &payment.id);
+        let mut strong = self.findings().iter().filter(|it| it.strength == Strength::Strong);
+        strong.any(|finding| match finding.kind {
+            FindingKind::SettledTwice | FindingKind::TwoSubscriptions => true,
+            AlreadyRefunded | RefundPending | RefundFailed => {
+                finding.keep.is_some() && newest.is_some_and(|id| finding.payments.contains(id))
+            }
+            _ => false,
+        })
     }
 
     pub fn subscriptions(&self) -> &[Subscription] {
@@ -132,11 +164,22 @@ impl Evidence {
             self.payments.remove(position);
         }
         self.provenance.insert(payment.id.clone(), (payment.created, provenance));
+        self.findings = OnceLock::new();
+        self.set_aside.remove(&payment.id);
+        if payment.also_known_as.is_some() {
+            let mirrored = self.payments.extract_if(.., |other| payment.stands_for(other));
+            self.set_aside.extend(mirrored.map(|it| (it.id.clone(), it)));
+        }
+        // Stripe's ids are never another's alias, which spares a long history the search.
+        let mut known = self.payments.iter().chain(self.set_aside.values());
+        if payment.provider != ProviderKind::Stripe && known.any(|it| it.stands_for(&payment)) {
+            self.set_aside.insert(payment.id.clone(), payment);
+            return;
+        }
         let position = self
             .payments
             .partition_point(|other| (other.created, &other.id) < (payment.created, &payment.id));
         self.payments.insert(position, payment);
-        self.findings = OnceLock::new();
     }
 
     /// Notes that a payment was read again and had not changed.

@@ -39,6 +39,10 @@ macro_rules! id {
     };
 }
 
+id!(
+    /// What a workspace calls one of its merchant accounts.
+    AccountName
+);
 id!(CaseId);
 id!(
     /// Ours, not the provider's: a batch is recorded before the provider knows of it.

@@ -17,7 +17,7 @@ pub mod time;
 pub use error::{Code, Error, Result};
 pub use hash::digest;
 pub use ids::{
-    BatchId, CallId, CaseId, ChannelName, CustomerId, DeliveryId, DeskId, Digest, Email, Name,
-    PaymentId, RefundId, Subject, WriteId,
+    AccountName, BatchId, CallId, CaseId, ChannelName, CustomerId, DeliveryId, DeskId, Digest,
+    Email, Name, PaymentId, RefundId, Subject, WriteId,
 };
 pub use time::Time;

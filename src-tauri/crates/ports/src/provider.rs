@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use counterfoil_domain::actions::Action;
-use counterfoil_domain::events::{Outgoing, Request, Sent};
+use counterfoil_domain::events::{Outgoing, Proposal, Request, Sent};
 use counterfoil_domain::workspace::Account;
 use counterfoil_facts::payments::{
     BookedRefund, CardSearch, Payment, Period, ReadFailure, Reading, Scope, Subscription,
@@ -22,6 +21,10 @@ pub trait Provider: Send + Sync {
 
     /// One customer's payments, oldest first. Whatever could not be covered is a gap.
     async fn lookup(&self, scope: &Scope, period: Period) -> Result<Reading, ReadFailure>;
+
+    /// This account's payments, whoever made them, that name the order of one of these from other
+    /// accounts. It follows a lookup, and asks as little as it can beyond what that has read.
+    async fn twins(&self, of: &[Payment]) -> Result<Vec<Payment>, ReadFailure>;
 
     /// These payments, afresh and in full, or a failure. Each refund names the write that made it.
     async fn read(&self, ids: &[PaymentId]) -> Result<Reading, ReadFailure>;
@@ -43,7 +46,7 @@ pub trait Provider: Send + Sync {
     async fn customer(&self, id: &CustomerId) -> Result<Option<Option<Email>>, ReadFailure>;
 
     /// The same arguments always give the same bytes.
-    fn prepare(&self, action: &Action, write: &WriteId, case: &CaseId) -> Outgoing;
+    fn prepare(&self, write: &Proposal, case: &CaseId) -> Outgoing;
 
     /// Makes one attempt, and never retries. It tells "did nothing" from "may have happened".
     async fn send(&self, request: &Request, key: &WriteId) -> Sent;

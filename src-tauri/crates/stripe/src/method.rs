@@ -14,6 +14,7 @@ pub(crate) fn describe(payment: &mut Payment, details: &Value) {
     let kind = method.filter(|_| !details["card"].is_object()).unwrap_or("card");
     let own = &details[kind];
     payment.method = method.map(Into::into);
+    payment.also_known_as = text(&details["paypal"], &["transaction_id"]).map(Into::into);
     payment.hold_expires = own["capture_before"].as_i64().map(Time::from_seconds);
     if CARD_METHODS.contains(&kind) {
         payment.card = card(own, text(&own["wallet"], &["type"]));

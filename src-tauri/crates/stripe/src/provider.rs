@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use counterfoil_domain::actions::Action;
-use counterfoil_domain::events::{Outgoing, Request, Sent};
+use counterfoil_domain::events::{Outgoing, Proposal, Request, Sent};
 use counterfoil_domain::workspace::Account;
 use counterfoil_facts::payments::{
     BookedRefund, CardSearch, Payment, Period, ReadFailure, Reading, Scope,
@@ -27,6 +26,10 @@ impl Provider for Stripe {
 
     async fn lookup(&self, scope: &Scope, period: Period) -> Result<Reading, ReadFailure> {
         lookup::lookup(self, scope, period).await
+    }
+
+    async fn twins(&self, of: &[Payment]) -> Result<Vec<Payment>, ReadFailure> {
+        lookup::twins(self, of).await
     }
 
     async fn read(&self, ids: &[PaymentId]) -> Result<Reading, ReadFailure> {
@@ -53,8 +56,8 @@ impl Provider for Stripe {
         read::customer(self, id).await
     }
 
-    fn prepare(&self, action: &Action, write: &WriteId, case: &CaseId) -> Outgoing {
-        request::prepare(action, write, case)
+    fn prepare(&self, write: &Proposal, case: &CaseId) -> Outgoing {
+        request::prepare(&write.action, &write.id, case)
     }
 
     async fn send(&self, request: &Request, key: &WriteId) -> Sent {

@@ -108,7 +108,7 @@ pub(crate) fn subscription(read: &wire::Subscription) -> Subscription {
         paused: read.pause_collection.is_some(),
         // A tag can outlast a cancellation that somebody has undone.
         write: tag(read).filter(|_| over || ending),
-        invoices: None,
+        ..Subscription::default()
     }
 }
 

@@ -10,9 +10,9 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use counterfoil_desk::{Journal, Services, Sharing};
-use counterfoil_domain::actions::Action;
 use counterfoil_domain::batch::Remote;
 use counterfoil_domain::case::CaseState;
+use counterfoil_domain::events::Proposal;
 use counterfoil_domain::events::{
     DriverFailure, Guarantees, Outgoing, Prompt, Request, Sent, Turn, WriteRow,
 };
@@ -347,13 +347,17 @@ impl Provider for Program {
         reading
     }
 
+    async fn twins(&self, _: &[Payment]) -> Result<Vec<Payment>, ReadFailure> {
+        Ok(Vec::new())
+    }
+
     async fn read_to_send(&self, ids: &[PaymentId]) -> Result<Reading, ReadFailure> {
         Provider::read(self, ids).await
     }
 
-    fn prepare(&self, action: &Action, write: &WriteId, _: &CaseId) -> Outgoing {
+    fn prepare(&self, write: &Proposal, _: &CaseId) -> Outgoing {
         let guarantees = Guarantees { resend_safe_for_s: Some(23 * HOUR.as_secs()) };
-        Outgoing { request: Order::of(action, write).encode(), guarantees }
+        Outgoing { request: Order::of(&write.action, &write.id).encode(), guarantees }
     }
 
     async fn send(&self, request: &Request, key: &WriteId) -> Sent {

@@ -8,7 +8,7 @@ use counterfoil_facts::{Code, Error, PaymentId, Result, Subject, WriteId};
 use super::change::Change;
 use crate::actions::{Action, CancelAction, NewWrite, RefundAction, VoidAction, VoidInvoiceAction};
 use crate::events::WriteState::Confirmed;
-use crate::events::{Proposal, Snapshot, WriteRow};
+use crate::events::{Proposal, WriteRow};
 use crate::rules::reports::not_in_case;
 use crate::rules::{policy, repeats, subscriptions};
 
@@ -73,7 +73,7 @@ impl<'a> Gate<'a, '_> {
         let money = Money::new(refund.amount, payment.currency);
         Ok(Proposal {
             after: cancellation.filter(|_| overlap.is_some()).map(|it| it.id().clone()),
-            ..on_payments(self.proposal(action, money, duplicate), payment, kept)
+            ..self.proposal(action, money, duplicate).on_payments(payment, kept)
         })
     }
 
@@ -84,7 +84,7 @@ impl<'a> Gate<'a, '_> {
         }
         let (kept, duplicate) = self.kept_instead_of(payment, None);
         let action = Action::Void(VoidAction::admit(payment, duplicate)?);
-        Ok(on_payments(self.proposal(action, payment.money(), duplicate), payment, kept))
+        Ok(self.proposal(action, payment.money(), duplicate).on_payments(payment, kept))
     }
 
     fn cancellation(
@@ -118,7 +118,8 @@ impl<'a> Gate<'a, '_> {
             keeps: stays.id.as_str().into(),
             at_period_end,
         });
-        Ok(self.proposal(action, CancelAction::money(goes, &case.evidence), goes.is_twin_of(stays)))
+        let money = CancelAction::money(goes, &case.evidence);
+        Ok(self.proposal(action, money, goes.is_twin_of(stays)).on_subscription(goes))
     }
 
     fn void_invoice(&self, id: &Subject) -> Result<Proposal> {
@@ -144,23 +145,12 @@ impl<'a> Gate<'a, '_> {
         });
         Ok(Proposal {
             after: cancellation.map(|it| it.id().clone()),
-            ..self.proposal(action, invoice.money, goes.is_twin_of(stays))
+            ..self.proposal(action, invoice.money, goes.is_twin_of(stays)).on_subscription(goes)
         })
     }
 
     fn proposal(&self, action: Action, money: Money, duplicate: bool) -> Proposal {
-        Proposal {
-            id: self.change.fresh_write_id(),
-            action,
-            money,
-            keeps: None,
-            duplicate,
-            basis: Vec::new(),
-            explanation: String::new(),
-            call: None,
-            replaces: None,
-            after: None,
-        }
+        Proposal { duplicate, ..Proposal::new(self.change.fresh_write_id(), action, money) }
     }
 
     fn payment(&self, id: &PaymentId) -> Result<&'a Payment> {
@@ -203,14 +193,6 @@ impl<'a> Gate<'a, '_> {
                 "Counterfoil only ends a subscription while another goes on billing, and {lack}."
             ))
         })
-    }
-}
-
-fn on_payments(proposal: Proposal, payment: &Payment, kept: Option<&Payment>) -> Proposal {
-    Proposal {
-        keeps: kept.map(|kept| kept.id.clone()),
-        basis: [payment].into_iter().chain(kept).map(Snapshot::of).collect(),
-        ..proposal
     }
 }
 

@@ -9,7 +9,7 @@ use super::change::Change;
 use super::{calls, follow_ups, writes};
 use crate::actions::{Action, Receipt, RefundAction, RefundReason, Trace};
 use crate::case::{Case, Phase, Write};
-use crate::events::{Event, Proposal, Snapshot, StopCause, WriteState, WriteStep};
+use crate::events::{Event, Proposal, StopCause, WriteState, WriteStep};
 use crate::rules::policy;
 use crate::workspace::Duty;
 
@@ -104,22 +104,16 @@ pub(super) fn adopt(change: &mut Change<'_>, refund: &RefundId) -> Result<()> {
             .because(format!("{refund} is not a refund in this case that awaits adoption.")));
     };
 
+    let action = Action::Refund(RefundAction {
+        payment: payment.id.clone(),
+        amount: *amount,
+        reason: RefundReason::RequestedByCustomer,
+        payer: None,
+    });
+    let money = Money::new(*amount, payment.currency);
     let proposal = Proposal {
-        id: id.clone(),
-        action: Action::Refund(RefundAction {
-            payment: payment.id.clone(),
-            amount: *amount,
-            reason: RefundReason::RequestedByCustomer,
-            payer: None,
-        }),
-        money: Money::new(*amount, payment.currency),
-        keeps: None,
-        duplicate: false,
-        basis: vec![Snapshot::of(payment)],
-        explanation: format!("Adopted {refund}, which Stripe already had."),
-        call: None,
-        replaces: None,
-        after: None,
+        explanation: format!("Adopted {refund}, which {} already had.", payment.provider),
+        ..Proposal::new(id.clone(), action, money).on_payments(payment, None)
     };
     change.emit(Event::WriteProposed { proposal: Box::new(proposal) });
     settle_writes(change);

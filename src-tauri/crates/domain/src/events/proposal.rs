@@ -1,8 +1,10 @@
 //! A write as it was put to people, and the rule under which they approve it.
 
 use counterfoil_facts::money::{Currency, Money};
-use counterfoil_facts::payments::{Payment, PaymentStatus, Refund, RefundStatus};
-use counterfoil_facts::{CallId, PaymentId, RefundId, WriteId};
+use counterfoil_facts::payments::{
+    Payment, PaymentStatus, ProviderKind, Refund, RefundStatus, Subscription,
+};
+use counterfoil_facts::{AccountName, CallId, PaymentId, RefundId, WriteId};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -13,6 +15,11 @@ use crate::actions::Action;
 pub struct Proposal {
     pub id: WriteId,
     pub action: Action,
+    /// The only one that it is sent to.
+    #[serde(default)]
+    pub account: AccountName,
+    #[serde(default)]
+    pub provider: ProviderKind,
     pub money: Money,
     /// The payment that stands once this one is undone.
     pub keeps: Option<PaymentId>,
@@ -50,6 +57,38 @@ pub struct RefundSnapshot {
 }
 
 impl Proposal {
+    /// In the Stripe key's account, and resting on nothing yet.
+    pub fn new(id: WriteId, action: Action, money: Money) -> Self {
+        Self {
+            id,
+            action,
+            account: AccountName::default(),
+            provider: ProviderKind::default(),
+            money,
+            keeps: None,
+            duplicate: false,
+            basis: Vec::new(),
+            explanation: String::new(),
+            call: None,
+            replaces: None,
+            after: None,
+        }
+    }
+
+    pub(crate) fn on_payments(self, payment: &Payment, kept: Option<&Payment>) -> Self {
+        Self {
+            account: payment.account.clone(),
+            provider: payment.provider,
+            keeps: kept.map(|kept| kept.id.clone()),
+            basis: [payment].into_iter().chain(kept).map(Snapshot::of).collect(),
+            ..self
+        }
+    }
+
+    pub(crate) fn on_subscription(self, subscription: &Subscription) -> Self {
+        Self { account: subscription.account.clone(), provider: subscription.provider, ..self }
+    }
+
     pub(crate) fn meets_an_inquiry(&self) -> bool {
         self.basis.first().is_some_and(|own| own.open_disputes > 0)
     }

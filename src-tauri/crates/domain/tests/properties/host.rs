@@ -248,7 +248,13 @@ impl Host {
         Reading {
             payments: self.payments.clone(),
             suggestions: vec![Suggestion::of(&stranger, SuggestionReason::NamedAddress)],
-            coverage: Some(Coverage { period, customers, gaps, subscriptions: vec![subscription] }),
+            coverage: Some(Coverage {
+                period,
+                customers,
+                gaps,
+                subscriptions: vec![subscription],
+                accounts: vec![],
+            }),
             provider_time: Some(self.now),
             ..Reading::default()
         }

@@ -11,11 +11,16 @@ pub(super) enum Instruments {
     SameDigits,
     Wallet,
     OneUnknown,
+    /// Neither can see what the other was paid with.
+    TwoProviders,
     Different,
 }
 
 impl Instruments {
     pub fn of(a: &Payment, b: &Payment) -> Self {
+        if a.provider != b.provider {
+            return Self::TwoProviders;
+        }
         let fingerprints = agree(a.fingerprint(), b.fingerprint());
         let digits = agree(a.last4(), b.last4());
         if let Some((one, other)) = a.card.as_ref().zip(b.card.as_ref()) {
@@ -52,6 +57,7 @@ impl Instruments {
             Self::SameDigits => "same last four digits, but not the same card number",
             Self::Wallet => "a wallet was used, so it may be the same card",
             Self::OneUnknown => "card details on only one",
+            Self::TwoProviders => "one through Stripe and one through PayPal",
             Self::Different => "different cards or methods",
         }
     }

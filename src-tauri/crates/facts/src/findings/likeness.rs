@@ -8,7 +8,8 @@ use regex::Regex;
 use super::Pattern;
 use super::instruments::{Instruments, agree};
 use super::marks::Marked;
-use super::orders::Order;
+use super::orders::{Order, agree_across_accounts};
+use crate::payments::{Payment, ProviderKind};
 use crate::time::{DAY, HOUR, MINUTE};
 
 /// A second click, a reload or a retry.
@@ -117,6 +118,9 @@ impl Pair<'_> {
         if agree(a.subscription.as_deref(), b.subscription.as_deref()) == Some(false) {
             return (Grade::Apart, "different subscriptions");
         }
+        if a.account != b.account {
+            return self.in_two_accounts();
+        }
         if self.in_parts && self.worded_apart {
             return (Grade::Apart, "described as different parts of one price");
         }
@@ -142,6 +146,38 @@ impl Pair<'_> {
                 (Grade::Weak, "invoices could not be read")
             }
             ruling => ruling,
+        }
+    }
+
+    /// Each account has its own invoices, cards and wording. Only the shop's order number ties two.
+    fn in_two_accounts(&self) -> Ruling {
+        let Self { a, b, gap, .. } = *self;
+        let orders =
+            agree_across_accounts((a, a.order_number.as_ref()), (b, b.order_number.as_ref()));
+        let one_address = a.email.as_ref().zip(b.email.as_ref()).is_some_and(|(a, b)| a.same_as(b));
+        // Order 1042 exists in every shop.
+        let is_one_shop = one_address || a.order_is_shared || b.order_is_shared;
+        match orders {
+            _ if gap <= MOMENTS && (may_mirror(a, b) || may_mirror(b, a)) => {
+                (Grade::Weak, "it may be one PayPal payment that shows in both accounts")
+            }
+            Some(true) if !a.is_live() || !b.is_live() => {
+                self.unless_forgotten("same order, in two accounts")
+            }
+            Some(true) if self.in_parts || gap > SAME_ORDER => {
+                (Grade::Weak, "same order, but it may be paid in instalments")
+            }
+            Some(true) if is_one_shop => (Grade::Strong, "same order, paid in two accounts"),
+            Some(true) => (Grade::Weak, "same order number in two accounts, under two addresses"),
+            Some(false) if gap <= ANOTHER_CHECKOUT => {
+                (Grade::Weak, "different orders, in two accounts")
+            }
+            Some(false) => (Grade::Apart, "different orders"),
+            None if self.periodic => (Grade::Apart, ""),
+            None if gap <= SAME_DAY => {
+                (Grade::Weak, "in two accounts, with no shared order number")
+            }
+            None => (Grade::Unclear, UNMARKED),
         }
     }
 
@@ -212,6 +248,14 @@ impl Pair<'_> {
 
 const DISAGREE: Ruling = (Grade::Weak, "the order and invoice references disagree");
 const UNMARKED: &str = "no shared order or invoice reference";
+
+/// Stripe took it through PayPal, and did not say which PayPal payment it became.
+fn may_mirror(at_stripe: &Payment, at_paypal: &Payment) -> bool {
+    at_stripe.provider == ProviderKind::Stripe
+        && at_stripe.method.as_deref() == Some("paypal")
+        && at_stripe.also_known_as.is_none()
+        && at_paypal.provider == ProviderKind::Paypal
+}
 
 fn worded_apart(a: &Marked<'_>, b: &Marked<'_>) -> bool {
     let (Some(a), Some(b)) = (&a.words, &b.words) else { return false };

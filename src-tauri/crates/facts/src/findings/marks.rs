@@ -84,7 +84,7 @@ impl<'a> Marked<'a> {
         [
             self.intent.as_deref().map(Key::Intent),
             self.invoice.as_deref().map(Key::Invoice),
-            self.order_number.as_ref().map(|order| Key::Order(&order.number)),
+            self.order_number.as_ref().map(|order| Key::Order(order.without_prefix())),
             self.words.as_deref().map(Key::Words),
             self.last4().map(Key::Digits),
             Some(Key::Any),

@@ -16,10 +16,10 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use self::marks::Marked;
-use crate::payments::{Gap, GapKind, Payment, Subscription};
+use crate::payments::{Aliases, Gap, GapKind, Payment, Subscription};
 use crate::{PaymentId, Time};
 
-pub use orders::order_of;
+pub use orders::{order_key, order_of};
 pub use subscriptions::{Overlap, overlaps};
 
 const ADJUSTED: &str = "a proration or a credit may have repaid some of it";
@@ -136,7 +136,9 @@ impl Finding {
 
 /// One customer's findings, the most pressing first. Never empty.
 pub fn diagnose(payments: &[Payment], subscriptions: &[Subscription]) -> Vec<Finding> {
-    let mut marked: Vec<Marked<'_>> = payments.iter().map(Marked::new).collect();
+    let aliases = Aliases::of(payments);
+    let counted = payments.iter().filter(|payment| !aliases.stand_for(payment));
+    let mut marked: Vec<Marked<'_>> = counted.map(Marked::new).collect();
     marked.sort_by_key(Marked::place);
     marks::doubt_standing_numbers(&mut marked);
     let mut by_amount = BTreeMap::<_, Vec<_>>::new();

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use regex::Regex;
 
-use crate::payments::Payment;
+use crate::payments::{Payment, ProviderKind};
 use crate::time::HOUR;
 
 /// Payments further apart than this were made on different occasions.
@@ -54,10 +54,59 @@ impl Order {
         Some(Self { number, firm })
     }
 
+    /// From its first digit on.
+    pub fn without_prefix(&self) -> &str {
+        self.number.trim_start_matches(|c: char| !c.is_ascii_digit())
+    }
+
     /// `None` where the two say nothing.
     pub fn agree(a: Option<&Self>, b: Option<&Self>) -> Option<bool> {
         let (a, b) = a.zip(b)?;
         if a.number == b.number { (a.firm || b.firm).then_some(true) } else { Some(false) }
+    }
+}
+
+/// Whether two payments to different accounts are for one order. `None` where they say nothing.
+pub(super) fn agree_across_accounts(
+    (a, of_a): (&Payment, Option<&Order>),
+    (b, of_b): (&Payment, Option<&Order>),
+) -> Option<bool> {
+    let (of_a, of_b) = of_a.zip(of_b)?;
+    // PayPal's plugins put letters of their own before the number, to keep shops apart.
+    let may_have_a_prefix =
+        |it: &Payment| it.provider == ProviderKind::Paypal && !it.order_is_shared;
+    let with_prefix = |long: &Order, short: &Order| {
+        let prefix = long.number.strip_suffix(&short.number);
+        prefix.is_some_and(|it| digits(it) == 0) && digits(&short.number) > 0
+    };
+    let same = of_a.number == of_b.number
+        || (may_have_a_prefix(a) && with_prefix(of_a, of_b))
+        || (may_have_a_prefix(b) && with_prefix(of_b, of_a));
+    // Some shops give PayPal an id of the payment, which says nothing about the order.
+    let is_comparable = |payment: &Payment, order: &Order| {
+        !may_have_a_prefix(payment) || order.without_prefix().bytes().all(|it| it.is_ascii_digit())
+    };
+    match same {
+        true => (of_a.firm || of_b.firm).then_some(true),
+        false => (is_comparable(a, of_a) && is_comparable(b, of_b)).then_some(false),
+    }
+}
+
+/// What payments to different accounts have in common if they are for one order.
+pub fn order_key(payment: &Payment) -> Option<String> {
+    Order::of(payment).map(|order| order.without_prefix().to_owned()).filter(|it| !it.is_empty())
+}
+
+impl Payment {
+    /// Whether `other`, made to another account, has this amount and this order number, and was
+    /// made at about this time.
+    pub fn names_order_of(&self, other: &Self) -> bool {
+        self.money() == other.money()
+            && self.created.apart_from(other.created) <= ONE_OCCASION
+            && agree_across_accounts(
+                (self, Order::of(self).as_ref()),
+                (other, Order::of(other).as_ref()),
+            ) == Some(true)
     }
 }
 

@@ -5,9 +5,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::ProviderKind;
 use crate::money::{Currency, Money};
 use crate::time::DAY;
-use crate::{Time, WriteId, permanent};
+use crate::{AccountName, Time, WriteId, permanent};
 
 /// What is known of a payment's invoice. One that could not be read is not one that is absent.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -43,6 +44,10 @@ pub struct Term {
 pub struct Subscription {
     #[serde(serialize_with = "permanent::mark")]
     pub id: String,
+    #[serde(default)]
+    pub account: AccountName,
+    #[serde(default)]
+    pub provider: ProviderKind,
     /// The provider's own word, such as `past_due`.
     #[serde(serialize_with = "permanent::mark")]
     pub status: String,

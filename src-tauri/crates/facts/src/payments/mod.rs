@@ -1,5 +1,7 @@
 //! What a provider says of payments, in terms that owe nothing to its spelling.
 
+mod account;
+mod aliases;
 mod billing;
 mod dispute;
 mod instrument;
@@ -9,6 +11,8 @@ mod reading;
 mod shop;
 mod suggestion;
 
+pub use account::ProviderKind;
+pub use aliases::Aliases;
 pub use billing::{
     Bill, Billing, Interval, IntervalUnit, Invoice, InvoiceStatus, Subscription, SubscriptionItem,
     Term,
@@ -18,8 +22,8 @@ pub use instrument::{Card, PayingAccount};
 pub use movement::{BookedRefund, Booking};
 pub use payment::{Caution, Payment, PaymentStatus, Refund, RefundCode, RefundStatus};
 pub use reading::{
-    CardSearch, Coverage, Gap, GapKind, Hints, LOOKBACK, Period, ReadFailure, ReadFailureKind,
-    ReadStart, Reading, Scope, Source,
+    AccountCoverage, CardSearch, Coverage, Gap, GapKind, Hints, LOOKBACK, Period, ReadFailure,
+    ReadFailureKind, ReadStart, Reading, Scope, Source,
 };
 pub use shop::{ORDER_KEYS, ShopKeys};
 pub use suggestion::{ALIKE_WITHIN, Suggestion, SuggestionReason};

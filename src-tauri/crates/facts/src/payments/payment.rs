@@ -4,13 +4,21 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::instrument::method_name;
-use super::{Billing, Card, Dispute, PayingAccount};
+use super::{Billing, Card, Dispute, PayingAccount, ProviderKind};
 use crate::money::{Currency, Money};
-use crate::{CustomerId, Email, PaymentId, RefundId, Time, WriteId, permanent};
+use crate::{AccountName, CustomerId, Email, PaymentId, RefundId, Time, WriteId, permanent};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Payment {
     pub id: PaymentId,
+    #[serde(default)]
+    pub account: AccountName,
+    #[serde(default)]
+    pub provider: ProviderKind,
+    /// The same money under another id: a capture's hold, or PayPal's id for what Stripe took
+    /// through PayPal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub also_known_as: Option<PaymentId>,
     pub status: PaymentStatus,
     pub amount: i64,
     pub currency: Currency,
@@ -51,6 +59,9 @@ pub struct Payment {
     pub email: Option<Email>,
     /// The merchant's order reference. Like the fields below it is free text, never a fact.
     pub order: Option<String>,
+    /// The shop has said that this account's order numbers are those of its other accounts.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub order_is_shared: bool,
     /// What the shop called the checkout. That may be a user's id, so it never ties two payments.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reference: Option<String>,
@@ -126,6 +137,10 @@ pub enum Caution {
     ReversedAfterApproval,
     /// The customer's record holds a credit, which may be how they were repaid.
     CreditOnAccount,
+    /// The provider lists it, and lets nobody read or refund it by its id.
+    ListedOnly,
+    /// It is refunded, wholly or in part, and the provider does not list those refunds yet.
+    RefundsUnlisted,
 }
 
 impl Payment {
@@ -156,6 +171,9 @@ impl Payment {
     pub fn new(id: PaymentId, status: PaymentStatus, money: Money, created: Time) -> Self {
         Self {
             id,
+            account: AccountName::default(),
+            provider: ProviderKind::default(),
+            also_known_as: None,
             status,
             amount: money.amount,
             currency: money.currency,
@@ -180,6 +198,7 @@ impl Payment {
             cautions: Vec::new(),
             email: None,
             order: None,
+            order_is_shared: false,
             reference: None,
             description: None,
             statement: None,
@@ -188,6 +207,15 @@ impl Payment {
 
     pub fn money(&self) -> Money {
         Money::new(self.amount, self.currency)
+    }
+
+    /// Whether `other` is this same money, which is then counted here alone.
+    pub fn stands_for(&self, other: &Self) -> bool {
+        let Some(alias) = &self.also_known_as else { return false };
+        let took_it_through_the_other = self.provider == ProviderKind::Stripe
+            && other.provider != self.provider
+            && other.also_known_as.as_ref() == Some(alias);
+        self.id != other.id && (*alias == other.id || took_it_through_the_other)
     }
 
     /// What was held and never taken, after a partial capture.

@@ -6,10 +6,10 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Payment, Subscription, Suggestion};
+use super::{Payment, ProviderKind, Subscription, Suggestion};
 use crate::money::Money;
 use crate::time::DAY;
-use crate::{CallId, CustomerId, Email, PaymentId, Time, permanent};
+use crate::{AccountName, CallId, CustomerId, Email, PaymentId, Time, permanent};
 
 /// How far back a lookup goes unless it is told otherwise.
 pub const LOOKBACK: Duration = DAY.saturating_mul(120);
@@ -26,6 +26,8 @@ pub struct Scope {
     /// Found earlier, by a bounded search that may no longer reach them.
     pub seen: Vec<PaymentId>,
     pub hints: Hints,
+    /// When the customer last wrote. A listing that ends before then may lack what they mean.
+    pub asked_at: Time,
 }
 
 impl Scope {
@@ -101,6 +103,8 @@ pub struct Reading {
     pub suggestions: Vec<Suggestion>,
     /// The provider's clock, by which idempotency keys expire.
     pub provider_time: Option<Time>,
+    /// From a lookup, where the provider lists payments late: how far its list goes.
+    pub listed_until: Option<Time>,
 }
 
 /// What a lookup did and did not cover.
@@ -112,6 +116,18 @@ pub struct Coverage {
     /// Those of the customer's records, in any state.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub subscriptions: Vec<Subscription>,
+    /// Filled in by the desk. Empty where the Stripe key's account is the only one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub accounts: Vec<AccountCoverage>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct AccountCoverage {
+    pub account: AccountName,
+    pub provider: ProviderKind,
+    pub was_read: bool,
+    /// Where its list of payments ends, if that is before the customer's message.
+    pub listed_until: Option<Time>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -136,6 +152,17 @@ pub enum GapKind {
     Invoices,
     /// Whether the customer's subscriptions are still billing is not known.
     Subscriptions,
+    /// One of several accounts could not be read at all.
+    Account,
+    /// An account's list of payments does not reach the time of the customer's message yet.
+    Lagging,
+}
+
+impl GapKind {
+    /// Whether a whole account's payments, or its newest, may be missing until a later look.
+    pub fn hides_an_account(self) -> bool {
+        matches!(self, Self::Account | Self::Lagging)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]

@@ -200,6 +200,7 @@ impl Host {
                 .cloned()
                 .collect(),
             coverage: Some(Coverage {
+                accounts: vec![],
                 period,
                 customers: Vec::new(),
                 gaps: Vec::new(),

@@ -4,6 +4,7 @@ mod other;
 mod others;
 mod payer;
 mod suggestions;
+mod twins;
 mod walks;
 
 use crate::gaps::Gaps;
@@ -24,6 +25,7 @@ use crate::fault::Fault;
 use crate::read::Assembled;
 use crate::reader::Reader;
 
+pub(crate) use self::twins::twins;
 pub(crate) use self::walks::Walks;
 
 /// The most guest payments that are read one by one.
@@ -119,9 +121,12 @@ pub(crate) async fn lookup(
     invoices::add_invoices(reader, &mut payments, subscribed.may_have_any(), &mut gaps).await;
     let suggestions = suggestions::suggest(reader, scope, period, &payments, &others, repeat).await;
 
+    others.leave_for_twins(stripe);
+
     let customers = payer.records.into_keys().map(Into::into).collect();
     let subscriptions = subscribed.subscriptions;
-    let coverage = Coverage { period, customers, gaps: gaps.0, subscriptions };
+    let coverage =
+        Coverage { period, customers, gaps: gaps.0, subscriptions, accounts: Vec::new() };
     let provider_time = reader.provider_time();
     Ok(Reading {
         payments,

@@ -9,10 +9,11 @@ use std::time::Instant;
 
 use counterfoil_facts::money::Money;
 use counterfoil_facts::payments::{ALIKE_WITHIN, GapKind, Payment, Period, Scope};
-use counterfoil_facts::{Email, PaymentId, Time};
+use counterfoil_facts::{Email, PaymentId};
 use futures_util::future::{join, join_all};
 
 use super::walks::Walk;
+use crate::Stripe;
 use crate::fault::Fault;
 use crate::gaps::Gaps;
 use crate::pages::{PAGE_SIZE, Pages};
@@ -61,9 +62,8 @@ impl Others {
         self.walk.charges.iter().map(Arc::as_ref).chain(self.searched.values())
     }
 
-    /// The time of the oldest charge that the list has reached.
-    fn reached(&self) -> Option<Time> {
-        self.walk.charges.last().map(|it| it.payment.created)
+    pub fn leave_for_twins(self, stripe: &Stripe) {
+        stripe.walks.keep_as_latest(self.walk);
     }
 
     /// Those of the period with such an address, newest first. Each is given once.
@@ -93,7 +93,7 @@ impl Others {
         let linked = own.iter().rev().filter(|payment| scope.payments.contains(&payment.id));
         let latest = own.iter().rev().filter(|_| !repeat && !self.pages.ended());
         let mut anchors: Vec<&Payment> = Vec::new();
-        for payment in linked.chain(latest).filter(|payment| !self.covers(around(payment))) {
+        for payment in linked.chain(latest).filter(|payment| !self.walk.covers(around(payment))) {
             let twin = |it: &&Payment| {
                 (it.money(), it.created.date()) == (payment.money(), payment.created.date())
             };
@@ -112,7 +112,9 @@ impl Others {
     pub fn note_gap(&self, gaps: &mut Gaps) {
         let what = "Guest payments made outside Checkout were not searched";
         gaps.note(GapKind::Guests, what, self.stopped.as_ref());
-        if let (None, false, Some(reached)) = (&self.stopped, self.pages.ended(), self.reached()) {
+        if let (None, false, Some(reached)) =
+            (&self.stopped, self.pages.ended(), self.walk.reached())
+        {
             let what = format!(
                 "Guest payments made outside Checkout before {} may be missing",
                 reached.date()
@@ -147,11 +149,6 @@ impl Others {
         }
     }
 
-    fn covers(&self, window: Period) -> bool {
-        let since = if self.pages.ended() { Some(self.walk.period.since) } else { self.reached() };
-        self.walk.period.until.is_none() && since.is_some_and(|since| since < window.since)
-    }
-
     /// Searches by what the shop's metadata holds, and by what the customer gave.
     fn clues(&self, reader: &Reader<'_>, scope: &Scope, repeat: bool) -> Vec<String> {
         let by_metadata = scope.addresses.iter().map(|address| {
@@ -168,7 +165,7 @@ impl Others {
     }
 }
 
-fn around(payment: &Payment) -> Period {
+pub(super) fn around(payment: &Payment) -> Period {
     let created = payment.created;
     Period { since: created.minus(ALIKE_WITHIN), until: Some(created.plus(ALIKE_WITHIN)) }
 }
@@ -180,7 +177,7 @@ async fn search_charges(reader: &Reader<'_>, terms: String) -> Vec<Charge> {
 }
 
 /// Where the account has no search, it gives the period's charges of every amount.
-async fn charges_of(reader: &Reader<'_>, money: Money, period: Period) -> Vec<Charge> {
+pub(super) async fn charges_of(reader: &Reader<'_>, money: Money, period: Period) -> Vec<Charge> {
     let query = vec![("query", searched_amount(money, period))];
     let found =
         pages::list_up_to(reader, PAGES_OF_A_SEARCH, "/v1/charges/search", query, &[]).await;

@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use counterfoil_facts::Time;
 use counterfoil_facts::payments::Period;
 use parking_lot::Mutex;
 
@@ -23,8 +24,24 @@ pub(super) struct Walk {
     pub ended: bool,
 }
 
+impl Walk {
+    /// The time of the oldest charge that the list has reached.
+    pub fn reached(&self) -> Option<Time> {
+        self.charges.last().map(|it| it.payment.created)
+    }
+
+    pub fn covers(&self, window: Period) -> bool {
+        let since = if self.ended { Some(self.period.since) } else { self.reached() };
+        self.period.until.is_none() && since.is_some_and(|since| since < window.since)
+    }
+}
+
 #[derive(Default)]
-pub(crate) struct Walks(Mutex<Vec<Walk>>);
+pub(crate) struct Walks {
+    long: Mutex<Vec<Walk>>,
+    /// That of the lookup that ended last, however short.
+    latest: Mutex<Option<Walk>>,
+}
 
 /// Customers' payments stay out of any log.
 impl fmt::Debug for Walks {
@@ -37,7 +54,7 @@ impl Walks {
     /// Continues `walk` with a recent one that passed its last charge. False if there is none.
     pub(super) fn extend(&self, walk: &mut Walk) -> bool {
         let Some(last) = walk.charges.last() else { return false };
-        let walks = self.0.lock();
+        let walks = self.long.lock();
         let recent = |it: &&Walk| it.period == walk.period && it.began.elapsed() < KEPT_FOR;
         let Some(earlier) = walks.iter().find(recent) else { return false };
         let place = earlier.charges.iter().position(|it| it.payment.id == last.payment.id);
@@ -48,8 +65,19 @@ impl Walks {
         true
     }
 
+    pub(super) fn keep_as_latest(&self, walk: Walk) {
+        *self.latest.lock() = Some(walk);
+    }
+
+    /// The charges that the last lookup listed, if it has just listed all of `window`.
+    pub(super) fn latest_over(&self, window: Period) -> Option<Vec<Arc<Other>>> {
+        let latest = self.latest.lock();
+        let walk = latest.as_ref().filter(|it| it.began.elapsed() < KEPT_FOR && it.covers(window));
+        walk.map(|it| it.charges.clone())
+    }
+
     pub(super) fn keep(&self, walk: &Walk) {
-        let mut walks = self.0.lock();
+        let mut walks = self.long.lock();
         walks.retain(|it| it.period != walk.period && it.began.elapsed() < KEPT_FOR);
         walks.push(walk.clone());
     }

@@ -207,7 +207,8 @@ impl Ledger {
         let ids: Vec<_> = own.map(|charge| charge.payment.id.clone()).collect();
         let own = self.plans.iter().filter(|it| by.normalised().ends_with(&address(it.customer)));
         let subscriptions = own.map(|plan| plan.subscription.clone()).collect();
-        let coverage = Coverage { period, customers: vec![], gaps: vec![], subscriptions };
+        let coverage =
+            Coverage { period, customers: vec![], gaps: vec![], subscriptions, accounts: vec![] };
         Ok(Reading { coverage: Some(coverage), ..self.read(&ids)? })
     }
 
