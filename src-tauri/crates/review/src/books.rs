@@ -169,6 +169,7 @@ fn a_refund_that_fails_comes_back_on_the_day_that_the_balance_says() {
     let booking =
         |amount, when| Booking { at: at(when), money: Money::new(amount, Currency::EUR), fee: 0 };
     let mut refund = BookedRefund {
+        account: "stripe".into(),
         refund: Refund::new("re_1".into(), RefundStatus::Failed, 4900, at(100)),
         currency: Currency::USD,
         paid_out: Some(booking(4512, 101)),

@@ -1,8 +1,8 @@
 //! A period's refunds, with what each did to the balance.
 
-use counterfoil_facts::Time;
 use counterfoil_facts::money::{Currency, Money};
 use counterfoil_facts::payments::{BookedRefund, Booking, Period, ReadFailure};
+use counterfoil_facts::{AccountName, Time};
 use serde::Deserialize;
 
 use crate::reader::{Reader, created};
@@ -52,6 +52,7 @@ fn booked(listed: &Listed) -> BookedRefund {
         fee: it.fee,
     };
     BookedRefund {
+        account: AccountName::default(),
         refund: payment::refund(&listed.refund),
         currency: listed.currency,
         paid_out: expanded(&listed.balance_transaction).map(booking),

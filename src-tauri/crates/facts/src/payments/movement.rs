@@ -1,11 +1,13 @@
 //! Refunds as the merchant's balance has them.
 
 use super::Refund;
-use crate::Time;
 use crate::money::{Currency, Money};
+use crate::{AccountName, Time};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BookedRefund {
+    /// Filled in by the desk.
+    pub account: AccountName,
     pub refund: Refund,
     pub currency: Currency,
     /// `None` where the balance could not be read.
