@@ -5,6 +5,7 @@ mod files;
 mod helpdesks;
 mod import;
 mod mailboxes;
+mod paypal;
 mod provider;
 mod stripe;
 mod subscriptions;
@@ -18,8 +19,9 @@ macro_rules! tests {
     };
 }
 
+/// `$more` are those that need what not every provider has.
 macro_rules! a_provider {
-    ($name:ident, $rig:ty) => {
+    ($name:ident, $rig:ty $(, $more:ident)*) => {
         mod $name {
             tests! {
                 provider on $rig:
@@ -27,7 +29,6 @@ macro_rules! a_provider {
                 a_read_names_what_is_missing,
                 a_dispute_comes_with_its_reason_and_deadline,
                 an_outage_is_a_failure_and_never_an_empty_list,
-                a_card_search_finds_anyones_payment_of_that_amount,
                 a_sweep_lists_each_payment_of_its_period_once,
                 a_request_is_the_same_each_time_and_moves_nothing,
                 a_refund_is_read_back_with_its_write,
@@ -36,23 +37,24 @@ macro_rules! a_provider {
                 a_resend_that_is_called_safe_moves_money_once,
                 a_refusal_moves_nothing,
                 no_connection_means_not_sent,
+                $($more,)*
             }
         }
     };
 }
 
 macro_rules! a_provider_of_subscriptions {
-    ($name:ident, $rig:ty) => {
+    ($name:ident, $rig:ty $(, $more:ident)*) => {
         mod $name {
             tests! {
                 subscriptions on $rig:
                 a_lookup_and_a_read_give_the_same_subscriptions,
                 an_outage_is_a_failure_and_never_an_empty_list,
                 a_cancellation_is_read_back_with_its_write_and_changes_nothing_else,
-                a_voided_invoice_is_read_back_as_void,
                 a_broken_attempt_is_unknown_and_a_read_tells_what_it_did,
                 a_resend_of_a_write_that_happened_is_never_called_a_refusal,
                 another_persons_cancellation_names_no_write,
+                $($more,)*
             }
         }
     };
@@ -105,8 +107,14 @@ macro_rules! a_remote_channel {
     };
 }
 
-a_provider!(on_stripe, super::stripe::OnLedger);
-a_provider_of_subscriptions!(on_stripes_subscriptions, super::stripe::OnLedger);
+a_provider!(on_stripe, super::stripe::OnLedger, a_card_search_finds_anyones_payment_of_that_amount);
+a_provider_of_subscriptions!(
+    on_stripes_subscriptions,
+    super::stripe::OnLedger,
+    a_voided_invoice_is_read_back_as_void
+);
+a_provider!(on_paypal, super::paypal::OnLedger);
+a_provider_of_subscriptions!(on_paypals_subscriptions, super::paypal::OnLedger);
 an_import!(on_mail_files, super::files::MailFolder);
 an_import!(on_ticket_files, super::files::TicketSheet);
 a_remote_channel!(on_a_mailbox, super::mailboxes::OnDovecot);

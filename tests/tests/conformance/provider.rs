@@ -1,5 +1,7 @@
 //! The promises of `Provider`, on which moving money once depends.
 
+use std::sync::LazyLock;
+
 use counterfoil_domain::actions::{Action, RefundAction, RefundReason, VoidAction};
 use counterfoil_domain::events::{Outgoing, Proposal, SendOutcome};
 use counterfoil_facts::money::{Currency, Money};
@@ -10,6 +12,9 @@ use counterfoil_ports::Provider;
 
 /// A client, and a server on loopback that speaks its provider's protocol.
 pub trait Rig {
+    /// Whether a payment can be refunded while the buyer's inquiry is open.
+    const REFUNDS_DURING_INQUIRIES: bool;
+
     /// Under this provider's ids, and paid with a card that ends 4242.
     fn payment(number: i64, status: PaymentStatus, money: Money, at: Time, by: &Email) -> Payment;
     async fn holding(payments: &[Payment]) -> Self;
@@ -31,8 +36,10 @@ pub enum Moment {
 pub const KIM: &str = "kim@example.com";
 const LEE: &str = "lee@example.com";
 
+/// Counted from some days ago, since a hold lapses and a search goes back only so far.
 pub fn at(minute: i64) -> Time {
-    Time::from_seconds(1_790_000_000 + 60 * minute)
+    static START: LazyLock<i64> = LazyLock::new(|| jiff::Timestamp::now().as_second() - 1_000_000);
+    Time::from_seconds(*START + 60 * minute)
 }
 
 pub fn since(minute: i64) -> Period {
@@ -93,11 +100,11 @@ pub async fn a_read_names_what_is_missing<R: Rig>() {
 
 pub async fn a_dispute_comes_with_its_reason_and_deadline<R: Rig>() {
     for (status, due_by, refundable) in [
-        ("warning_needs_response", Some(at(9000)), true),
+        ("warning_needs_response", Some(at(9000)), R::REFUNDS_DURING_INQUIRIES),
         ("needs_response", Some(at(9000)), false),
         ("under_review", None, false),
     ] {
-        let plain = Dispute::new("dp_1".into(), status.into(), 4900);
+        let plain = Dispute::new("dp-1".into(), status.into(), 4900);
         let disputes =
             vec![Dispute { reason: Some("duplicate".into()), due_by, refundable, ..plain }];
         let payment = Payment { status: PaymentStatus::Disputed, disputes, ..paid::<R>(1, KIM) };
@@ -112,17 +119,15 @@ pub async fn an_outage_is_a_failure_and_never_an_empty_list<R: Rig>() {
     rig.fail_reads();
     let client = rig.client();
     let named = [payment.id];
-    let search = CardSearch { last4: "4242".into(), money: dollars(4900), period: since(0) };
     let scope = kims();
     let failed = tokio::join!(
         async { client.lookup(&scope, since(0)).await.is_err() },
         async { client.read(&named).await.is_err() },
         async { client.read_to_send(&named).await.is_err() },
-        async { client.find(&search).await.is_err() },
         async { client.sweep(since(0)).await.next_page().await.is_err() },
         async { client.probe().await.iter().any(|it| it.required && it.result.is_err()) },
     );
-    assert_eq!(failed, (true, true, true, true, true, true));
+    assert_eq!(failed, (true, true, true, true, true));
 }
 
 pub async fn a_card_search_finds_anyones_payment_of_that_amount<R: Rig>() {
@@ -136,6 +141,8 @@ pub async fn a_card_search_finds_anyones_payment_of_that_amount<R: Rig>() {
     };
     assert_eq!(ids(&rig.client().find(&search("4242")).await.unwrap()), ids(&all[..2]));
     assert_eq!(rig.client().find(&search("1881")).await.unwrap(), []);
+    rig.fail_reads();
+    assert!(rig.client().find(&search("4242")).await.is_err());
 }
 
 pub async fn a_sweep_lists_each_payment_of_its_period_once<R: Rig>() {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use counterfoil_domain::actions::BillingChange;
 use counterfoil_facts::money::Money;
 use counterfoil_facts::payments::{Payment, PaymentStatus, Subscription};
 use counterfoil_facts::{Email, Time};
@@ -22,6 +23,8 @@ pub struct OnLedger {
 }
 
 impl Rig for OnLedger {
+    const REFUNDS_DURING_INQUIRIES: bool = true;
+
     fn payment(number: i64, status: PaymentStatus, money: Money, at: Time, by: &Email) -> Payment {
         Payment {
             intent: Some(format!("pi_{number}")),
@@ -70,6 +73,17 @@ impl Rig for OnLedger {
 }
 
 impl Biller for OnLedger {
+    const CHANGES: &[BillingChange] =
+        &[BillingChange::Cancelled, BillingChange::SetToEnd, BillingChange::InvoiceVoided];
+
+    fn id(number: i64) -> String {
+        format!("sub_{number}")
+    }
+
+    fn nearest_to(subscription: Subscription) -> Subscription {
+        subscription
+    }
+
     fn subscribe(&self, payer_of: &Payment, subscription: &Subscription) {
         self.ledger.put_subscription(payer_of.customer.as_ref().unwrap(), subscription).unwrap();
     }

@@ -12,15 +12,22 @@ use counterfoil_facts::{Subject, Time};
 use super::provider::{KIM, Moment, Rig, at, dollars, kims, paid, send, since};
 
 pub trait Biller: Rig {
+    /// Those that this provider can make.
+    const CHANGES: &[BillingChange];
+
+    fn id(number: i64) -> String;
+    /// Without what this provider does not have.
+    fn nearest_to(subscription: Subscription) -> Subscription;
     /// With its unpaid invoices.
     fn subscribe(&self, payer_of: &Payment, subscription: &Subscription);
     fn cancel_by_hand(&self, subscription: &str);
 }
 
-const CHANGES: [BillingChange; 3] =
-    [BillingChange::Cancelled, BillingChange::SetToEnd, BillingChange::InvoiceVoided];
+fn cancellations<R: Biller>() -> impl Iterator<Item = BillingChange> {
+    R::CHANGES.iter().copied().filter(|change| *change != BillingChange::InvoiceVoided)
+}
 
-fn monthly(number: i64) -> Subscription {
+fn monthly<R: Biller>(number: i64) -> Subscription {
     let now = Time::from_seconds(jiff::Timestamp::now().as_second());
     let item = SubscriptionItem {
         id: "price_1".into(),
@@ -30,7 +37,7 @@ fn monthly(number: i64) -> Subscription {
         interval: Some(Interval { kind: IntervalUnit::Month, count: 1 }),
     };
     Subscription {
-        id: format!("sub_{number}"),
+        id: R::id(number),
         status: "active".into(),
         created: at(number),
         items: vec![item],
@@ -54,12 +61,12 @@ async fn subscribed_to<R: Biller>(subscriptions: &[Subscription]) -> R {
 /// The one that stays, and the one that goes, which has an open invoice.
 async fn twice_subscribed<R: Biller>() -> (R, [Subscription; 2]) {
     let invoices = Some(vec![invoice(1, InvoiceStatus::Open, 0)]);
-    let both = [monthly(1), Subscription { invoices, ..monthly(2) }];
+    let both = [monthly::<R>(1), Subscription { invoices, ..monthly::<R>(2) }].map(R::nearest_to);
     (subscribed_to(&both).await, both)
 }
 
-fn write(rig: &impl Rig, change: BillingChange) -> Outgoing {
-    let (subscription, keeps) = ("sub_2".into(), "sub_1".into());
+fn write<R: Biller>(rig: &R, change: BillingChange) -> Outgoing {
+    let (subscription, keeps) = (R::id(2).into(), R::id(1).into());
     let action = if change == BillingChange::InvoiceVoided {
         Action::VoidInvoice(VoidInvoiceAction { invoice: "in_1".into(), subscription, keeps })
     } else {
@@ -70,8 +77,8 @@ fn write(rig: &impl Rig, change: BillingChange) -> Outgoing {
     rig.client().prepare(&write, &"case_1".into())
 }
 
-async fn read(rig: &impl Rig, id: &str) -> Subscription {
-    rig.client().read_subscriptions(&[id.into()]).await.unwrap().subscriptions.remove(0)
+async fn read<R: Biller>(rig: &R, number: i64) -> Subscription {
+    rig.client().read_subscriptions(&[R::id(number).into()]).await.unwrap().subscriptions.remove(0)
 }
 
 fn shows(goes: &Subscription, change: BillingChange) -> bool {
@@ -86,32 +93,33 @@ fn shows(goes: &Subscription, change: BillingChange) -> bool {
 pub async fn a_lookup_and_a_read_give_the_same_subscriptions<R: Biller>() {
     let invoices = vec![invoice(1, InvoiceStatus::Void, 0), invoice(2, InvoiceStatus::Open, 900)];
     let all = [
-        Subscription { scheduled: true, ..monthly(1) },
-        Subscription { paused: true, ..monthly(2) },
-        Subscription { status: "past_due".into(), invoices: Some(invoices), ..monthly(3) },
-    ];
+        Subscription { scheduled: true, ..monthly::<R>(1) },
+        Subscription { paused: true, ..monthly::<R>(2) },
+        Subscription { status: "past_due".into(), invoices: Some(invoices), ..monthly::<R>(3) },
+    ]
+    .map(R::nearest_to);
     let rig = subscribed_to::<R>(&all).await;
     let looked_up = rig.client().lookup(&kims(), since(0)).await.unwrap();
     assert_eq!(looked_up.coverage.unwrap().subscriptions, all);
-    let ids = ["sub_1", "sub_absent", "sub_2", "sub_3"].map(Subject::from);
+    let ids = [1, 9, 2, 3].map(R::id).map(Subject::from);
     assert_eq!(rig.client().read_subscriptions(&ids).await.unwrap().subscriptions, all);
 }
 
 pub async fn an_outage_is_a_failure_and_never_an_empty_list<R: Biller>() {
     let (rig, _) = twice_subscribed::<R>().await;
     rig.fail_reads();
-    assert!(rig.client().read_subscriptions(&["sub_2".into()]).await.is_err());
+    assert!(rig.client().read_subscriptions(&[R::id(2).into()]).await.is_err());
 }
 
 pub async fn a_cancellation_is_read_back_with_its_write_and_changes_nothing_else<R: Biller>() {
-    for change in [BillingChange::Cancelled, BillingChange::SetToEnd] {
+    for change in cancellations::<R>() {
         let (rig, [stays, goes]) = twice_subscribed::<R>().await;
         let payments = async || rig.client().lookup(&kims(), since(0)).await.unwrap().payments;
         let before = payments().await;
         assert_eq!(send(&rig, &write(&rig, change)).await, SendOutcome::Changed { change });
-        let after = read(&rig, "sub_2").await;
+        let after = read(&rig, 2).await;
         assert!(shows(&after, change) && !after.will_renew(), "{after:?}");
-        assert_eq!((after.invoices, read(&rig, "sub_1").await), (goes.invoices, stays));
+        assert_eq!((after.invoices, read(&rig, 1).await), (goes.invoices, stays));
         // A proration would show as a caution, and a last invoice as a payment.
         assert_eq!(payments().await, before);
     }
@@ -122,24 +130,24 @@ pub async fn a_voided_invoice_is_read_back_as_void<R: Biller>() {
     let change = BillingChange::InvoiceVoided;
     assert_eq!(send(&rig, &write(&rig, change)).await, SendOutcome::Changed { change });
     let invoices = Some(vec![invoice(1, InvoiceStatus::Void, 0)]);
-    assert_eq!(read(&rig, "sub_2").await, Subscription { invoices, ..goes });
+    assert_eq!(read(&rig, 2).await, Subscription { invoices, ..goes });
 }
 
 pub async fn a_broken_attempt_is_unknown_and_a_read_tells_what_it_did<R: Biller>() {
-    for change in CHANGES {
+    for &change in R::CHANGES {
         for moment in [Moment::BeforeItActs, Moment::AfterItActs] {
             let (rig, _) = twice_subscribed::<R>().await;
             rig.break_next_write(moment);
             let outcome = send(&rig, &write(&rig, change)).await;
             assert!(matches!(outcome, SendOutcome::Unknown { .. }), "{change:?}: {outcome:?}");
-            let happened = shows(&read(&rig, "sub_2").await, change);
+            let happened = shows(&read(&rig, 2).await, change);
             assert_eq!(happened, moment == Moment::AfterItActs, "{change:?} {moment:?}");
         }
     }
 }
 
 pub async fn a_resend_of_a_write_that_happened_is_never_called_a_refusal<R: Biller>() {
-    for change in CHANGES {
+    for &change in R::CHANGES {
         let (rig, _) = twice_subscribed::<R>().await;
         let outgoing = write(&rig, change);
         if outgoing.guarantees.resend_safe_for_s.is_none() {
@@ -147,20 +155,20 @@ pub async fn a_resend_of_a_write_that_happened_is_never_called_a_refusal<R: Bill
         }
         rig.break_next_write(Moment::AfterItActs);
         send(&rig, &outgoing).await;
-        let once = read(&rig, "sub_2").await;
+        let once = read(&rig, 2).await;
         let outcome = send(&rig, &outgoing).await;
         let is_true = matches!(outcome, SendOutcome::Changed { .. } | SendOutcome::Unknown { .. });
         assert!(is_true, "{change:?}: {outcome:?}");
-        assert_eq!(read(&rig, "sub_2").await, once);
+        assert_eq!(read(&rig, 2).await, once);
     }
 }
 
 pub async fn another_persons_cancellation_names_no_write<R: Biller>() {
-    for change in [BillingChange::Cancelled, BillingChange::SetToEnd] {
+    for change in cancellations::<R>() {
         let (rig, _) = twice_subscribed::<R>().await;
-        rig.cancel_by_hand("sub_2");
+        rig.cancel_by_hand(&R::id(2));
         assert_eq!(send(&rig, &write(&rig, change)).await.receipt(), None);
-        let after = read(&rig, "sub_2").await;
+        let after = read(&rig, 2).await;
         assert_eq!((after.is_canceled(), after.write), (true, None));
     }
 }

@@ -17,6 +17,7 @@ const CRATES: &[(&str, &[&str])] = &[
     ("claude", ADAPTER),
     ("intake", ADAPTER),
     ("mailbox", &["facts", "domain", "ports", "intake"]),
+    ("paypal", &["facts", "domain", "ports", "http"]),
     ("slack", &["facts", "domain", "ports", "http"]),
     ("store", ADAPTER),
     ("stripe", ADAPTER),

@@ -29,8 +29,12 @@ impl Answer {
         Ok(answer)
     }
 
+    pub fn text(&self, header: &str) -> Option<&str> {
+        Some(self.headers.get(header)?.to_str().ok()?.trim())
+    }
+
     pub fn number(&self, header: &str) -> Option<i64> {
-        self.headers.get(header)?.to_str().ok()?.trim().parse().ok()
+        self.text(header)?.parse().ok()
     }
 
     /// The time by the server's clock.

@@ -1,6 +1,7 @@
-//! What stands in for the world in practice: a ledger that speaks as Stripe does, a mailbox, and
-//! cases to work on them.
+//! What stands in for the world in practice: ledgers that speak as Stripe and PayPal do, a
+//! mailbox, and cases to work on them.
 
 pub mod ledger;
 pub mod mailbox;
+pub mod paypal;
 pub mod scenarios;

@@ -81,6 +81,20 @@ impl Selection {
 }
 
 pub(super) fn open(path: &Path) -> Result<Connection, Box<dyn std::error::Error>> {
+    let steps = [
+        include_str!("schema.sql"),
+        include_str!("imported.sql"),
+        include_str!("references.sql"),
+        include_str!("noted.sql"),
+    ];
+    open_shared(path, &steps)
+}
+
+/// Opens a file that several processes may be opening at once, and takes it through `steps`.
+pub(crate) fn open_shared(
+    path: &Path,
+    steps: &[&'static str],
+) -> Result<Connection, Box<dyn std::error::Error>> {
     let mut options = std::fs::File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
@@ -96,13 +110,7 @@ pub(super) fn open(path: &Path) -> Result<Connection, Box<dyn std::error::Error>
     db.busy_timeout(Duration::from_secs(30))?;
     db.set_prepared_statement_cache_capacity(64);
     db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
-    let steps = [
-        include_str!("schema.sql"),
-        include_str!("imported.sql"),
-        include_str!("references.sql"),
-        include_str!("noted.sql"),
-    ];
-    Migrations::new(steps.map(M::up).into()).to_latest(&mut db)?;
+    Migrations::new(steps.iter().copied().map(M::up).collect()).to_latest(&mut db)?;
     Ok(db)
 }
 

@@ -32,9 +32,11 @@ use serde::Serialize;
 use self::answer::Outcome;
 use self::book::{Book, Kind};
 
+pub(crate) use book::open_shared;
 pub use fault::Fault;
 pub use import::LedgerImport;
 pub use server::Server;
+pub(crate) use server::hang_up;
 pub use subscriptions::LedgerCancellation;
 
 /// Any other test key is accepted too.

@@ -35,11 +35,8 @@ impl Server {
     pub fn url(&self) -> &Url {
         &self.url
     }
-}
 
-impl Ledger {
-    /// Listens on 127.0.0.1. Port 0 takes any free one.
-    pub async fn serve(&self, port: u16) -> Result<Server> {
+    pub(crate) async fn start(app: axum::Router, port: u16) -> Result<Self> {
         let failed = |cause: &dyn std::error::Error| {
             Code::Io.because(format!("The practice ledger cannot listen on port {port}: {cause}."))
         };
@@ -47,13 +44,19 @@ impl Ledger {
         let listener = listener.map_err(|error| failed(&error))?;
         let address = listener.local_addr().map_err(|error| failed(&error))?;
         let url = Url::parse(&format!("http://{address}")).map_err(|error| failed(&error))?;
-        let app = axum::Router::new().fallback(handle).layer(DefaultBodyLimit::max(MAX_BODY));
         let (running, dropped) = oneshot::channel();
         let listener = listener.tap_io(|socket| drop(socket.set_nodelay(true)));
-        let serving = axum::serve(listener, app.with_state(self.clone()))
+        let serving = axum::serve(listener, app.layer(DefaultBodyLimit::max(MAX_BODY)))
             .with_graceful_shutdown(async { dropped.await.unwrap_or(()) });
         tokio::spawn(serving.into_future());
-        Ok(Server { url, _running: running })
+        Ok(Self { url, _running: running })
+    }
+}
+
+impl Ledger {
+    /// Listens on 127.0.0.1. Port 0 takes any free one.
+    pub async fn serve(&self, port: u16) -> Result<Server> {
+        Server::start(axum::Router::new().fallback(handle).with_state(self.clone()), port).await
     }
 
     async fn respond(&self, request: Served) -> Outcome<Response> {
@@ -195,7 +198,7 @@ fn parse(form: &str) -> Params {
     pairs.map(|(place, (name, value))| (name.replace("[]", &format!("[{place}]")), value)).collect()
 }
 
-fn hang_up() -> Response {
+pub(crate) fn hang_up() -> Response {
     let broken = async { Err::<Bytes, _>(io::Error::from(io::ErrorKind::ConnectionReset)) };
     Body::from_stream(futures_util::stream::once(broken)).into_response()
 }
