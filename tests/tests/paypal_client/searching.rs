@@ -132,6 +132,19 @@ async fn many_cases_share_one_scan_and_then_ask_only_for_what_is_new() {
 }
 
 #[tokio::test]
+async fn a_page_with_no_list_is_empty_only_if_it_counts_no_rows() {
+    let rig = Rig::holding(&[]).await;
+    for (page, is_read) in [(json!({"total_items": 0}), true), (json!({"total_items": 3}), false)] {
+        rig.tap.answer(SEARCH, 200, page);
+        let reading = rig.new_client().lookup(&scope(KIM), recent()).await;
+        assert_eq!(reading.is_ok(), is_read);
+        // It does not say how far PayPal has published, either.
+        let usual = rig.ledger.now().unwrap().minus(3 * HOUR);
+        assert!(reading.iter().all(|it| it.listed_until.unwrap() <= usual));
+    }
+}
+
+#[tokio::test]
 async fn an_index_does_not_hide_an_outage() {
     let rig = Rig::holding(&[]).await;
     rig.lookup(KIM).await;

@@ -186,7 +186,7 @@ pub(crate) async fn sample(reader: &Reader<'_>) -> Result<Option<SearchPage>, Fa
     let since = until.minus(WINDOW).to_string();
     let until = until.to_string();
     let query = [("start_date", &*since), ("end_date", &until), ("page_size", "20")];
-    match reader.get(PATH, &query).await {
+    match get(reader, &query).await {
         Err(fault) if fault.not_yet => Ok(None),
         page => page.map(Some).map_err(explained),
     }
@@ -250,7 +250,14 @@ async fn page(
         ("page", &number),
     ];
     query.extend(event_code.map(|code| ("transaction_type", code)));
-    reader.get(PATH, &query).await
+    get(reader, &query).await
+}
+
+/// A page may leave out a list that is empty, but no other reply may pass for an empty page.
+async fn get(reader: &Reader<'_>, query: &[(&str, &str)]) -> Result<SearchPage, Fault> {
+    let page: SearchPage = reader.get(PATH, query).await?;
+    let lacks_rows = page.transaction_details.is_empty() && page.total_items != Some(0);
+    if lacks_rows { Err(Fault::unreadable()) } else { Ok(page) }
 }
 
 fn explained(mut fault: Fault) -> Fault {

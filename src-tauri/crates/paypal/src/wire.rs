@@ -122,10 +122,11 @@ pub(crate) struct UnitPayments {
     pub refunds: Vec<Refund>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub(crate) struct SearchPage {
-    /// Required, so that another kind of reply never passes for an empty page.
     pub transaction_details: Vec<Detail>,
+    pub total_items: Option<u64>,
     pub account_number: Option<String>,
     pub last_refreshed_datetime: Option<String>,
     pub total_pages: Option<u32>,
