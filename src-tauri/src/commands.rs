@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use counterfoil_app::channels::NewChannel;
+use counterfoil_app::channels::{ChannelSource, NewChannel};
 use counterfoil_app::doctor::{self, Check};
 use counterfoil_app::erasure::{self, Erasure};
 use counterfoil_app::export::{ExportOrder, Exported};
@@ -16,7 +16,8 @@ use counterfoil_domain::events::{Settlement, Target};
 use counterfoil_domain::rules::release::ReleaseOrder;
 use counterfoil_domain::rules::sending::SendOrder;
 use counterfoil_domain::view::{
-    CaseRow, CaseView, DeliveryView, PaymentView, ReadyReply, RemedyView, Step, WriteView,
+    CaseRow, CaseView, DeliveryView, IncidentView, PaymentView, ReadyReply, RemedyView, Step,
+    WriteView,
 };
 use counterfoil_domain::workspace::{Driver, Role, Service, Term, WorkspaceKind};
 use counterfoil_facts::money::{Currency, Money};
@@ -34,6 +35,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::channels::{self, CaFile};
+use crate::guide::{self, Guide};
 use crate::imports::{self, Imported, OfferedFile};
 use crate::jobs::{self, JobView, ReplyFormat};
 use crate::labels::{self, Customer};
@@ -216,6 +218,8 @@ commands! {
         cancel_sweep() -> () = sweeps::cancel_sweep(&shell, &me);
         open_swept(chosen: Vec<PaymentId>, investigate: bool) -> () =
             sweeps::open_swept(&shell, me, chosen, investigate)?;
+        incident() -> Option<IncidentView> = me.incidents.tally().await?;
+        end_incident() -> () = sweeps::end_incident(&shell, &me).await?;
 
         check_reply(id: CaseId, text: String) -> Reply = me.replies.check(&id, &text).await?;
         sentences(id: CaseId) -> Vec<Sentence> = me.replies.sentences(&id).await?;
@@ -236,12 +240,16 @@ commands! {
         channel_health() -> Vec<ChannelStatus> = me.desk.services.channels.list().await?;
         add_channel(channel: NewChannel, secret: Option<Secret>) -> ChannelName =
             channels::add(&shell, me, channel, secret.map(|it| it.0)).await?;
+        channel_source(name: ChannelName) -> Option<ChannelSource> =
+            counterfoil_app::channels::source(&me, &name).await?;
         remove_channel(name: String) -> bool = counterfoil_app::channels::remove(&me, &name).await?;
         choose_ca_file() -> Option<CaFile> = {
             drop(me);
             channels::choose_ca_file(&shell).await?
         };
         have_a_customer_write() -> Option<CaseId> = channels::have_a_customer_write(&me).await?;
+        guide() -> Option<Guide> = guide::guide(&me).await?;
+        dismiss_guide() -> () = guide::dismiss_guide(&me).await?;
 
         runnable_cases() -> Vec<CaseRow> = me.runs.runnable().await?;
         waiting_writes() -> Vec<WriteView> = me.tables.waiting_writes().await?;

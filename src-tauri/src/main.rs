@@ -8,6 +8,7 @@ mod bindings;
 mod channels;
 mod commands;
 mod desktop;
+mod guide;
 mod imports;
 mod jobs;
 mod labels;

@@ -20,11 +20,7 @@ impl ShownRemedy {
         by.approvals.approve_remedy(&self.case, &self.shown, &self.left_out, solo_reason).await
     }
 
-    /// Last first, since rejecting a cancellation withdraws those that follow it.
     pub async fn reject(&self, by: &Session, why: &str) -> Result<()> {
-        for write in self.shown.iter().rev() {
-            by.approvals.reject(write, why).await?;
-        }
-        Ok(())
+        by.approvals.reject_all(&self.case, &self.shown, why).await
     }
 }

@@ -73,7 +73,7 @@ pub fn bundle(shell: &Shell) -> Bundle {
 /// `None` if the person cancelled.
 pub async fn choose_bundle(shell: &Shell) -> Result<Option<BundleView>> {
     let dialog = desktop::file_dialog(shell).set_title("Open an audit file");
-    let dialog = dialog.add_filter("Bundles", &["jsonl"]).add_filter("All files", &["*"]);
+    let dialog = dialog.add_filter("Audit files", &["jsonl"]).add_filter("All files", &["*"]);
     bundle(shell).open(path_to_open(dialog).await).await
 }
 

@@ -25,6 +25,8 @@ pub struct SweepView {
     progress: Option<Progress>,
     sweep: Option<Sweep>,
     read_at: Option<Time>,
+    /// Its findings have joined the incident, whose totals are newer than its own.
+    joined: bool,
     /// Why the last step did not finish.
     error: Option<Error>,
 }
@@ -42,6 +44,7 @@ struct Reading {
     at: Time,
     /// How many cases had been erased by then.
     erasures: usize,
+    joined: bool,
 }
 
 pub async fn sweep(shell: &Shell, me: &Session) -> Result<SweepView> {
@@ -51,6 +54,7 @@ pub async fn sweep(shell: &Shell, me: &Session) -> Result<SweepView> {
             progress: latest.job.as_ref().map(Job::progress),
             sweep: latest.reading.as_ref().map(|it| it.sweep.clone()),
             read_at: latest.reading.as_ref().map(|it| it.at),
+            joined: latest.reading.as_ref().is_some_and(|it| it.joined),
             error: latest.error.clone(),
         },
         false => SweepView::default(),
@@ -90,6 +94,7 @@ pub fn start_sweep(shell: &Shell, me: Session, since: Date, until: Option<Date>)
                 sweep: me.sweeps.sweep(since, until, me.desk.home(), &job).await?,
                 at,
                 erasures,
+                joined: false,
             })
         };
         match read.await {
@@ -111,12 +116,23 @@ pub fn open_swept(
         let Some(mut reading) = reading else {
             return (Some(Code::WrongState.because("Sweep first.")), None);
         };
-        let outcome = match me.sweeps.open_swept(&mut reading.sweep, &chosen, &job).await {
+        let opened = me.incidents.open(&mut reading.sweep, &chosen, &job).await;
+        reading.joined |= opened.is_ok();
+        let outcome = match opened {
             Ok(opened) if investigate && !opened.is_empty() => jobs::run_many(&later, me, opened),
             outcome => outcome.map(drop),
         };
         (outcome.err(), Some(reading))
     })
+}
+
+pub async fn end_incident(shell: &Shell, me: &Session) -> Result<()> {
+    me.incidents.end().await?;
+    jobs::dismiss_job(shell, me);
+    shell.kept(|latest: &mut Latest| {
+        latest.reading.take_if(|it| it.joined && latest.workspace == me.desk.home());
+    });
+    Ok(())
 }
 
 /// `work` is given the sweep so far, and gives back what is to be shown.

@@ -80,6 +80,34 @@ impl Desktop {
         command
     }
 
+    /// Names a file in the system's dialog with this title, and waits for that to close.
+    pub fn choose_file(&self, title: &str, path: &Path) {
+        let focus = |title| {
+            self.xdotool(&["search", "--sync", "--onlyvisible", "--name", title, "windowfocus"]);
+        };
+        let is_open = || {
+            let mut search = self.command("xdotool");
+            search.args(["search", "--onlyvisible", "--name", title]);
+            search.output().unwrap().status.success()
+        };
+        focus(title);
+        // GTK's dialog loses keys until it is ready, and takes Return once it has seen the folder.
+        for _ in 0..15 {
+            self.xdotool(&["sleep", "1", "key", "ctrl+a", "type", path.to_str().unwrap()]);
+            for look in 0..30 {
+                // Seldom, since one that came as the dialog closed would go to the window.
+                if look % 10 == 0 {
+                    self.xdotool(&["sleep", "0.3", "key", "Return"]);
+                }
+                std::thread::sleep(std::time::Duration::from_millis(200));
+                if !is_open() {
+                    return focus("^Counterfoil$");
+                }
+            }
+        }
+        panic!("the dialog did not take {}", path.display());
+    }
+
     /// Works the system's own dialogs, which WebDriver cannot reach.
     pub fn xdotool(&self, arguments: &[&str]) {
         let status = self.command("timeout").args(["30", "xdotool"]).args(arguments).status();

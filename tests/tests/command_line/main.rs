@@ -1,5 +1,6 @@
 //! The `counterfoil` command, as people and scripts use it.
 
+mod finishing;
 mod first_key;
 mod guidance;
 mod keyring;

@@ -2,11 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use counterfoil_facts::money::Currency;
 use counterfoil_practice::ledger::Fault;
+use counterfoil_tests::crowd::{address, charged_twice, second};
 use counterfoil_tests::export;
 use counterfoil_tests::json::{items, text};
 use counterfoil_tests::practice::Practice;
 use counterfoil_tests::process::{crash, wait_until};
+use serde_json::json;
+
+/// Affected, refunded, told and left, and the next step.
+fn tally(practice: &Practice) -> ([u64; 4], String) {
+    let incident = practice.run(&["incident"]);
+    let counts = ["affected", "refunded", "told", "left"].map(|it| incident[it].as_u64().unwrap());
+    (counts, text(&incident["next"]).to_owned())
+}
 
 #[test]
 fn four_hundred_duplicates_are_found_refunded_once_across_a_kill_and_answered() {
@@ -63,4 +73,53 @@ fn four_hundred_duplicates_are_found_refunded_once_across_a_kill_and_answered() 
     practice.run(&["reply", "release", "--all", "--out", &out]);
     assert_eq!(csv::Reader::from_path(out).unwrap().records().count(), 400);
     assert!(items(&practice.run(&["sweep", "--since", export::SINCE])["findings"]).is_empty());
+    assert_eq!(tally(&practice), ([400, 400, 400, 0], "tally".into()));
+}
+
+#[test]
+fn the_tally_follows_each_customer_and_forgets_nobody() {
+    let practice = Practice::empty();
+    let ledger = counterfoil_app::practice::ledger_in(&practice.home()).unwrap();
+    for (customer, cents) in [4900, 4900, 48_000, 4900].into_iter().enumerate() {
+        ledger.add(&charged_twice(customer, cents, Currency::USD)).unwrap();
+    }
+    let sweep = |more: &[&str]| practice.run(&[&["sweep", "--since", "2020-01-01"], more].concat());
+    let money = || {
+        let total = &practice.run(&["incident"])["totals"][0];
+        [&total["refunded"], &total["owed"]].map(|it| it.as_i64().unwrap())
+    };
+    let customer = |number: usize| practice.run(&["incident"])["customers"][number].clone();
+    let case = |number: usize| text(&customer(number)["case"]).to_owned();
+    sweep(&[]);
+    practice.try_to(&["incident"]).refused("not_found");
+
+    // The first has written in, and the last gets no case yet.
+    practice.run(&["case", "open", "--email", &address(0), "--message", "Charged twice?"]);
+    sweep(&["--open", "--only", &second(1), "--only", &second(2)]);
+    assert_eq!((tally(&practice), money()), (([4, 0, 0, 4], "investigate".into()), [0, 62_700]));
+    practice.run(&["case", "run", "--all"]);
+    assert_eq!((tally(&practice), money()), (([4, 0, 0, 4], "approve".into()), [0, 62_700]));
+
+    let holding = practice.file("wait.txt", "Thank you for waiting.");
+    practice.run(&["reply", "edit", &case(0), "--file", &holding]);
+    practice.run(&["reply", "release", &case(0)]);
+    assert_eq!(customer(0)["told"], false);
+    practice.run(&["write", "approve", "--all", "--yes"]);
+    practice.run(&["case", "run", "--all"]);
+    assert_eq!((tally(&practice), money()), (([4, 2, 0, 4], "tell".into()), [9800, 52_900]));
+    assert_eq!(customer(2)["left"], "second_approval");
+    assert_eq!(practice.run(&["incident", "--as", "supervisor"])["next"], "approve");
+
+    practice.run(&["reply", "send", &case(0), "--via", "practice"]);
+    practice.run(&["case", "close", &case(1)]);
+    practice.run(&["case", "close", &case(2)]);
+    assert_eq!(tally(&practice), ([4, 2, 1, 3], "tally".into()));
+    let left = [0, 1, 2].map(|number| customer(number)["left"].clone());
+    assert_eq!(left, [json!(null), json!("closed_untold"), json!("closed_owing")]);
+
+    // A second sweep no longer finds those who were refunded.
+    sweep(&["--open"]);
+    assert_eq!((tally(&practice), money()), (([4, 2, 1, 3], "investigate".into()), [9800, 52_900]));
+    assert_eq!(practice.run(&["incident", "--end"])["without_case"], 0);
+    practice.try_to(&["incident"]).refused("not_found");
 }

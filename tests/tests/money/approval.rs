@@ -225,7 +225,7 @@ fn an_edit_is_a_new_write_that_inherits_no_approval_and_answers_the_same_call() 
         new["explanation"]
             .as_str()
             .unwrap()
-            .starts_with("Edited from $500.00. The driver had said")
+            .starts_with("Edited from $500.00. The investigation had said")
     );
     assert_eq!(new["needs"], json!(["agent", "supervisor"]));
     office.approve(SUPERVISOR, &old).refused("write_not_open");

@@ -223,7 +223,7 @@ fn other_files_and_endless_ones_are_refused_at_once() {
     for other in
         [&b""[..], b"\n", b"id,amount\n1,2\n", b"{\"a\":1}\n", b"\xff\xfe{\0", b"SQLite format 3\0"]
     {
-        assert_eq!(assert_refused(other, 1, "not the header of a bundle"), Code::InvalidInput);
+        assert_eq!(assert_refused(other, 1, "not the header of an audit file"), Code::InvalidInput);
     }
     let header = EVENTFUL.1.split_inclusive('\n').next().unwrap();
     for (start, line, code) in [

@@ -10,7 +10,6 @@ use counterfoil_tests::crowd::{address, charged_twice, second};
 use counterfoil_tests::messages_api::{MessagesApi, Response};
 use counterfoil_tests::office::wait_until;
 use counterfoil_tests::window::{Desktop, Window};
-use serde_json::json;
 
 use crate::screens::Inspector;
 use crate::{LARGE, SMALL, let_claude_drive};
@@ -29,28 +28,6 @@ async fn backlog(desktop: &Desktop, count: usize) -> Session {
         pasted::open_case(&admin, &address(customer), "Was I charged twice?").await.unwrap();
     }
     admin
-}
-
-async fn save_as(desktop: &Desktop, window: &Window, path: &str) {
-    desktop.xdotool(&[
-        "search",
-        "--sync",
-        "--onlyvisible",
-        "--name",
-        "Save",
-        "windowfocus",
-        "--sync",
-    ]);
-    desktop.xdotool(&["key", "ctrl+a", "type", path]);
-    // The dialog takes Return only once it has looked at the folder.
-    for _ in 0..60 {
-        desktop.xdotool(&["key", "Return"]);
-        tokio::time::sleep(Duration::from_millis(500)).await;
-        if !window.invoke("job", json!({})).await.is_null() {
-            return;
-        }
-    }
-    panic!("the dialog did not take {path}");
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -114,7 +91,7 @@ async fn from_open_cases_to_one_file_across_a_closed_window() {
     inspector.look("shared").await;
     window.click("Choose a file").await;
     let file = desktop.home().with_file_name("replies.mbox");
-    save_as(&desktop, &window, &file.display().to_string()).await;
+    desktop.choose_file("Save", &file);
     window.see("23 replies saved in").await;
     window.click("Done").await;
     window.see("Save the last file again").await;

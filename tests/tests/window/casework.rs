@@ -165,6 +165,7 @@ async fn keeping_the_inbox() {
     window.press(&[ESCAPE]).await;
     window.see(PRIYA).await;
     switch_to(&window, "supervisor").await;
+    window.click("Inbox").await;
     window.click("Mine").await;
     lists_only(&window, KIM).await;
     more(&window, "Close the case").await;

@@ -127,6 +127,8 @@ async fn an_unknown_outcome_is_shown_until_a_supervisor_settles_it() {
     window.click("Check with Stripe").await;
     window.see("Still unknown").await;
     switch_to(&window, "supervisor").await;
+    window.click("Refunds").await;
+    window.click("Outcome unknown").await;
     window.click("Abandon").await;
     window.fill("What did you check?", "the dashboard shows no refund").await;
     window.click("Accept the risk").await;

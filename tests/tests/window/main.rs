@@ -2,6 +2,8 @@
 
 #![cfg(target_os = "linux")]
 
+use std::path::Path;
+
 use counterfoil_app::practice;
 use counterfoil_tests::messages_api::{KEY, MessagesApi};
 use counterfoil_tests::window::{Desktop, Window};
@@ -13,7 +15,10 @@ mod approvals;
 mod beside;
 mod bulk;
 mod casework;
+mod files;
+mod incident;
 mod jobs;
+mod keys;
 mod remedies;
 mod replies;
 mod review;
@@ -57,6 +62,30 @@ async fn investigate(window: &Window, customer: &str) {
 async fn copy_reply(window: &Window) {
     window.click("Other ways to reply").await;
     window.click("Copy reply").await;
+}
+
+async fn import(desktop: &Desktop, window: &Window, button: &str, path: &Path) {
+    window.click(button).await;
+    desktop.choose_file("^Import$", path);
+}
+
+/// The keys and clicks since it was last asked. A chord is one.
+async fn presses(window: &Window) -> u64 {
+    let script = "const so_far = window.presses;
+        if (so_far === undefined) {
+            addEventListener('keydown', ({ key }) => key != 'Control' && presses++, true);
+            addEventListener('pointerdown', () => presses++, true);
+        }
+        window.presses = 0;
+        return so_far ?? 0";
+    window.script(script).await.as_u64().unwrap()
+}
+
+/// Presses keys once the strong button with these words takes them.
+async fn press_for(window: &Window, words: &str, keys: &[char]) {
+    let ready = "document.querySelectorAll('.button.strong:not([aria-disabled], [disabled])')";
+    window.until(&format!("[...{ready}].some((it) => it.textContent.includes('{words}'))")).await;
+    window.press(keys).await;
 }
 
 async fn switch_to(window: &Window, person: &str) {

@@ -68,7 +68,6 @@ async fn review_a_case(theme: &str, size: (u32, u32)) {
     assert_eq!(refusal["code"], "forbidden");
     switch_to(window, "reviewer").await;
     window.until("!document.querySelector('.popover')").await;
-    window.press(&['5']).await;
     window.see("Heavily edited").await;
     window.click(KIM).await;
     evidence_says(window, "Nothing had been read yet").await;

@@ -8,7 +8,7 @@ use counterfoil_tests::window::{CONTROL, Desktop, ENTER, ESCAPE, Window};
 
 use crate::screens::Inspector;
 use crate::stored::Stored;
-use crate::{LARGE, SMALL, refunds, switch_to};
+use crate::{LARGE, SMALL, presses, refunds, switch_to};
 
 const TAB: char = '\u{e004}';
 const CHARGED_TWICE: &str = "Hello, I was charged twice for my order. Could you look?";
@@ -55,41 +55,42 @@ async fn count_keys(theme: &str, size: (u32, u32)) {
     let window = Window::open(&desktop).await;
     let prefix = format!("{theme}-{}", size.0);
     let mut inspector = Inspector::new(&window, &prefix);
-    window.see("See the whole way").await;
+    window.see("Try your first case").await;
     inspector.look("first-run").await;
     // As if it had come while she was elsewhere, so that opening it is counted.
     window.invoke("have_a_customer_write", serde_json::json!({})).await;
     window.see("Needs approval").await;
-    window
-        .script(
-            "window.presses = 0;
-            addEventListener('keydown', ({ key }) => key != 'Control' && presses++, true);
-            addEventListener('pointerdown', () => presses++, true)",
-        )
-        .await;
+    presses(&window).await;
 
     window.press(&['j']).await;
     let customer = shown_customer(&window).await;
     window.until(MAY_APPROVE).await;
     window.until(QUESTION_IS_IN_VIEW).await;
+    window.see("Step 2 of 3").await;
     inspector.look("by-mail").await;
     window.press(&[CONTROL, 'y']).await;
     window.until(MAY_SEND).await;
     window.see("Nothing really leaves").await;
     window.until("!document.querySelector('.toast')").await;
+    window.see("Step 3 of 3").await;
     inspector.look("to-send").await;
     window.until(MAY_SEND).await;
     window.press(&[CONTROL, ENTER]).await;
     moves_on_from(&window, &customer).await;
     window.see(&format!("Sent to {customer}, in practice only")).await;
+    window.see("That is the whole job").await;
     inspector.look("next").await;
 
-    assert_eq!(window.script("return presses").await, 3);
+    assert_eq!(presses(&window).await, 3);
     stored.reaches(&customer, "/deliveries/0/state", "sent").await;
     stored.reaches(&customer, "/state", "closed").await;
     assert_eq!(refunds(&desktop).len(), 1);
 
+    window.click("Got it").await;
+    window.until("!document.querySelector('.guide')").await;
+    window.script("location.reload()").await;
     window.click("Have a customer write").await;
+    assert_eq!(window.invoke("guide", serde_json::json!({})).await, serde_json::json!(null));
     window.until(MAY_APPROVE).await;
     window.until("!document.querySelector('.toast')").await;
     inspector.look("second-mail").await;
@@ -97,31 +98,13 @@ async fn count_keys(theme: &str, size: (u32, u32)) {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_duplicate_takes_three_keys_light_and_large() {
+async fn the_guide_leads_through_a_duplicate_in_three_keys_light_and_large() {
     count_keys("light", LARGE).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_duplicate_takes_three_keys_dark_and_small() {
+async fn the_guide_leads_through_a_duplicate_in_three_keys_dark_and_small() {
     count_keys("dark", SMALL).await;
-}
-
-async fn choose_ca_file(desktop: &Desktop, window: &Window, path: &str) {
-    let focus = |title| {
-        desktop.xdotool(&["search", "--sync", "--onlyvisible", "--name", title, "windowfocus"]);
-    };
-    window.click("User name, folder and certificates").await;
-    window.click("Add a CA file").await;
-    focus("^Certificates$");
-    // GTK's dialog loses keys until it is ready.
-    for _ in 0..15 {
-        desktop.xdotool(&["sleep", "1", "key", "ctrl+a", "type", path]);
-        desktop.xdotool(&["sleep", "1", "key", "Return", "sleep", "2"]);
-        if window.script("return document.body.textContent.includes('Also trusts')").await == true {
-            return focus("^Counterfoil$");
-        }
-    }
-    panic!("the dialog did not take {path}");
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -150,7 +133,10 @@ async fn a_mailbox_is_added_a_mail_arrives_and_an_unknown_outcome_is_settled() {
     window.click("Another host").await;
     window.fill("IMAP server", &office.settings().imap.to_string()).await;
     window.fill("SMTP server", &office.settings().smtp.to_string()).await;
-    choose_ca_file(&desktop, &window, &office.arguments().pop().unwrap()).await;
+    window.click("User name, folder and certificates").await;
+    window.click("Add a CA file").await;
+    desktop.choose_file("^Certificates$", office.arguments().pop().unwrap().as_ref());
+    window.see("Also trusts").await;
     window.fill("Password", "not the one").await;
     window.press(&[ENTER]).await;
     window.until("document.querySelector('.modal [role=alert]')").await;
@@ -190,6 +176,10 @@ async fn a_mailbox_is_added_a_mail_arrives_and_an_unknown_outcome_is_settled() {
     assert!(matches!(&received[..], [only] if only.text.contains("$49.00")), "{}", office.log());
 
     window.click("Settings").await;
+    window.click("Connect again").await;
+    window.fill("Password", PASSWORD).await;
+    window.press(&[ENTER]).await;
+    window.see("support answers, and is added").await;
     window.click("Remove support").await;
     window.click("Remove it").await;
     window.see("Removed support").await;

@@ -1,35 +1,13 @@
 //! Importing through the desktop's own file dialog, and sweeping.
 
-use std::path::Path;
-
 use counterfoil_app::erasure;
 use counterfoil_tests::export;
-use counterfoil_tests::window::{Desktop, ESCAPE, Window};
+use counterfoil_tests::window::{ESCAPE, Window};
 use serde_json::json;
 
 use crate::screens::Inspector;
 use crate::stored::Stored;
-use crate::{KIM, SMALL, practising};
-
-/// Types the path into GTK's dialog. That loses keys until it is ready, so it may take a few tries.
-async fn choose(desktop: &Desktop, window: &Window, button: &str, path: &Path) {
-    let focus = |title| {
-        desktop.xdotool(&["search", "--sync", "--onlyvisible", "--name", title, "windowfocus"]);
-    };
-    window.click(button).await;
-    focus("^Import$");
-    for _ in 0..15 {
-        desktop.xdotool(&["sleep", "1", "key", "ctrl+a", "type", path.to_str().unwrap()]);
-        desktop.xdotool(&["sleep", "1", "key", "Return"]);
-        for _ in 0..30 {
-            if window.invoke("offer", json!({})).await.is_number() {
-                return focus("^Counterfoil$");
-            }
-            tokio::time::sleep(std::time::Duration::from_millis(100)).await;
-        }
-    }
-    panic!("the dialog did not take {}", path.display());
-}
+use crate::{KIM, SMALL, import, practising};
 
 async fn select(window: &Window, label: &str, option: &str) {
     let field = format!(
@@ -53,7 +31,7 @@ async fn an_export_is_loaded_swept_and_its_chosen_duplicates_reach_the_approvals
     window.see("Find duplicates that nobody has reported").await;
     inspector.look("empty").await;
 
-    choose(&desktop, &window, "Import a Stripe export", &path).await;
+    import(&desktop, &window, "Import a Stripe export", &path).await;
     window.click("Load the payments").await;
     window.see(&format!("{} new payments", planted.payments)).await;
     inspector.look("payments").await;
@@ -66,10 +44,9 @@ async fn an_export_is_loaded_swept_and_its_chosen_duplicates_reach_the_approvals
 
     window.click("Choose £").await;
     window.click("Open and investigate 5").await;
-    window.click("See what needs approval").await;
+    window.see("Waiting: ").await;
     window.until("document.querySelectorAll('.pick-table tbody tr').length == 5").await;
 
-    window.press(&['4']).await;
     window.click("New sweep").await;
     window.click("Start the sweep").await;
     window.see("from Jan 1, 2010").await;
@@ -94,7 +71,7 @@ async fn tickets_with_unknown_columns_and_mail_with_an_attachment_become_cases()
         path
     };
     let tickets = file("tickets.csv", b"Wer;Was\nzoe@example.com;Zweimal gr\xfcn\nnobody;Hallo\n");
-    choose(&desktop, &window, "Import files", &tickets).await;
+    import(&desktop, &window, "Import files", &tickets).await;
     for (role, column) in [("Customer's address", "Wer"), ("Message", "Was")] {
         select(&window, role, column).await;
     }
@@ -111,7 +88,7 @@ async fn tickets_with_unknown_columns_and_mail_with_an_attachment_become_cases()
     let mail = b"From: form@shop.example\nReply-To: uma@example.com\nSubject: Two <b>lines</b>\n\
         Date: 1 Mar 2024 10:00:00 +0000\nContent-Type: multipart/mixed; boundary=b\n\n\
         --b\n\nPlease see my statement.\n--b\nContent-Type: application/pdf; name=statement.pdf\n\n%PDF\n--b--\n";
-    choose(&desktop, &window, "Import files", &file("uma.eml", mail)).await;
+    import(&desktop, &window, "Import files", &file("uma.eml", mail)).await;
     window.click("Import as cases").await;
     window.see("1 new case").await;
     window.click("Done").await;
@@ -120,7 +97,7 @@ async fn tickets_with_unknown_columns_and_mail_with_an_attachment_become_cases()
     window.see("statement.pdf (1 kB)").await;
     inspector.look("mail").await;
 
-    choose(&desktop, &window, "Import files", &file("book.csv", b"PK\x03\x04")).await;
+    import(&desktop, &window, "Import files", &file("book.csv", b"PK\x03\x04")).await;
     window.see("save it as CSV").await;
     window.press(&[ESCAPE]).await;
     window.until("!document.querySelector('.scrim')").await;

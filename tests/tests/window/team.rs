@@ -1,6 +1,7 @@
 //! An agent at one desk and a supervisor at another, each with a window.
 
 use counterfoil_practice::ledger;
+use counterfoil_tests::messages_api::{self, MessagesApi, Response};
 use counterfoil_tests::office::*;
 use counterfoil_tests::team::{Cluster, OWNER, OWNERS_PASSWORD, Team};
 use counterfoil_tests::window::{CONTROL, Desktop, ENTER, Window};
@@ -9,7 +10,7 @@ use tokio::runtime::Runtime;
 use tokio::task::block_in_place;
 
 use crate::screens::Inspector;
-use crate::{LARGE, SMALL, investigate};
+use crate::{LARGE, SMALL, import, investigate};
 
 const DRAFT: &str = "Thank you for waiting, Kim.";
 
@@ -172,5 +173,47 @@ fn a_workspace_moves_into_a_team_from_settings() {
         ada.see(&team.cluster.url()).await;
         assert_eq!(team.psql(ADMIN, "SELECT count(*) FROM counterfoil.cases").unwrap(), "1");
         inspector.finish();
+    });
+}
+
+#[test]
+fn a_desk_sweeps_imports_and_sends_a_batch_and_the_others_see_it() {
+    let team = &Team::new(&duplicate(4900));
+    let api = MessagesApi::driven(|_| Response::answer("needs_info", "Thank you for writing."));
+    team.by(AGENT, &["config", "set", "model.base_url", api.url()]).ok();
+    let tickets = team.office.file("tickets.csv", "email,message\nzoe@example.com,Paid twice?\n");
+    let mut gils = desktop(SMALL, ledger::KEY);
+    gils.set("COUNTERFOIL_HOME", team.desk(AGENT).to_str().unwrap());
+    gils.set("COUNTERFOIL_ANTHROPIC_KEY", messages_api::KEY);
+    Runtime::new().unwrap().block_on(async {
+        let gil = &Window::open(&gils).await;
+        gil.fill("Your name", AGENT).await;
+        gil.fill("Passphrase", &passphrase_of(AGENT)).await;
+        gil.click("Sign in").await;
+        gil.click("Sweep").await;
+        gil.click("Sweep a period").await;
+        gil.click("Start the sweep").await;
+        gil.click("Open and investigate 1").await;
+        gil.see("Waiting: 1 refund of $49.00").await;
+        let incident = team.by(SUPERVISOR, &["incident"]).ok();
+        assert_eq!(incident["customers"][0]["left"], "approval");
+        team.by(SUPERVISOR, &["write", "approve", "--all", "--yes"]).ok();
+        gil.click("Tally").await;
+        gil.see("1 Refunded $49.00").await;
+
+        team.by(SUPERVISOR, &["case", "run", "--all"]).ok();
+        team.by(ADMIN, &["config", "set", "model.driver", "claude"]).ok();
+        gil.click("Inbox").await;
+        import(&gils, gil, "Import files", tickets.as_ref()).await;
+        gil.click("Import as cases").await;
+        gil.click("Go to the open cases").await;
+        gil.click("Send in a batch").await;
+        gil.click("Send 1 case").await;
+        gil.click("See the batches").await;
+        gil.see("With Claude").await;
+        api.end_batches();
+        gil.see("Taken: 1").await;
+        let batches = team.by(SUPERVISOR, &["batch", "list"]).ok();
+        assert_eq!(batches[0]["cases"][0]["outcome"], "taken");
     });
 }

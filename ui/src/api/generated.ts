@@ -2,6 +2,20 @@
 
 export type AccountName = string;
 
+export type Affected = { case: CaseId, email: Email, headline: string | null, 
+/**
+ * The provider has a refund, a hold's release or a cancellation for them.
+ */
+refunded: boolean, 
+/**
+ * A reply was sent or saved after that, and still holds.
+ */
+told: boolean, 
+/**
+ * `None` once nothing is owed and they have been told.
+ */
+left: Left | null, left_words: string | null, };
+
 export type AfterRelease = "close" | "await_customer" | "keep_open";
 
 export type Amendment = { amount: number | null, reason: RefundReason | null, payer: Payer | null, 
@@ -538,6 +552,10 @@ export type Fingerprint = string;
 
 export type Flag = "unresolved_write" | "refund_without_duplicate" | "confirmed_sentences" | "blocked_draft" | "heavy_edit" | "stopped";
 
+export type Guide = { step: GuideStep, case: CaseId | null, };
+
+export type GuideStep = "begin" | "approve" | "reply" | "done";
+
 export type Health = "ok" | "warning" | "failed";
 
 export type ImportChoices = { 
@@ -551,6 +569,28 @@ encoding: string | null, date_order: DateOrder | null, decimal: DecimalMark | nu
 team: Array<string>, };
 
 export type Imported = { "kind": "cases" } & CaseImport | { "kind": "payments" } & LedgerImport;
+
+export type IncidentStep = "investigate" | "approve" | "tell" | "tally";
+
+export type IncidentTotal = { currency: Currency, decimals: number, refunded: number, owed: number, };
+
+export type IncidentView = { 
+/**
+ * It spans every sweep from which cases were opened.
+ */
+period: Period, affected: number, refunded: number, told: number, left: number, 
+/**
+ * Findings for which no case was opened. They count as affected, and as left.
+ */
+without_case: number, totals: Array<IncidentTotal>, 
+/**
+ * How many cases wait at each step.
+ */
+waiting: { [key in IncidentStep]?: number }, 
+/**
+ * For whoever is signed in.
+ */
+next: IncidentStep, customers: Array<Affected>, };
 
 export type JobEnd = { "kind": "cases", states: Array<CaseState>, } | { "kind": "writes", states: Array<WriteState>, } | { "kind": "replies", count: number, file: string, } | { "kind": "deliveries", states: Array<DeliveryState>, } | { "kind": "batches", cases: number, } | { "kind": "failed", error: DeskError, };
 
@@ -605,6 +645,8 @@ updated: number,
  * When the file's first and last payment were made.
  */
 first: Time | null, last: Time | null, notes: Array<string>, };
+
+export type Left = "investigation" | "approval" | "second_approval" | "provider" | "reply" | "delivery" | "customer" | "person" | "closed_owing" | "closed_untold";
 
 export type Link = { target: Target, 
 /**
@@ -1241,6 +1283,10 @@ export type SweepView = {
  */
 progress: JobProgress | null, sweep: Sweep | null, read_at: Time | null, 
 /**
+ * Its findings have joined the incident, whose totals are newer than its own.
+ */
+joined: boolean, 
+/**
  * Why the last step did not finish.
  */
 error: DeskError | null, };
@@ -1617,6 +1663,8 @@ export type Commands = {
   start_sweep: { input: { since: Day; until: Day | null }; output: null };
   cancel_sweep: { input: Record<string, never>; output: null };
   open_swept: { input: { chosen: Array<PaymentId>; investigate: boolean }; output: null };
+  incident: { input: Record<string, never>; output: IncidentView | null };
+  end_incident: { input: Record<string, never>; output: null };
   check_reply: { input: { id: CaseId; text: string }; output: Reply };
   sentences: { input: { id: CaseId }; output: Array<Sentence> };
   saved_replies: { input: Record<string, never>; output: { [key in string]: string } };
@@ -1629,9 +1677,12 @@ export type Commands = {
   open_ticket: { input: { id: CaseId }; output: null };
   channel_health: { input: Record<string, never>; output: Array<ChannelStatus> };
   add_channel: { input: { channel: NewChannel; secret: Secret | null }; output: ChannelName };
+  channel_source: { input: { name: ChannelName }; output: ChannelSource | null };
   remove_channel: { input: { name: string }; output: boolean };
   choose_ca_file: { input: Record<string, never>; output: CaFile | null };
   have_a_customer_write: { input: Record<string, never>; output: CaseId | null };
+  guide: { input: Record<string, never>; output: Guide | null };
+  dismiss_guide: { input: Record<string, never>; output: null };
   runnable_cases: { input: Record<string, never>; output: Array<CaseRow> };
   waiting_writes: { input: Record<string, never>; output: Array<WriteView> };
   ready_replies: { input: Record<string, never>; output: Array<ReadyReply> };

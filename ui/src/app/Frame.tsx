@@ -1,17 +1,4 @@
-import {
-  ArrowLeftRight,
-  ChartNoAxesColumn,
-  ClipboardCheck,
-  Command as CommandIcon,
-  Inbox as InboxIcon,
-  Keyboard,
-  Layers,
-  type LucideIcon,
-  Plus,
-  Radar,
-  Settings as SettingsIcon,
-  Stamp,
-} from "lucide-react";
+import { Command as CommandIcon, Keyboard, type LucideIcon, Plus } from "lucide-react";
 import { useEffect } from "react";
 import { Button } from "react-aria-components";
 import logo from "../../../icons/128x128.png";
@@ -29,6 +16,7 @@ import { onDemand } from "../kit/onDemand";
 import { toast } from "../kit/toasts";
 import { type Screen, screen, useWorkspace } from "./context";
 import { PersonMenu } from "./PersonMenu";
+import { places, railOf } from "./places";
 import { forgetAnswers } from "./workspaces";
 
 const Approvals = onDemand(async () => (await import("../approvals/Approvals")).Approvals);
@@ -38,17 +26,6 @@ const Backlog = onDemand(async () => (await import("../backlog/Backlog")).Backlo
 const Review = onDemand(async () => (await import("../review/Review")).Review);
 const Reports = onDemand(async () => (await import("../reports/Reports")).Reports);
 const Settings = onDemand(async () => (await import("../settings/Settings")).Settings);
-
-const places = [
-  { id: "inbox", title: "Inbox", icon: InboxIcon },
-  { id: "approvals", title: "Approvals", icon: Stamp },
-  { id: "writes", title: "Refunds", icon: ArrowLeftRight },
-  { id: "sweep", title: "Sweep", icon: Radar },
-  { id: "backlog", title: "Backlog", icon: Layers },
-  { id: "review", title: "Review", icon: ClipboardCheck },
-  { id: "reports", title: "Reports", icon: ChartNoAxesColumn },
-  { id: "settings", title: "Settings", icon: SettingsIcon },
-] as const;
 
 const showHelp = () => dialog.open(<HelpSheet />);
 const showPalette = () =>
@@ -60,7 +37,7 @@ export function Frame({ status }: { status: Status }) {
   const counts = useDesk("counts", {}).data;
   const numbers: Partial<Record<Screen, number>> = {
     inbox: counts?.needs_me,
-    approvals: counts?.approvals,
+    approvals: me.works ? counts?.approvals : 0,
     writes: counts?.unresolved,
   };
   useEffect(
@@ -88,6 +65,18 @@ export function Frame({ status }: { status: Status }) {
     { title: "Keyboard shortcuts", icon: Keyboard, keys: keysFor("help"), run: showHelp },
     { title: "Command palette", keys: keysFor("palette"), unlisted: true, run: showPalette },
   ]);
+  const { own, rest } = railOf(me.role);
+  const railItem = ({ id, title, icon }: (typeof places)[number]) => (
+    <RailItem
+      key={id}
+      title={title}
+      icon={icon}
+      current={id === current}
+      number={numbers[id]}
+      urgent={id === "writes"}
+      run={() => screen.set(id)}
+    />
+  );
   return (
     <div className="frame">
       <nav className="rail" aria-label="Screens">
@@ -95,17 +84,9 @@ export function Frame({ status }: { status: Status }) {
           <img src={logo} alt="" />
           <span>Counterfoil</span>
         </div>
-        {places.map(({ id, title, icon }) => (
-          <RailItem
-            key={id}
-            title={title}
-            icon={icon}
-            current={id === current}
-            number={numbers[id]}
-            urgent={id === "writes"}
-            run={() => screen.set(id)}
-          />
-        ))}
+        {own.map(railItem)}
+        <hr />
+        {rest.map(railItem)}
         <div className="grow" />
         <RailItem title="Commands" icon={CommandIcon} run={showPalette} />
         <RailItem title="Shortcuts" icon={Keyboard} run={showHelp} />

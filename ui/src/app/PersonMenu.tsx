@@ -43,7 +43,7 @@ export function PersonMenu({ hasLive }: { hasLive: boolean }) {
         </span>
         <span className="person-name">
           <strong className="clip">{me.name}</strong>
-          <span className="small">{roles[me.role]}</span>
+          {me.name !== me.role && <span className="small">{roles[me.role]}</span>}
         </span>
         <ChevronsUpDown />
       </Button>

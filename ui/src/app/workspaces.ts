@@ -11,5 +11,5 @@ export async function switchTo(kind: WorkspaceKind) {
   selectedCase.set(null);
   reviewedCase.set(null);
   await act("switch_workspace", { kind });
-  screen.set("inbox");
+  if (["go-live", "team-up"].includes(screen.get())) screen.set("inbox");
 }

@@ -1,15 +1,19 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Stamp } from "lucide-react";
-import { useRef } from "react";
+import { useRef, useState } from "react";
 import { act, deskQuery, useDesk } from "../api/desk";
 import type { WriteView } from "../api/generated";
 import { showCase, useWorkspace } from "../app/context";
+import { type Scope, within } from "../backlog/scope";
 import { CaseLink } from "../case/CaseLink";
+import { useCommands } from "../commands/registry";
+import { keysFor } from "../commands/shortcuts";
 import { money } from "../format/money";
 import { count, shortId, writeKinds, writeStates } from "../format/words";
 import { Badge } from "../kit/Badge";
 import { Button } from "../kit/Button";
 import { dialog, Sheet } from "../kit/dialogs";
+import { NextButton } from "../kit/NextButton";
 import { Notice } from "../kit/Notice";
 import { type Layout, PickTable } from "../kit/PickTable";
 import { Prose } from "../kit/Prose";
@@ -119,10 +123,11 @@ function counted(writes: WriteView[]) {
   return count(writes.length, writes.every(({ kind }) => kind === "refund") ? "refund" : "change");
 }
 
-export function ApprovalTable() {
+export function ApprovalTable({ only }: Scope) {
   return (
     <Loaded query={useDesk("waiting_writes", {})}>
-      {(writes) => {
+      {(all) => {
+        const writes = within(all, only, (write) => write.case);
         if (writes.length === 0) return <NothingWaits />;
         const apart = writes.filter((write) => write.only_in_its_case);
         const listed = writes.filter((write) => !write.only_in_its_case);
@@ -174,13 +179,11 @@ function Listed({ writes }: { writes: WriteView[] }) {
             <span className="soft">{picked.length > 0 ? "Chosen: " : "Waiting: "}</span>
             <Totals writes={picked.length > 0 ? picked : writes} />
           </p>
-          <Button
-            kind="strong"
+          <NextButton
+            words={picked.length > 0 ? `Approve ${counted(picked)}…` : "Approve…"}
             disabled={picked.length === 0}
             run={() => dialog.open(<Confirmation writes={picked} />)}
-          >
-            {picked.length > 0 ? `Approve ${counted(picked)}…` : "Approve…"}
-          </Button>
+          />
         </>
       )}
     </PickTable>
@@ -203,7 +206,16 @@ function Confirmation({ writes }: { writes: WriteView[] }) {
   const staying = writes.filter(({ needs }) => needs.length > 1).length;
   const doubtful = writes.filter(({ rule }) => rule.kind === "not_duplicate").length;
   const rewritten = writes.filter(({ new_words }) => new_words.length > 0).length;
-  const approve = () => act("approve_many", { writes: writes.map(({ id }) => id) });
+  const [sending, setSending] = useState(false);
+  const deaf = !settled || sending;
+  async function approve() {
+    setSending(true);
+    const approving = act("approve_many", { writes: writes.map(({ id }) => id) });
+    await approving.finally(() => setSending(false));
+    dialog.close();
+  }
+  const keys = keysFor("approve");
+  useCommands([{ title: "Approve and send", keys, urgent: true, deaf, run: approve }]);
   return (
     <Sheet title={`Approve ${counted(writes)}?`}>
       <Loaded query={totals}>
@@ -226,7 +238,7 @@ function Confirmation({ writes }: { writes: WriteView[] }) {
       {staying > 0 && <Notice>A second approval is then needed for {staying} of them.</Notice>}
       <div ref={buttons} className="row form-buttons">
         <Button run={dialog.close}>Cancel</Button>
-        <Button kind="strong" pending={!settled} run={() => approve().then(dialog.close)}>
+        <Button kind="strong" keys={keys} pending={deaf} run={approve}>
           Approve and send
         </Button>
       </div>

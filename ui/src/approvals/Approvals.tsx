@@ -1,6 +1,7 @@
 import { Table } from "lucide-react";
 import { useDesk } from "../api/desk";
-import type { CaseId, CaseView, Step, WriteView } from "../api/generated";
+import type { CaseId, CaseView, Me, Step, WriteView } from "../api/generated";
+import { useWorkspace } from "../app/context";
 import { UnlessJob } from "../backlog/Job";
 import { approvalView, approvalViews, showApprovalTable } from "../backlog/view";
 import { CustomerMessage, StepLine } from "../case/StepLine";
@@ -61,8 +62,16 @@ function byCase(waiting: WriteView[]) {
   return [...requests.values()];
 }
 
+/** First what only this person's role can approve, then what they may, and then the rest. */
+function rank({ writes }: Request, { supervises }: Me) {
+  const theirs = writes.filter(({ next }) => next?.kind === "approve");
+  if (supervises && theirs.some(({ needs }) => needs.includes("supervisor"))) return 0;
+  return theirs.length > 0 ? 1 : 2;
+}
+
 function Queue({ writes }: { writes: WriteView[] }) {
-  const requests = byCase(writes);
+  const { me } = useWorkspace();
+  const requests = byCase(writes).sort((a, b) => rank(a, me) - rank(b, me));
   const [chosen, select] = useSelection(requests);
   useCommands([{ title: "Show: Table", icon: Table, run: showApprovalTable }]);
   return (

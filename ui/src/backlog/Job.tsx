@@ -13,16 +13,17 @@ import { showApprovalTable, showBacklog } from "./view";
 
 /**
  * A running job takes the table's place, which spares reading hundreds of rows after each of its
- * steps. Its result then stands above the table.
+ * steps. Its result then stands above the table. `leading` is for a screen that shows the outcome
+ * and the next step itself, where only trouble or a file's name needs saying.
  */
-export function UnlessJob({ children }: { children: ReactNode }) {
+export function UnlessJob({ leading, children }: { leading?: boolean; children: ReactNode }) {
   return (
     <Loaded query={useDesk("job", {})}>
       {(job) => {
         if (!job || job.end) {
           return (
             <>
-              {job?.end && <Ended job={job} end={job.end} />}
+              {job?.end && <Ended job={job} end={job.end} leading={leading} />}
               {children}
             </>
           );
@@ -61,9 +62,11 @@ export function Running(props: {
   );
 }
 
-function Ended({ job: { progress }, end }: { job: JobView; end: JobEnd }) {
-  const { refused, halted } = progress;
-  const next = nextStep(end);
+function Ended({ job, end, leading }: { job: JobView; end: JobEnd; leading?: boolean }) {
+  const { refused, halted } = job.progress;
+  const isPlain = !halted && refused.length === 0 && "states" in end;
+  if (leading && isPlain) return null;
+  const next = leading ? null : nextStep(end);
   const dismiss = () => act("dismiss_job", {});
   return (
     <section className="job-end stack" aria-label="Result">

@@ -1,4 +1,4 @@
-import { CheckCheck, FastForward, Layers } from "lucide-react";
+import { CheckCheck, Layers } from "lucide-react";
 import { act, useDesk } from "../api/desk";
 import type { CaseId, CaseRow } from "../api/generated";
 import { useWorkspace } from "../app/context";
@@ -8,8 +8,10 @@ import { CaseBadge } from "../inbox/CaseLine";
 import { Age } from "../kit/Age";
 import { Button } from "../kit/Button";
 import { dialog, FormDialog } from "../kit/dialogs";
+import { NextButton } from "../kit/NextButton";
 import { type Layout, PickTable } from "../kit/PickTable";
 import { Empty, Loaded } from "../kit/States";
+import { type Scope, within } from "./scope";
 
 const layout: Layout<CaseRow> = {
   label: "Open cases",
@@ -35,12 +37,13 @@ const layout: Layout<CaseRow> = {
   ],
 };
 
-export function OpenCases() {
+export function OpenCases({ only }: Scope) {
   const { me, driver } = useWorkspace();
   return (
     <Loaded query={useDesk("runnable_cases", {})}>
-      {(rows) =>
-        rows.length === 0 ? (
+      {(all) => {
+        const rows = within(all, only, (row) => row.id);
+        return rows.length === 0 ? (
           <Empty icon={CheckCheck} title="No case waits to be investigated">
             <p>Open cases appear here, to be investigated together or sent in a batch.</p>
           </Empty>
@@ -61,20 +64,17 @@ export function OpenCases() {
                       Send in a batch…
                     </Button>
                   )}
-                  <Button
-                    kind="strong"
-                    icon={FastForward}
+                  <NextButton
+                    words={`Investigate ${count(ids.length, "case")}`}
                     disabled={disabled}
                     run={() => act("run_many", { ids })}
-                  >
-                    Investigate {count(ids.length, "case")}
-                  </Button>
+                  />
                 </>
               );
             }}
           </PickTable>
-        )
-      }
+        );
+      }}
     </Loaded>
   );
 }

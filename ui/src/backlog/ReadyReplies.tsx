@@ -8,10 +8,12 @@ import type { Look } from "../format/words";
 import { Badge } from "../kit/Badge";
 import { Button } from "../kit/Button";
 import { dialog } from "../kit/dialogs";
+import { NextButton } from "../kit/NextButton";
 import { Notice } from "../kit/Notice";
 import { type Layout, PickTable } from "../kit/PickTable";
 import { Empty, Loaded } from "../kit/States";
 import { FileDialog, replies, SendDialog } from "./replyDialogs";
+import { type Scope, within } from "./scope";
 
 function lookOf({ verdict, to, only_if_named, own_look }: ReadyReply): Look {
   if (verdict === "block") return { words: "Blocked", tone: "bad", icon: TriangleAlert };
@@ -65,7 +67,7 @@ const layout: Layout<ReadyReply> = {
   ],
 };
 
-export function ReadyReplies() {
+export function ReadyReplies({ only }: Scope) {
   const { me } = useWorkspace();
   const filing = useDesk("filing", {}).data;
   // What is left after sending was left out on purpose, or refused.
@@ -89,8 +91,9 @@ export function ReadyReplies() {
         </div>
       )}
       <Loaded query={useDesk("ready_replies", {})}>
-        {(rows) =>
-          rows.length === 0 ? (
+        {(all) => {
+          const rows = within(all, only, (reply) => reply.case);
+          return rows.length === 0 ? (
             <Empty icon={MailCheck} title="No reply is ready">
               <p>
                 Replies that pass the check can be sent together from here, or saved in one file.
@@ -109,8 +112,8 @@ export function ReadyReplies() {
                 </>
               )}
             </PickTable>
-          )
-        }
+          );
+        }}
       </Loaded>
     </>
   );
@@ -121,24 +124,20 @@ function Actions({ picked }: { picked: ReadyReply[] }) {
   const channels = useChannels().data ?? [];
   const mailboxes = channels.filter(({ kind }) => kind === "mailbox");
   const going = picked.filter((it) => !it.own_look && (it.channel || mailboxes.length > 0));
+  const save = {
+    disabled: !me.works || picked.length === 0,
+    run: () => dialog.open(<FileDialog picked={picked} />),
+  };
+  const saveWords = `Save ${replies(picked.length)} to a file…`;
+  if (channels.length === 0) return <NextButton words={saveWords} {...save} />;
   return (
     <>
-      <Button
-        kind={channels.length > 0 ? "plain" : "strong"}
-        disabled={!me.works || picked.length === 0}
-        run={() => dialog.open(<FileDialog picked={picked} />)}
-      >
-        Save {replies(picked.length)} to a file…
-      </Button>
-      {channels.length > 0 && (
-        <Button
-          kind="strong"
-          disabled={!me.works || going.length === 0}
-          run={() => dialog.open(<SendDialog picked={going} mailboxes={mailboxes} />)}
-        >
-          Send {replies(going.length)}…
-        </Button>
-      )}
+      <Button {...save}>{saveWords}</Button>
+      <NextButton
+        words={`Send ${replies(going.length)}…`}
+        disabled={!me.works || going.length === 0}
+        run={() => dialog.open(<SendDialog picked={going} mailboxes={mailboxes} />)}
+      />
     </>
   );
 }

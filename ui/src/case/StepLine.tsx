@@ -27,7 +27,7 @@ export function CustomerMessage({ step, pinned }: { step: Step; pinned?: boolean
           {moment(step.at)}
         </time>
       </p>
-      {step.envelope && <Heading envelope={step.envelope} />}
+      {step.envelope && <Heading envelope={step.envelope} takenIn={step.at} />}
       {step.quote === "" ? (
         <p className="soft">No words are kept.</p>
       ) : (

@@ -10,9 +10,13 @@ const regions = { us: "United States", eu: "Europe", au: "Australia" };
 interface Props {
   kind: "zendesk" | "intercom";
   known?: ChannelStatus;
+  /** What this desk was last told of it. */
+  before: Exclude<ChannelSource, { kind: "mailbox" }> | null;
 }
 
-export function AddHelpdesk({ kind, known }: Props) {
+export function AddHelpdesk({ kind, known, before }: Props) {
+  const region = (["eu", "au"] as const).find((it) => before?.url?.includes(`.${it}.`)) ?? "us";
+  const client = before?.kind === "zendesk" ? before.client_id : null;
   const { me } = useWorkspace();
   const [sets_status, setSetsStatus] = useState(known?.sets_status ?? false);
   const [leaves_notes, setLeavesNotes] = useState(known?.leaves_notes ?? false);
@@ -39,6 +43,7 @@ export function AddHelpdesk({ kind, known }: Props) {
           <Field
             label="Zendesk's address"
             name="url"
+            defaultValue={before?.url ?? known?.place.replace(/\/agent\/tickets\/$/, "")}
             placeholder="https://shop.zendesk.com"
             isRequired
             autoFocus
@@ -46,6 +51,7 @@ export function AddHelpdesk({ kind, known }: Props) {
           <Field
             label="OAuth client's identifier"
             name="client_id"
+            defaultValue={client ?? ""}
             hint="In Admin Center, add a public OAuth client with the redirect http://127.0.0.1:18471/callback"
             isRequired
           />
@@ -59,12 +65,13 @@ export function AddHelpdesk({ kind, known }: Props) {
             hint="That of a private app, from the Developer Hub. It is kept in this computer's keyring."
             autoFocus
           />
-          <Choice label="Region" name="region" options={regions} initial="us" />
+          <Choice label="Region" name="region" options={regions} initial={region} />
         </>
       )}
       <Field
         label="Tag"
         name="tag"
+        defaultValue={before?.tag ?? ""}
         hint="Only tickets with this tag become cases. With none, a new channel takes every ticket."
       />
       <Tick checked={sets_status} onChange={setSetsStatus} disabled={fixed}>

@@ -13,10 +13,24 @@ const servers = {
   microsoft: { imap: "outlook.office365.com:993", smtp: "smtp.office365.com:587" },
 };
 
-export function AddMailbox({ known }: { known?: ChannelStatus }) {
-  const [host, setHost] = useState<keyof typeof hosts>("google");
-  const [signIn, setSignIn] = useState<keyof typeof signIns>("browser");
-  const [ca, setCa] = useState<CaFile | null>(null);
+type Mailbox = Extract<ChannelSource, { kind: "mailbox" }>;
+
+function hostOf(before: Mailbox | null): keyof typeof hosts {
+  if (!before) return "google";
+  const isAt = (host: keyof typeof servers) =>
+    servers[host].imap === before.imap && servers[host].smtp === before.smtp;
+  return before.oauth?.host ?? (["google", "microsoft"] as const).find(isAt) ?? "other";
+}
+
+/** `before` is what this desk was last told of it. */
+export function AddMailbox({ known, before }: { known?: ChannelStatus; before: Mailbox | null }) {
+  const [host, setHost] = useState(hostOf(before));
+  const [signIn, setSignIn] = useState<keyof typeof signIns>(
+    before && !before.oauth ? "password" : "browser",
+  );
+  const [ca, setCa] = useState<CaFile | null>(
+    before?.ca ? { name: "the CA file from before", pem: before.ca } : null,
+  );
   const oauthHost = host !== "other" && signIn === "browser" ? host : null;
   function describe(typed: Typed) {
     const own = { imap: typed("imap") ?? "", smtp: typed("smtp") ?? "" };
@@ -49,15 +63,40 @@ export function AddMailbox({ known }: { known?: ChannelStatus }) {
       </div>
       {host === "other" && (
         <div className="columns">
-          <Field label="IMAP server" name="imap" placeholder="mail.example.com:993" isRequired />
-          <Field label="SMTP server" name="smtp" placeholder="mail.example.com:465" isRequired />
+          <Field
+            label="IMAP server"
+            name="imap"
+            defaultValue={before?.imap}
+            placeholder="mail.example.com:993"
+            isRequired
+          />
+          <Field
+            label="SMTP server"
+            name="smtp"
+            defaultValue={before?.smtp}
+            placeholder="mail.example.com:465"
+            isRequired
+          />
         </div>
       )}
       {/* Keyed, so that a secret typed for one host is never sent to another. */}
       <div className="columns" key={`${host} ${signIn}`}>
-        {oauthHost && <Field label="OAuth client ID" name="client_id" isRequired />}
+        {oauthHost && (
+          <Field
+            label="OAuth client ID"
+            name="client_id"
+            defaultValue={before?.oauth?.client_id}
+            isRequired
+          />
+        )}
         {oauthHost === "google" && <Field label="Client secret" name="secret" type="password" />}
-        {oauthHost === "microsoft" && <Field label="Tenant (optional)" name="tenant" />}
+        {oauthHost === "microsoft" && (
+          <Field
+            label="Tenant (optional)"
+            name="tenant"
+            defaultValue={before?.oauth?.tenant ?? ""}
+          />
+        )}
         {!oauthHost && (
           <Field
             label={host === "google" ? "App password" : "Password"}
@@ -71,8 +110,18 @@ export function AddMailbox({ known }: { known?: ChannelStatus }) {
         <summary className="small">User name, folder and certificates</summary>
         <div className="stack">
           <div className="columns">
-            <Field label="User name" name="user" placeholder="The address" />
-            <Field label="Folder" name="folder" placeholder="INBOX" />
+            <Field
+              label="User name"
+              name="user"
+              defaultValue={before?.user ?? ""}
+              placeholder="The address"
+            />
+            <Field
+              label="Folder"
+              name="folder"
+              defaultValue={before?.folder ?? ""}
+              placeholder="INBOX"
+            />
           </div>
           <div className="row">
             <span className="grow clip soft">

@@ -1,5 +1,5 @@
 import { Check, Clock, Plus, TriangleAlert, Unplug } from "lucide-react";
-import { act, probeAgain } from "../api/desk";
+import { act, call, probeAgain } from "../api/desk";
 import type { ChannelStatus } from "../api/generated";
 import { useWorkspace } from "../app/context";
 import { moment } from "../format/time";
@@ -18,9 +18,14 @@ import { channelKinds, PRACTICE, useChannels } from "./health";
 
 const additions = { mailbox: "Add a mailbox", zendesk: "Add Zendesk", intercom: "Add Intercom" };
 
-function add(kind: ChannelStatus["kind"], known?: ChannelStatus) {
+async function add(kind: ChannelStatus["kind"], known?: ChannelStatus) {
+  const source = known ? await call("channel_source", { name: known.name }) : null;
   dialog.open(
-    kind === "mailbox" ? <AddMailbox known={known} /> : <AddHelpdesk kind={kind} known={known} />,
+    kind === "mailbox" ? (
+      <AddMailbox known={known} before={source?.kind === "mailbox" ? source : null} />
+    ) : (
+      <AddHelpdesk kind={kind} known={known} before={source?.kind === "mailbox" ? null : source} />
+    ),
   );
 }
 

@@ -20,6 +20,10 @@ export const shortcutGroups = {
     comment: ["c", "Comment on the step"],
     score: ["s", "Score the case"],
   },
+  "A table": {
+    chooseAll: ["mod+a", "Choose all, or none"],
+    onward: ["mod+enter", "Go on with those chosen"],
+  },
   Anywhere: {
     palette: ["mod+k", "Command palette"],
     newCase: ["n", "New case"],
@@ -42,6 +46,7 @@ export const shortcutGroups = {
 const all = {
   ...shortcutGroups["A case"],
   ...shortcutGroups["A transcript"],
+  ...shortcutGroups["A table"],
   ...shortcutGroups.Anywhere,
 };
 

@@ -3,6 +3,9 @@ import type { Envelope, ViaKind } from "../api/generated";
 import { moment } from "../format/time";
 import "./import.css";
 
+/** A message that was taken in this soon needs only the one time. */
+const SOON_MS = 300_000;
+
 const size = (bytes: number) =>
   bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 
@@ -12,11 +15,12 @@ const routes: Record<ViaKind, string> = {
   form: "From the contact form at",
 };
 
-export function Heading({ envelope }: { envelope: Envelope }) {
+export function Heading({ envelope, takenIn }: { envelope: Envelope; takenIn: string }) {
   const { subject, ticket, author, sent, via, channel } = envelope;
+  const isOld = !!sent && Math.abs(Date.parse(takenIn) - Date.parse(sent)) > SOON_MS;
   const facts = [
     ticket && `Ticket ${ticket}`,
-    sent && `Sent ${moment(sent)}`,
+    isOld && `Sent ${moment(sent)}`,
     channel && `Came through ${channel}`,
     via && `${routes[via.kind]} ${via.address}`,
     author && `From ${author}, who asks for replies to go to another address`,

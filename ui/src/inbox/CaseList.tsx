@@ -14,6 +14,7 @@ import { SearchBox } from "../kit/SearchBox";
 import { Empty, Loaded } from "../kit/States";
 import { Views } from "../kit/Views";
 import { CaseLine } from "./CaseLine";
+import { Guide, useGuide } from "./Guide";
 import { NewCase } from "./NewCase";
 import { listedCases } from "./onward";
 import { casePages, firstCase } from "./pages";
@@ -26,6 +27,7 @@ export function CaseList() {
   const selected = selectedCase.useValue();
   const typed = inboxSearch.useValue();
   const counts = useDesk("counts", {}).data;
+  const guide = useGuide();
   const search = typed.trim();
   const pages = useInfiniteQuery(casePages(filter, search));
   const fresh = (pages.data ?? []).filter(
@@ -94,7 +96,8 @@ export function CaseList() {
           Show more
         </Button>
       )}
-      {practising && (
+      {guide && selected && <Guide guide={guide} />}
+      {practising && !guide && (
         <div className="list-foot">
           <Button kind="quiet" icon={haveACustomerWrite.icon} run={haveACustomerWrite.run}>
             {haveACustomerWrite.title}

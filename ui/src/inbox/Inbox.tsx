@@ -1,16 +1,15 @@
 import { MousePointerClick } from "lucide-react";
-import { selectedCase, useWorkspace } from "../app/context";
-import { Button } from "../kit/Button";
+import { selectedCase } from "../app/context";
 import { Keys } from "../kit/Keys";
 import { onDemand } from "../kit/onDemand";
 import { Empty } from "../kit/States";
 import { CaseList } from "./CaseList";
-import { haveACustomerWrite } from "./practice";
+import { Guide, useGuide } from "./Guide";
 
 const Case = onDemand(async () => (await import("../case/Case")).Case);
 
 export function Inbox() {
-  const { me, mode } = useWorkspace();
+  const guide = useGuide();
   const id = selectedCase.useValue();
   return (
     <>
@@ -24,18 +23,7 @@ export function Inbox() {
             <Keys keys="n" spoken /> opens a new case, and <Keys keys="?" spoken /> shows every
             shortcut.
           </p>
-          {mode === "practice" && me.works && (
-            <div className="card card-part stack invitation">
-              <strong>See the whole way</strong>
-              <p className="soft">
-                A made-up customer writes to the practice mailbox. You approve the refund and send
-                the reply. Nothing really leaves.
-              </p>
-              <Button kind="strong" icon={haveACustomerWrite.icon} run={haveACustomerWrite.run}>
-                {haveACustomerWrite.title}
-              </Button>
-            </div>
-          )}
+          {guide && <Guide guide={guide} />}
         </Empty>
       )}
     </>

@@ -1,5 +1,7 @@
 import { memo, type ReactNode, useCallback, useRef, useState } from "react";
 import { VisuallyHidden } from "react-aria-components";
+import { useCommands } from "../commands/registry";
+import { keysFor } from "../commands/shortcuts";
 import { Tick } from "./fields";
 import { useNextAndPrevious } from "./List";
 import { Scroll } from "./Scroll";
@@ -45,6 +47,12 @@ export function PickTable<T>({ layout, rows, ticked, children }: Props<T>) {
     next?.closest("tr")?.scrollIntoView({ block: "nearest" });
   }
   useNextAndPrevious(move);
+  const all = routine.length > 0 && routine.every((id) => ids.has(id));
+  const pickAll = (on: boolean) => setIds(new Set(on ? [...ids, ...routine] : []));
+  const title = all ? "Choose none" : "Choose all";
+  useCommands([
+    { title, keys: keysFor("chooseAll"), notWhileTyping: true, run: () => pickAll(!all) },
+  ]);
   return (
     <>
       <div className="pick-bar row">{children(picked)}</div>
@@ -53,11 +61,7 @@ export function PickTable<T>({ layout, rows, ticked, children }: Props<T>) {
           <thead>
             <tr>
               <th className="pick-tick">
-                <Tick
-                  checked={routine.length > 0 && routine.every((id) => ids.has(id))}
-                  disabled={routine.length === 0}
-                  onChange={(on) => setIds(new Set(on ? [...ids, ...routine] : []))}
-                >
+                <Tick checked={all} disabled={routine.length === 0} onChange={pickAll}>
                   <VisuallyHidden>Choose all</VisuallyHidden>
                 </Tick>
               </th>

@@ -31,7 +31,10 @@ export function Charts({ report, children }: { report: Report; children?: ReactN
           ))}
           {refunds === 0 && "–"}
         </Tile>
-        <Tile title="Median time to reply" note={`9 in 10 within ${duration(reply.p90)}`}>
+        <Tile
+          title="Median time to reply"
+          note={reply.count > 0 ? `9 in 10 within ${duration(reply.p90)}` : "No reply yet"}
+        >
           {duration(reply.median)}
         </Tile>
         <Tile title="Median cost per case" note={`${dollars(cost.total)} in all`}>
@@ -95,36 +98,33 @@ interface BarsProps {
   tone?: Tone;
 }
 
-/** A table first, so that it reads the same without the bars. */
+/** A table first, so that it reads the same without the bars. An empty one is left out. */
 function Bars({ title, note, counts, tone = "accent" }: BarsProps) {
   const most = Math.max(0, ...counts.map((it) => it.count));
+  if (most === 0) return null;
   return (
     <section className="card card-part stack" data-tone={tone}>
       <div>
         <h3>{title}</h3>
         <p className="small">{note}</p>
       </div>
-      {most === 0 ? (
-        <p className="soft">None.</p>
-      ) : (
-        <table className="bars" aria-label={title}>
-          <tbody>
-            {counts.map((it) => (
-              <tr key={it.key}>
-                <th scope="row">{it.label}</th>
-                <td>
-                  <div className="row">
-                    {it.count > 0 && <span style={{ width: `${(85 * it.count) / most}%` }} />}
-                    <data className="figure" value={it.count}>
-                      {it.count}
-                    </data>
-                  </div>
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      )}
+      <table className="bars" aria-label={title}>
+        <tbody>
+          {counts.map((it) => (
+            <tr key={it.key}>
+              <th scope="row">{it.label}</th>
+              <td>
+                <div className="row">
+                  {it.count > 0 && <span style={{ width: `${(85 * it.count) / most}%` }} />}
+                  <data className="figure" value={it.count}>
+                    {it.count}
+                  </data>
+                </div>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
     </section>
   );
 }

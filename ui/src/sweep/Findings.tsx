@@ -3,17 +3,18 @@ import { useState } from "react";
 import { act } from "../api/desk";
 import type { Sweep, SweepTotal, Swept } from "../api/generated";
 import { useWorkspace } from "../app/context";
-import { showApprovalTable } from "../backlog/view";
 import { CaseLink } from "../case/CaseLink";
 import { money } from "../format/money";
-import { calendarDate, moment } from "../format/time";
+import { moment } from "../format/time";
 import { count, shortId } from "../format/words";
 import { Age } from "../kit/Age";
 import { Button, IconButton } from "../kit/Button";
 import { Filters } from "../kit/Filters";
+import { NextButton } from "../kit/NextButton";
 import { Notice } from "../kit/Notice";
 import { type Layout, PickTable } from "../kit/PickTable";
 import { Empty } from "../kit/States";
+import { daysOf, periodWords } from "./period";
 
 /** More rows than this would make every tick slow. */
 const MOST_ROWS = 1000;
@@ -77,22 +78,26 @@ const layout: Layout<Swept> = {
       cell: (swept) => (
         <>
           <strong>{money(swept.extra || swept.held || swept.amount, swept)}</strong>
-          <p className="small">{swept.extra ? "too much" : swept.held ? "on hold" : "each"}</p>
+          <p className="small">{swept.extra ? "extra" : swept.held ? "on hold" : "each"}</p>
         </>
       ),
     },
   ],
 };
 
-export function Findings({ sweep, readAt }: { sweep: Sweep; readAt: string }) {
+interface Props {
+  sweep: Sweep;
+  readAt: string;
+  /** The incident's totals stand above, and follow the refunds. */
+  joined: boolean;
+}
+
+export function Findings({ sweep, readAt, joined }: Props) {
   const { me } = useWorkspace();
   const [weak, setWeak] = useState(false);
   const all = weak ? sweep.possible : sweep.findings;
   const waiting = all.filter((it) => !it.case);
   const rows = [...waiting, ...all.filter((it) => it.case)].slice(0, MOST_ROWS);
-  const { since, until } = sweep.period;
-  const last = until && new Date(Date.parse(until) - 1).toISOString();
-  const days = { since: since.slice(0, 10), until: last?.slice(0, 10) ?? null };
   // Two subscriptions add to neither sum, since what is owed depends on which one is kept.
   const totals = sweep.totals.filter((total) => total.amount > 0 || total.held > 0);
   return (
@@ -100,14 +105,14 @@ export function Findings({ sweep, readAt }: { sweep: Sweep; readAt: string }) {
       <div className="sweep-summary stack">
         <div className="row">
           <p className="soft figure">
-            {count(sweep.payments, "payment")}, from {calendarDate(since)} to{" "}
-            {calendarDate(last ?? readAt)} · read <Age of={readAt} ago />
+            {count(sweep.payments, "payment")}, {periodWords(sweep.period, readAt)} · read{" "}
+            <Age of={readAt} ago />
           </p>
           {me.works && (
             <IconButton
               icon={RefreshCw}
               label="Read this period again"
-              run={() => act("start_sweep", days)}
+              run={() => act("start_sweep", daysOf(sweep.period))}
             />
           )}
           <span className="grow" />
@@ -120,7 +125,7 @@ export function Findings({ sweep, readAt }: { sweep: Sweep; readAt: string }) {
             onChange={(strength) => setWeak(strength === "weak")}
           />
         </div>
-        {!weak && totals.length > 0 && (
+        {!weak && !joined && totals.length > 0 && (
           <ul className="row wrap sweep-totals" aria-label="Totals">
             {totals.map((total) => (
               <Total key={total.currency} total={total} />
@@ -155,10 +160,12 @@ export function Findings({ sweep, readAt }: { sweep: Sweep; readAt: string }) {
                   : "Each of these has a case."}
                 {all.length > rows.length && ` The first ${MOST_ROWS} are shown.`}
               </p>
-              {waiting.length === 0 ? (
-                <Button run={showApprovalTable}>See what waits for approval</Button>
-              ) : (
-                me.works && <Open picked={picked} />
+              {me.works && waiting.length > 0 && <Open picked={picked} />}
+              {me.works && waiting.length === 0 && !joined && (
+                <NextButton
+                  words="Go on with their cases"
+                  run={() => act("open_swept", { chosen: [], investigate: false })}
+                />
               )}
             </>
           )}
@@ -173,7 +180,7 @@ function Total({ total }: { total: SweepTotal }) {
     <li className="figure">
       <strong>{money(total.amount, total)}</strong>
       <p className="small">
-        taken too much when read, in {count(total.findings, "finding")}
+        taken too much, in {count(total.findings, "finding")}
         {total.held > 0 && ` · ${money(total.held, total)} on hold`}
       </p>
     </li>
@@ -188,9 +195,11 @@ function Open({ picked }: { picked: Swept[] }) {
       <Button disabled={chosen.length === 0} run={() => open(false)}>
         Open without investigating
       </Button>
-      <Button kind="strong" disabled={chosen.length === 0} run={() => open(true)}>
-        Open and investigate {chosen.length || ""}
-      </Button>
+      <NextButton
+        words={`Open and investigate ${chosen.length || ""}`}
+        disabled={chosen.length === 0}
+        run={() => open(true)}
+      />
     </>
   );
 }

@@ -22,7 +22,13 @@ export function NewSweep() {
   }
   return (
     <FormDialog title="Sweep a period" action="Start the sweep" submit={start}>
-      <Choice<string> label="Period" options={options} value={period} onChange={setPeriod} />
+      <Choice<string>
+        label="Period"
+        options={options}
+        value={period}
+        onChange={setPeriod}
+        autoFocus
+      />
       {period === "dates" && <DayRange />}
     </FormDialog>
   );

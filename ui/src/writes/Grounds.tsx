@@ -77,6 +77,16 @@ export function Approvers({ writes }: { writes: WriteView[] }) {
 }
 
 export function Explanation({ write, driver }: { write: WriteView; driver: Driver }) {
+  const isPlain = ["within_limit", "over_limit", "leftover_hold"].includes(write.rule.kind);
+  // The rules' words would repeat the finding that stands beside the card.
+  if (isPlain && driver === "playbook" && !write.proposed_by) {
+    return (
+      <details className="technical">
+        <summary className="small">Why</summary>
+        <Prose text={write.explanation} />
+      </details>
+    );
+  }
   const speaker = driver === "claude" ? "Claude says, in its own words" : "Why";
   return (
     <div className="explanation">

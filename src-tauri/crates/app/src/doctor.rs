@@ -125,7 +125,7 @@ async fn check_stripe(desk: &Desk) -> Vec<Check> {
             "Stripe key",
             Health::Ok,
             format!(
-                "Accepted, in {} mode. A permission to write shows only when it is first used.",
+                "Accepted, in {} mode. Whether it may refund shows only at the first refund.",
                 if live { "live" } else { "test" }
             ),
         ),
@@ -147,7 +147,7 @@ async fn check_stripe(desk: &Desk) -> Vec<Check> {
         }
     }));
     checks.extend(counterfoil_stripe::OPTIONAL_WRITES.map(|(name, adds)| {
-        let detail = format!("Optional, for {adds}. Not tried, since that would take a write.");
+        let detail = format!("Optional, for {adds}. Not tried, since that would change something.");
         check(&format!("Stripe: {name}"), Health::Ok, detail)
     }));
     checks
@@ -157,7 +157,7 @@ async fn check_claude(desk: &Desk, workspace: &Workspace) -> Vec<Check> {
     let settings = &workspace.settings;
     let model = &workspace.settings.model;
     if settings.driver == Driver::Playbook {
-        return vec![check("Driver", Health::Ok, "The playbook, which needs no key.")];
+        return vec![check("Driver", Health::Ok, "The built-in rules, which need no key.")];
     }
     let models = match desk.clients.models().await {
         Ok(models) => models,
@@ -166,7 +166,9 @@ async fn check_claude(desk: &Desk, workspace: &Workspace) -> Vec<Check> {
     let chosen = match try_model(desk, workspace, &models).await {
         Err(error) => check("Model", Health::Failed, error.message),
         Ok(()) if settings.price().is_none() => {
-            let remedy = format!("budget.tokens bounds it until model.price.{model} is set.");
+            let remedy = format!(
+                "The limit on tokens bounds it until it is given one (model.price.{model})."
+            );
             check("Model", Health::Warning, format!("{model} has no price: {remedy}"))
         }
         Ok(()) => {
@@ -192,7 +194,7 @@ async fn try_model(desk: &Desk, workspace: &Workspace, listed: &[ModelChoice]) -
         };
         if let Some(fault) = fault {
             let some: Vec<_> = listed.iter().take(5).map(|it| it.id.as_str()).collect();
-            let remedy = format!("Set model.name to another, such as {}.", some.join(", "));
+            let remedy = format!("Choose another model (model.name), such as {}.", some.join(", "));
             return Err(Code::Provider.because(format!("{model} {fault}. {remedy}")));
         }
     }
@@ -230,8 +232,8 @@ fn check_approvers(workspace: &Workspace, now: Time) -> Check {
         _ => check(
             "Approvers",
             Health::Warning,
-            "Only one person can approve, so a write that needs two would wait for ever. Add an \
-             agent or a supervisor, or set policy.solo.",
+            "Only one person can approve, so a refund that needs two would wait for ever. Add \
+             an agent or a supervisor, or let one person approve alone (policy.solo).",
         ),
     }
 }

@@ -23,8 +23,7 @@ pub async fn save(session: &Session, id: &CaseId, to: &Path) -> Result<()> {
 /// The last released reply, as an unsent message that a mail program can open.
 pub async fn released(session: &Session, id: &CaseId) -> Result<Vec<u8>> {
     let released = session.cases.view(id).await?.released.pop();
-    let released =
-        released.ok_or_else(|| Code::NoDraft.because("No reply has been released yet."))?;
+    let released = released.ok_or_else(|| Code::NoDraft.because("No reply is final yet."))?;
     let journal = session.desk.journal();
     let wording = &journal.workspace().await?.state.settings.wording;
     let case = &journal.load(id).await?.state;

@@ -37,7 +37,7 @@ struct Listed {
 pub(crate) fn request(custom_id: String, turn: TurnRequest<'_>) -> Result<BatchRequest> {
     let params = Body::new(turn)
         .and_then(serde_json::to_value)
-        .map_err(|_| Code::Damaged.because("A stored turn cannot be read."))?;
+        .map_err(|_| Code::Damaged.because("One of Claude's earlier answers cannot be read."))?;
     Ok(BatchRequest { custom_id, params })
 }
 

@@ -60,15 +60,15 @@ pub(crate) fn failure(
         }
         Fault::TooLarge => {
             let limit = MAX_RESPONSE_BYTES >> 20;
-            (Permanent, format!("The response is over {limit} MiB. Check model.base_url."))
+            (Permanent, format!("The response is over {limit} MiB. Check Claude's address (model.base_url)."))
         }
         Fault::TurnTooLarge => {
             let limit = MAX_TURN_BYTES >> 20;
-            (Permanent, format!("Claude's turn is over the limit of {limit} MiB, and was dropped."))
+            (Permanent, format!("Claude's answer is over the limit of {limit} MiB, and was dropped."))
         }
         Fault::Sdk(Error::Decode(_)) => (
             Transient,
-            "The response was not the Claude API's. Check the network and model.base_url.".into(),
+            "The response was not the Claude API's. Check the network, and Claude's address (model.base_url).".into(),
         ),
         Fault::Sdk(error) if error.is_timeout() && !error.is_connect() => {
             return failure(claude, Fault::Stalled, request_id);
@@ -123,7 +123,7 @@ fn classify(error: &ApiError) -> (DriverFailureKind, &'static str) {
 
     if code.ends_with("spend_limit_reached") || status == 402 || says(&ABOUT_SPENDING) {
         let words = "The Anthropic account has reached a spend limit or has a billing problem. \
-                     Settle it in the Claude Console, or hand the case to the playbook.";
+                     Settle it in the Claude Console, or use the built-in rules.";
         return (Permanent, words);
     }
     if status == 401 {
@@ -152,12 +152,16 @@ fn classify(error: &ApiError) -> (DriverFailureKind, &'static str) {
     let words = match (status, kind) {
         (429, Transient) => "The Anthropic account is at its rate limit. Try again shortly.",
         (_, Transient) => "Claude is overloaded or unavailable. Try again shortly.",
-        (300..400, _) => "The server redirects, and the key does not follow. Check model.base_url.",
+        (300..400, _) => {
+            "The server redirects, and the key does not follow. Check Claude's address (model.base_url)."
+        }
         (403, _) => "The Anthropic key may not do this. Check its access in the Claude Console.",
-        (404, _) => "The model or address is unknown. Check model.name and model.base_url.",
+        (404, _) => {
+            "The model or address is unknown. Check both in Settings (model.name, model.base_url)."
+        }
         _ => {
             "Anthropic refused the request. Run the checks in Settings or `counterfoil doctor`, \
-             or hand the case to the playbook."
+             or use the built-in rules."
         }
     };
     (kind, words)

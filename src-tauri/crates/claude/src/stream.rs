@@ -17,7 +17,8 @@ use crate::request::Body;
 
 pub(crate) async fn turn(claude: &Claude, request: TurnRequest<'_>) -> Result<Turn, DriverFailure> {
     let body = Body::new(request).map_err(|_| {
-        let words = "A stored turn cannot be read, so this conversation cannot go on.";
+        let words =
+            "One of Claude's earlier answers cannot be read, so this conversation cannot go on.";
         DriverFailure::new(DriverFailureKind::HistoryRefused, words)
     })?;
     // The SDK's typed messages are bypassed so that blocks it does not know stay as they are.

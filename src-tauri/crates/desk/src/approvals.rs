@@ -15,7 +15,7 @@ use counterfoil_facts::{CaseId, Code, RefundId, Result, Subject, WriteId};
 use counterfoil_ports::Clients;
 
 use crate::courier::{Courier, is_provider_trouble};
-use crate::journal::Journal;
+use crate::journal::{About, Journal};
 use crate::lookups::Lookups;
 use crate::seat::Seat;
 use crate::undertakings::Undertakings;
@@ -154,6 +154,15 @@ impl Approvals {
         self.decide(id, Command::Reject { write: id.clone(), why }).await
     }
 
+    /// Rejects all of them or none. They are given in the order in which they would be sent.
+    pub async fn reject_all(&self, case: &CaseId, writes: &[WriteId], why: &str) -> Result<()> {
+        let why = Words::typed("reason", why)?;
+        let reject = |write: &WriteId| Command::Reject { write: write.clone(), why: why.clone() };
+        // Last first, since rejecting a cancellation withdraws those that follow it.
+        let commands = |_: &Case| Ok(writes.iter().rev().map(reject).collect());
+        self.seat.commit(About::Case(case), commands, |_| Ok(())).await.map(drop)
+    }
+
     /// A supervisor says that a refund at the provider is this unresolved write's.
     pub async fn match_refund(&self, id: &WriteId, refund: &RefundId) -> Result<WriteView> {
         self.look_once_more(id).await?;
@@ -203,7 +212,7 @@ impl Approvals {
     async fn add(&self, case: &CaseId, command: Command) -> Result<WriteView> {
         let committed = self.seat.give(case, command).await?;
         let added = committed.case.state.writes.last();
-        let added = added.ok_or_else(|| Code::WrongState.because("No write was proposed."))?;
+        let added = added.ok_or_else(|| Code::WrongState.because("Nothing was proposed."))?;
         self.writes.view_in(case, added.id()).await
     }
 }

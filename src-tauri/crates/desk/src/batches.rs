@@ -47,7 +47,7 @@ impl Batches {
     pub async fn send(&self, ids: Vec<CaseId>, job: &Job) -> Result<Vec<BatchView>> {
         self.seat.require(Duty::Work).await?;
         let claude = self.clients.model().await.map_err(|error| {
-            error.code.because(format!("A batch goes to Claude, whatever the driver. {error}"))
+            error.code.because(format!("A batch goes to Claude, whoever drafts otherwise. {error}"))
         })?;
         self.clients.provider().await?;
         let able = job.each("Choosing cases", distinct(ids), |id| async move {
@@ -151,7 +151,7 @@ impl Batches {
 
     async fn join(&self, batch: &Batch, id: &CaseId, claude: &dyn Model) -> Result<BatchRequest> {
         let Some(_lease) = self.journal.lease(id.as_str(), Duration::ZERO).await? else {
-            return Err(Code::CaseBusy.because("It is being run."));
+            return Err(Code::CaseBusy.because("It is being investigated."));
         };
         self.lookups.refresh(id).await?;
         let joined = self.seat.give(id, Command::JoinBatch { batch: batch.id.clone() }).await?;

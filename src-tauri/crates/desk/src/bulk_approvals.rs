@@ -43,7 +43,7 @@ impl BulkApprovals {
         self.seat.require(Duty::Work).await?;
         self.clients.provider().await?;
         let Some(_lease) = reconciler::keep_out(&self.journal, WAIT_FOR_RECONCILER).await? else {
-            return Err(Code::CaseBusy.because("Many writes are already being sent at this desk."));
+            return Err(Code::CaseBusy.because("Many refunds are already being sent at this desk."));
         };
         let mut writes = Vec::new();
         for id in distinct(unfinished) {

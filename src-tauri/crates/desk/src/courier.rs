@@ -70,7 +70,7 @@ impl Courier {
             }
             Ok(())
         };
-        let interrupted = |_| Code::Io.because("The write was interrupted. Reconcile it.");
+        let interrupted = |_| Code::Io.because("Sending was interrupted. Check what became of it.");
         tokio::spawn(task.instrument(span)).await.map_err(interrupted)?
     }
 
@@ -135,8 +135,8 @@ impl Courier {
         );
         let recorded = recorded.await.map_err(|Error { code, message }| {
             code.because(format!(
-                "The write was sent, but its outcome could not be recorded. Do not ask for it \
-                 again: reconciling will find it. {message}"
+                "It was sent, but its outcome could not be recorded. Do not ask for it again: \
+                 the next check will find it. {message}"
             ))
         })?;
         let state = name_of(&recorded.case.state.write(&id)?.state);

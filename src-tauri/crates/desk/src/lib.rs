@@ -20,6 +20,7 @@ mod exports;
 mod handling;
 mod health;
 mod inbox;
+mod incidents;
 mod investigator;
 mod job;
 mod journal;

@@ -93,7 +93,7 @@ impl Restores {
             .change_workspace(&Actor::Host, None, |now, _| match &now.restore {
                 Some(later) if later != restore => {
                     Err(Code::WrongState
-                        .because("It was restored again meanwhile. Reconcile again."))
+                        .because("It was restored again meanwhile. Check once more."))
                 }
                 _ => Ok(WorkspaceEvent::RestoreReconciled),
             })

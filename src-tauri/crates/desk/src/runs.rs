@@ -82,7 +82,8 @@ impl Runs {
                 provider = provider.ahead_of_the_queue();
             }
             let Some(_lease) = self.journal.lease(id.as_str(), WAIT_FOR_CASE).await? else {
-                return Err(Code::CaseBusy.because(format!("{id} is already being run elsewhere.")));
+                return Err(Code::CaseBusy
+                    .because(format!("{id} is already being investigated elsewhere.")));
             };
             if let Effect::Run(epoch) = self.seat.give(id, command).await?.effect {
                 Runner { journal: &self.journal, clients: &*self.clients, provider, id, epoch }

@@ -23,6 +23,7 @@ use crate::errands::Errands;
 use crate::exports::Exports;
 use crate::handling::Handling;
 use crate::inbox::Inbox;
+use crate::incidents::Incidents;
 use crate::investigator::Investigator;
 use crate::journal::Journal;
 use crate::lookups::Lookups;
@@ -77,6 +78,7 @@ pub struct Workbench {
     pub tables: Tables,
     pub batches: Batches,
     pub sweeps: Sweeps,
+    pub incidents: Incidents,
     pub reviews: Reviews,
     pub exports: Exports,
     pub month_end: MonthEnd,
@@ -177,6 +179,12 @@ impl Services {
             shift,
             inbox,
             runs,
+            incidents: Incidents {
+                journal: journal(),
+                seat: seat(),
+                sweeps: sweeps.clone(),
+                kept: Arc::default(),
+            },
             sweeps,
             bulk_approvals: BulkApprovals {
                 journal: journal(),

@@ -20,7 +20,7 @@ pub(crate) fn start(origin: &str) -> String {
         }
         (PreEscaped("<body><main>"))
         h1 { "Counterfoil transcripts" }
-        p.muted { (origin) " Times are in UTC. This page is for reading: only a bundle can be verified." }
+        p.muted { (origin) " Times are in UTC. This page is for reading: only an audit file can be verified." }
     };
     start.into_string()
 }

@@ -28,6 +28,14 @@ pub fn secret_wanted(new: &NewChannel) -> Result<Option<&'static str>> {
     Ok(new.source.secret().filter(|_| !is_given))
 }
 
+/// What this desk was told of a channel, but for its secret.
+pub async fn source(session: &Session, name: &ChannelName) -> Result<Option<ChannelSource>> {
+    require_keeper(session).await?;
+    let workspace = session.desk.journal().workspace().await?;
+    let setups = Setups::load(session.desk.home())?;
+    Ok(setups.of(workspace.state.channel(name)?).cloned().map(ChannelSource::of))
+}
+
 /// Keeps nothing unless every server answers. Adding a channel again replaces this desk's way in,
 /// and keeps what is not given.
 /// `browse` is given the page of a sign-in, where there is one.

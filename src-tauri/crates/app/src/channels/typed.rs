@@ -5,7 +5,7 @@ use counterfoil_intercom::Region;
 use counterfoil_mailbox::MailboxSettings;
 use counterfoil_ports::is_loopback;
 use jiff::civil::Date;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use url::Url;
 
@@ -23,7 +23,7 @@ pub struct NewChannel {
     pub leaves_notes: Option<bool>,
 }
 
-#[derive(Clone, Debug, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum ChannelSource {
     Mailbox {
@@ -49,6 +49,26 @@ pub enum ChannelSource {
 }
 
 impl ChannelSource {
+    pub(super) fn of(setup: Setup) -> Self {
+        match setup {
+            Setup::Mailbox { settings, oauth } => Self::Mailbox {
+                address: settings.address.to_string(),
+                imap: settings.imap.to_string(),
+                smtp: settings.smtp.to_string(),
+                user: Some(settings.user).filter(|user| user != settings.address.as_str()),
+                folder: Some(settings.folder),
+                ca: settings.ca,
+                oauth,
+            },
+            Setup::Zendesk { settings, client_id } => {
+                Self::Zendesk { url: settings.url, client_id, tag: settings.tag }
+            }
+            Setup::Intercom { settings } => {
+                Self::Intercom { url: Some(settings.url), tag: settings.tag }
+            }
+        }
+    }
+
     /// What a person is asked for, if anything.
     pub(super) fn secret(&self) -> Option<&'static str> {
         match self {

@@ -86,7 +86,7 @@ pub async fn export_replies(
     let mut noted = Vec::new();
     for id in distinct(ids) {
         let last = session.desk.journal().load(&id).await?.state.releases().last().map(|it| it.at);
-        let none = || Code::NoDraft.because(format!("No reply has been released for {id}."));
+        let none = || Code::NoDraft.because(format!("No reply is final in {id}."));
         noted.push((id.clone(), last.ok_or_else(none)?));
     }
     if noted.is_empty() {
@@ -104,7 +104,7 @@ pub async fn export_replies(
     let replies = still_true(session, noted).await?;
     if replies.is_empty() {
         return Err(Code::NoDraft.because(
-            "There is no released reply to save. One that a later reply or a failed refund \
+            "There is no final reply to save. One that a later reply or a failed refund \
              has overtaken is left out.",
         ));
     }
@@ -114,7 +114,7 @@ pub async fn export_replies(
 async fn hold_filing(session: &Session) -> Result<(Filing, Lease)> {
     session.seat.require(Duty::Work).await?;
     let name = format!("filing_{}", session.desk.journal().desk);
-    let busy = || Code::CaseBusy.because("Replies are already being released at this desk.");
+    let busy = || Code::CaseBusy.because("Replies are already being saved at this desk.");
     let lease = session.desk.journal().lease(&name, Duration::ZERO).await?.ok_or_else(busy)?;
     Ok((Filing::of(session.desk.home()), lease))
 }

@@ -6,6 +6,7 @@ mod case;
 mod channel;
 mod custody;
 mod import;
+mod incident;
 mod people;
 mod period;
 mod practice;
@@ -47,6 +48,8 @@ pub enum Command {
     Batch(batch::Batch),
     /// Find duplicates that nobody has reported, and open cases for them
     Sweep(sweep::Sweep),
+    /// Count who a sweep found affected, who is refunded and told, and who is left
+    Incident(incident::Incident),
     /// Go through the cases that need you, one by one
     Work {
         /// In the practice workspace, which is made if there is none
@@ -103,6 +106,7 @@ impl Command {
             Self::Reply(command) => command.run(invocation).await,
             Self::Batch(command) => command.run(invocation).await,
             Self::Sweep(command) => command.run(invocation).await,
+            Self::Incident(command) => command.run(invocation).await,
             Self::Work { practice } => work::run(invocation, practice).await,
             Self::Channel(command) => command.run(invocation).await,
             Self::Serve(command) => command.run(invocation).await,

@@ -42,10 +42,13 @@ impl Sweep {
             let mut sweep =
                 session.sweeps.sweep(self.since, self.until, session.desk.home(), &job).await?;
             let chosen = match self.only.as_slice() {
-                [] => sweep.findings.iter().filter(|_| self.open).map(|it| it.id.clone()).collect(),
+                [] => sweep.findings.iter().map(|it| it.id.clone()).collect(),
                 payments => sweep.chosen(payments)?,
             };
-            let opened = session.sweeps.open_swept(&mut sweep, &chosen, &job).await?;
+            let opened = match self.open {
+                true => session.incidents.open(&mut sweep, &chosen, &job).await?,
+                false => Vec::new(),
+            };
             Ok((sweep, opened))
         })
         .await?;

@@ -167,7 +167,7 @@ impl<'a> Gate<'a, '_> {
         match self.others.iter().find(|row| row.state.is_open() && row.subject == *id) {
             None => Ok(()),
             Some(other) => Err(Code::WriteOpen.because(format!(
-                "A write of {} on {id} is already open, in {}. Finish that one first.",
+                "A change of {} on {id} is already open, in {}. Finish that one first.",
                 other.money, other.case
             ))),
         }

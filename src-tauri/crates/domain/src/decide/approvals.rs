@@ -40,7 +40,7 @@ pub(super) fn edit(change: &mut Change<'_>, id: &WriteId, amendment: &Amendment)
     let amended = refund.amended(amendment, old.keeps.as_ref())?;
     let keep = amendment.keep.as_ref().or(old.keeps.as_ref());
     // The new write is the editor's, so the old explanation is marked as someone else's.
-    let author = proposed_by.as_ref().map_or("The driver", |name| name.as_str());
+    let author = proposed_by.as_ref().map_or("The investigation", |name| name.as_str());
     let what = if amended.payment == refund.payment {
         old.money.to_string()
     } else {
@@ -81,7 +81,7 @@ pub(super) fn approve(
     }
     if policy::needs_payer(&change.case, write) {
         return Err(Code::PayerRequired.because(
-            "This payment was passed on to a connected account. Edit the write to say who \
+            "This payment was passed on to a connected account. Edit the refund to say who \
              pays, then approve that.",
         ));
     }
@@ -91,7 +91,7 @@ pub(super) fn approve(
     let solo_reason = match solo_reason {
         Some(_) if !solo => {
             return Err(Code::InvalidInput.because(
-                "A reason stands in for a second approver only where policy.solo is on.",
+                "A reason stands in for a second approver only where one person may approve alone (policy.solo).",
             ));
         }
         reason => reason.map(String::from),
@@ -108,8 +108,9 @@ pub(super) fn approve(
             )));
         }
         Some(Useless::NotASupervisor) => {
-            return Err(Code::SupervisorRequired
-                .because(format!("This write now needs a supervisor{way_out}.")));
+            return Err(
+                Code::SupervisorRequired.because(format!("This now needs a supervisor{way_out}."))
+            );
         }
         None => {}
     }

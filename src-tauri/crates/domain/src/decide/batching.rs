@@ -19,7 +19,7 @@ pub fn may_join_batch(case: &Case, cx: &Context<'_>) -> Result<()> {
         return refuse(&format!("It is already in {id}."));
     }
     if case.run.driver(&cx.workspace.settings) != Driver::Claude {
-        return refuse("The playbook drives it, and only Claude's turns go into a batch.");
+        return refuse("The built-in rules draft it, and only Claude's cases go into a batch.");
     }
     if !runnable {
         return refuse("It waits for a person, not for a draft.");
@@ -40,7 +40,7 @@ pub(super) fn join_batch(change: &mut Change<'_>, id: &BatchId) -> Result<Effect
             Ok(Effect::Ask(ask))
         }
         (_, Phase::Escalated(stop)) => Err(Code::WrongState.because(&stop.detail)),
-        _ => Err(Code::WrongState.because("It is in the middle of a step. Run it first.")),
+        _ => Err(Code::WrongState.because("It is in the middle of a step. Investigate it first.")),
     }
 }
 

@@ -56,6 +56,6 @@ pub(super) fn skip_open_calls(change: &mut Change<'_>, why: &str) {
 
 /// Escalates the case. Every open call that does not wait for a write gets its result.
 pub(super) fn stop(change: &mut Change<'_>, reason: StopCause, detail: String) {
-    skip_open_calls(change, "The run was stopped before this call finished.");
+    skip_open_calls(change, "The investigation was stopped before this call finished.");
     change.emit(Event::Stopped { stop: Stop { reason, detail } });
 }

@@ -56,7 +56,7 @@ pub(super) fn close(change: &mut Change<'_>) -> Result<()> {
     change.require(Duty::Work)?;
     if let Some(write) = change.case.writes.iter().find(|write| write.state.is_in_doubt()) {
         return Err(Code::WriteOpen.because(format!(
-            "The outcome of write {} is not known yet. Reconcile it first.",
+            "The outcome of {} is not known yet. Check what became of it first.",
             write.id()
         )));
     }
@@ -86,7 +86,7 @@ pub(super) fn cancel(change: &mut Change<'_>) -> Result<()> {
         return Err(Code::WrongState.because("Nothing is under way in this case."));
     }
     writes::withdraw_unsent(change, Withdrawal::Cancelled);
-    calls::stop(change, StopCause::Cancelled, format!("{name} cancelled the run."));
+    calls::stop(change, StopCause::Cancelled, format!("{name} stopped the investigation."));
     Ok(())
 }
 
@@ -95,7 +95,7 @@ pub(super) fn retry(change: &mut Change<'_>, driver: Option<Driver>) -> Result<(
     change.require(Duty::Work)?;
     match change.case.phase {
         Phase::Closed => return Err(Code::WrongState.because("Reopen the case first.")),
-        Phase::Running => calls::skip_open_calls(change, "The run was restarted."),
+        Phase::Running => calls::skip_open_calls(change, "The investigation was begun again."),
         _ => {}
     }
     change.emit(Event::Retried { driver });

@@ -37,8 +37,9 @@ pub(super) fn unlink(change: &mut Change<'_>, target: Target) -> Result<()> {
         return Err(Code::NotFound.because(format!("The {target} is not linked to this case.")));
     }
     if change.case.writes.iter().any(|write| write.state.is_open() || write.due().is_some()) {
-        return Err(Code::WriteOpen
-            .because("A link cannot be removed while a write is open or being watched."));
+        return Err(Code::WriteOpen.because(
+            "A link cannot be removed while a refund or cancellation is open or being watched.",
+        ));
     }
     calls::skip_open_calls(change, "The agent removed a link before this call finished.");
     change.emit(Event::Unlinked { target });

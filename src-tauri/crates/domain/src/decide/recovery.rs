@@ -69,7 +69,7 @@ pub(super) fn match_refund(change: &mut Change<'_>, id: &WriteId, refund: &Refun
     let candidates = policy::refunds_matching(&change.case, write, &change.cx);
     let Some(refund) = candidates.into_iter().find(|it| it.id == *refund) else {
         return Err(Code::NotFound.because(format!(
-            "{refund} is not a new refund of {} on {} that no other write accounts for.",
+            "{refund} is not a new refund of {} on {} that nothing else accounts for.",
             write.proposal.money,
             write.subject()
         )));
@@ -82,7 +82,7 @@ pub(super) fn match_refund(change: &mut Change<'_>, id: &WriteId, refund: &Refun
 /// Lifts the suspension. The write stays watched, and the risk is on the record.
 pub(super) fn abandon(change: &mut Change<'_>, id: &WriteId, why: &Words) -> Result<()> {
     let risk = match unresolved_for_supervisor(change, id)?.payment() {
-        Some(_) => ", so that a new write could pay twice",
+        Some(_) => ", so that asking again could pay twice",
         None => "",
     };
     let why = format!(
@@ -127,7 +127,7 @@ pub(super) fn take_over(change: &mut Change<'_>, id: &WriteId) -> Result<()> {
     let write = change.case.write(id)?;
     if write.sender().is_none() {
         return Err(Code::WriteNotOpen.because(format!(
-            "The {} is {}. Only a write that is approved and unfinished can be taken over.",
+            "The {} is {}. Only what is approved and unfinished can be taken over.",
             write.description(),
             name_of(&write.state)
         )));

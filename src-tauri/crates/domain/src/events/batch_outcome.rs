@@ -21,7 +21,7 @@ pub enum BatchOutcome {
 impl BatchOutcome {
     pub fn plain_words(self) -> &'static str {
         match self {
-            Self::Taken => "Its result was taken as a turn.",
+            Self::Taken => "Its result was taken.",
             Self::TooOld => "Its result was too old to use.",
             Self::CaseChanged => "The case changed meanwhile, so its result was discarded.",
             Self::PaymentsChanged => "The payments changed meanwhile, so its result was discarded.",

@@ -50,7 +50,7 @@ impl Doubt {
             Self::Unapproved => {
                 no_sign(", and its approval no longer holds, so it will not be sent again")
             }
-            Self::Suspended => no_sign(", and it waits until this customer's other write is settled"),
+            Self::Suspended => no_sign(", and it waits until this customer's other change is settled"),
             Self::KeepsFailing => {
                 no_sign(" and keeps answering with an error, though it may yet complete it")
             }

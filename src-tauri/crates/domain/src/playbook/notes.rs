@@ -113,8 +113,10 @@ fn needs_a_person(cause: &Cause<'_>) -> String {
             let why = write.why.as_deref().unwrap_or_default();
             format!("The {} was not confirmed. {why}", name(write)).trim_end().to_owned()
         }
-        Cause::Denied(why) => format!("The write was denied. {why}"),
-        Cause::Suspended(why) => format!("Writes are suspended for this customer. {why}"),
+        Cause::Denied(why) => format!("It was not allowed. {why}"),
+        Cause::Suspended(why) => {
+            format!("Nothing can be refunded or cancelled for this customer just now. {why}")
+        }
         Cause::UnclearCapture(payment) => format!(
             "Only part of {payment} was taken, and its refund may only be the released rest of \
              the hold. Look at it in the Stripe Dashboard."
@@ -138,8 +140,8 @@ fn needs_a_person(cause: &Cause<'_>) -> String {
             "Subscription {id} repeats another, and a schedule manages it. Cancel the schedule in \
              the Stripe Dashboard, with proration turned off."
         ),
-        Cause::KeepsChanging => "The write was withdrawn twice before it could be sent.".into(),
-        Cause::OutOfTurns => "There is more to put right than one run allows.".into(),
+        Cause::KeepsChanging => "It was withdrawn twice before it could be sent.".into(),
+        Cause::OutOfTurns => "There is more to put right than one investigation allows.".into(),
         Cause::AnswerRefused(faults) => format!("The draft was refused. {}", faults.join(" ")),
     }
 }

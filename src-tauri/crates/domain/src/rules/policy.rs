@@ -85,8 +85,8 @@ pub(crate) fn suspension(case: &Case, cx: &Context<'_>) -> Option<Error> {
     let writes = customer_writes(case, cx);
     let why = if let Some(open) = writes.iter().find(|it| it.state == WriteState::Unresolved) {
         format!(
-            "it is not known whether an earlier write of {} on {} went through. They resume \
-             once it is reconciled",
+            "it is not known whether an earlier change of {} on {} went through. They \
+             resume once that is known",
             open.money, open.subject
         )
     } else {
@@ -97,7 +97,10 @@ pub(crate) fn suspension(case: &Case, cx: &Context<'_>) -> Option<Error> {
             refund.id, payment.id
         )
     };
-    Some(Code::WritesSuspended.because(format!("Writes for this customer are suspended: {why}.")))
+    Some(
+        Code::WritesSuspended
+            .because(format!("Refunds and cancellations for this customer are suspended: {why}.")),
+    )
 }
 
 /// Refunds that carry a write id which this workspace does not know.

@@ -31,11 +31,11 @@ pub fn text_to_release(case: &Case, shown: Option<&str>) -> Result<String> {
     match text.filter(|text| !text.trim().is_empty()) {
         Some(text) if case.draft.is_some() || last != Some(&text) => Ok(text),
         _ if case.outdated.is_some() => Err(Code::NoDraft
-            .because("The facts have changed since the last draft. Run the case again.")),
+            .because("The facts have changed since the last draft. Investigate again.")),
         _ if last.is_some() => {
             Err(Code::NoDraft.because("The last reply is final, and there is no new draft."))
         }
-        _ => Err(Code::NoDraft.because("There is no draft yet. Run the case, or write one.")),
+        _ => Err(Code::NoDraft.because("There is no draft yet. Investigate, or write one.")),
     }
 }
 
@@ -78,8 +78,8 @@ pub(crate) fn is_current(case: &Case, text: &str, began: ReadStart) -> Result<()
 fn refuse_if(is_outdated: bool) -> Result<()> {
     if is_outdated {
         return Err(Code::ReplyOutdated.because(
-            "The payments have changed since this reply was drafted, so it was not \
-             released. Look at them, and investigate again for a new draft.",
+            "The payments have changed since this reply was drafted, so it was \
+             held back. Look at them, and investigate again for a new draft.",
         ));
     }
     Ok(())

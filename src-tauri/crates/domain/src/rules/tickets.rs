@@ -28,8 +28,8 @@ pub(crate) fn has_an_address(case: &Case) -> Result<()> {
         return Ok(());
     }
     Err(Code::RecipientUnverified.because(
-        "The ticket does not say whose it is. Find out the customer's address, and give it with \
-         `case readdress`.",
+        "The ticket does not say whose it is. Find out the customer's address, and give it in \
+         the case's menu or with `case readdress`.",
     ))
 }
 

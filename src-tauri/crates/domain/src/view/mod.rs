@@ -1,10 +1,12 @@
 //! What people and scripts are shown of a case. The JSON of these types is a public interface:
 //! add fields, and rename or remove none.
 
+mod affected;
 mod cancellation;
 mod case;
 mod channel;
 mod disputes;
+mod incident;
 mod next;
 mod preview;
 mod ready;
@@ -16,6 +18,7 @@ mod summary;
 mod totals;
 mod write;
 
+pub use affected::{Affected, Left};
 pub use cancellation::CancellationView;
 pub use case::{
     BudgetView, CaseView, FindingView, LookupView, Meter, PaymentView, StopView, StrayRefund,
@@ -23,6 +26,7 @@ pub use case::{
 };
 pub use channel::{CaseChannel, DeliveryView, SendingView, TicketView, Way};
 pub use disputes::{DisputeView, EvidenceDraft};
+pub use incident::{IncidentStep, IncidentTotal, IncidentView};
 pub use next::NextStep;
 pub use preview::preview;
 pub use ready::ReadyReply;

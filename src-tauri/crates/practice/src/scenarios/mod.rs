@@ -15,6 +15,9 @@ use serde::Deserialize;
 use self::script::Script;
 use crate::ledger::Ledger;
 
+/// The first customer who writes to the practice mailbox. Theirs is a plain duplicate.
+pub const FIRST_TO_WRITE: &str = "jamie.oneill@example.com";
+
 #[derive(Clone, Debug)]
 pub struct Scenario {
     pub name: String,

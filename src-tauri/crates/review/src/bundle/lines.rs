@@ -91,7 +91,7 @@ impl<R: BufRead> Lines<R> {
         self.place.chain = chain;
         let content = serde_json::from_slice(&[b"{", fields, b"}"].concat()).map_err(|fault| {
             let fault = shorten(&fault.to_string(), 200);
-            self.refuse(Code::Damaged, format!("is not a line of a bundle: {fault:?}."))
+            self.refuse(Code::Damaged, format!("is not a line of an audit file: {fault:?}."))
         })?;
         if let Content::Event(event) = &content {
             let stream = shorten(&event.stream, 64);
@@ -124,7 +124,7 @@ impl<R: BufRead> Lines<R> {
             && version > VERSION.into()
         {
             let what = format!(
-                "says that this bundle is of version {version}, and this Counterfoil reads up to \
+                "says that this file is of version {version}, and this Counterfoil reads up to \
                  version {VERSION}. Upgrade to open it."
             );
             return self.refuse(Code::NewerFormat, what);
@@ -132,8 +132,8 @@ impl<R: BufRead> Lines<R> {
         let ours = claimed.line.is_some() || line.starts_with(br#"{"counterfoil""#);
         let what = match claimed.line {
             _ if number == 1 && !ours => {
-                let what = "is not the header of a bundle. A bundle is UTF-8 text, as `review \
-                            export` wrote it.";
+                let what = "is not the header of an audit file, which is UTF-8 text as \
+                            Counterfoil exported it.";
                 return self.refuse(Code::InvalidInput, what);
             }
             _ if line.is_empty() && !ended => {

@@ -79,8 +79,8 @@ impl Opened {
 
     fn journal(&mut self, id: &CaseId) -> Result<CaseJournal> {
         let found = self.index.get(id);
-        let (place, count, hash) =
-            found.ok_or_else(|| Code::NotFound.because(format!("The bundle has no case {id}.")))?;
+        let (place, count, hash) = found
+            .ok_or_else(|| Code::NotFound.because(format!("The audit file has no case {id}.")))?;
         let changed = || Code::Damaged.because("The file has changed since it was opened.");
         self.file.seek(SeekFrom::Start(place.offset)).map_err(|_| changed())?;
         let mut lines = Lines::new(BufReader::new(&self.file), place.clone());

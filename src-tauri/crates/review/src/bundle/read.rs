@@ -182,11 +182,11 @@ impl<R: BufRead> Reader<R> {
             let size = self.lines.place.offset - began.offset;
             let entry: Entry<Event> = self.open_record(&stream, &mut head, &record, size)?;
             if entry.event.document().is_some_and(|digest| !self.documents.contains(digest)) {
-                return Err(self.damaged("refers to a document that the bundle lacks."));
+                return Err(self.damaged("refers to a document that the file lacks."));
             }
             if record.erasable.is_none() && !self.header.pseudonymised && wordless.is_none() {
                 wordless = Some(self.damaged(format!(
-                    "has lost its erasable part, though {} records no erasure and the bundle is \
+                    "has lost its erasable part, though {} records no erasure and the file is \
                      not pseudonymised.",
                     journal.id
                 )));
@@ -255,14 +255,14 @@ impl<R: BufRead> Reader<R> {
     }
 
     fn newer(&self, what: &str) -> Refusal {
-        let what = format!("holds {what} of a newer Counterfoil. Upgrade to open this bundle.");
+        let what = format!("holds {what} of a newer Counterfoil. Upgrade to open this file.");
         self.lines.refuse(Code::NewerFormat, what)
     }
 
     fn end(&mut self, place: &Place, counts: (u64, u64), signature: Option<String>) -> Result<()> {
         self.require_workspace()?;
         if counts != (self.cases.len() as u64, self.events) {
-            return Err(self.damaged("counts other cases or events than the bundle holds."));
+            return Err(self.damaged("counts other cases or events than the file holds."));
         }
         let signer = match (&self.header.public_key, signature) {
             (None, None) => None,
@@ -270,7 +270,7 @@ impl<R: BufRead> Reader<R> {
             (None, Some(_)) => return Err(self.damaged("has a signature, and the header no key.")),
             (Some(key), Some(signature)) => {
                 Some(signature::check(key, &signature, &place.chain).ok_or_else(|| {
-                    self.damaged("has a signature that does not fit: the bundle was rewritten.")
+                    self.damaged("has a signature that does not fit: the file was rewritten.")
                 })?)
             }
         };

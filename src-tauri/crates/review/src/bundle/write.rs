@@ -94,7 +94,7 @@ impl<W: Write> Writer<W> {
             // Better no bundle than one that no reader takes.
             if length > LONGEST_LINE || size > LARGEST_STREAM || record.seq > MOST_EVENTS {
                 return Err(Code::TooLarge.because(format!(
-                    "{stream} is too large for a bundle, from its event {} on.",
+                    "{stream} is too large for an audit file, from its event {} on.",
                     record.seq
                 )));
             }

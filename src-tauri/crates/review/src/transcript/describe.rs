@@ -70,8 +70,8 @@ impl Reading<'_> {
                         .field("Another case", format!("{}: {}, {state}", write.case, write.money));
                 }
             }
-            Event::RunStarted => moment.aside("The run started"),
-            Event::RunPaused => moment.aside("The run paused"),
+            Event::RunStarted => moment.aside("The investigation started"),
+            Event::RunPaused => moment.aside("The investigation paused"),
             Event::ConversationStarted { driver, cause, brief, .. } => {
                 let driver =
                     if *driver == Driver::Claude { "Claude" } else { "the built-in rules" };
