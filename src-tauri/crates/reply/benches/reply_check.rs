@@ -53,6 +53,7 @@ fn run(bencher: Bencher<'_, '_>, piece: &str, length: usize, count: i64) {
         payments: &payments,
         findings: &findings,
         completeness,
+        gaps: &[],
         stale: false,
         in_doubt: &[],
         requested: &[],

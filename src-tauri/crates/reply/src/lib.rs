@@ -21,7 +21,7 @@ mod words;
 
 use counterfoil_facts::evidence::Completeness;
 use counterfoil_facts::findings::Finding;
-use counterfoil_facts::payments::{Payment, Subscription};
+use counterfoil_facts::payments::{Gap, GapKind, Payment, ProviderKind, Subscription};
 use counterfoil_facts::{PaymentId, Time};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -43,6 +43,8 @@ pub struct Grounds<'a> {
     pub payments: &'a [Payment],
     pub findings: &'a [Finding],
     pub completeness: Completeness,
+    /// What the lookup did not cover.
+    pub gaps: &'a [Gap],
     /// The provider could not be read just now, so the payments may have changed.
     pub stale: bool,
     /// Payments with a write whose outcome is unknown: neither "refunded" nor "not refunded" holds.
@@ -66,6 +68,20 @@ impl Grounds<'_> {
     fn doubts_a_subscription(&self) -> bool {
         self.subscriptions.iter().any(|it| self.billing_in_doubt.contains(&it.id))
     }
+
+    fn has_gap(&self, is_meant: impl Fn(GapKind) -> bool) -> bool {
+        self.gaps.iter().any(|gap| is_meant(gap.kind))
+    }
+
+    /// Whether a later lookup may yet find a payment that this one could not.
+    fn awaits_payments(&self) -> bool {
+        self.has_gap(|kind| kind.hides_an_account() || kind == GapKind::Unread)
+    }
+}
+
+/// As the customer knows it, so also where Stripe took it through PayPal.
+fn is_paypals(payment: &Payment) -> bool {
+    payment.provider == ProviderKind::Paypal || payment.method.as_deref() == Some("paypal")
 }
 
 /// Offsets count Unicode scalar values from the start of `text`; `end` is exclusive.

@@ -100,11 +100,11 @@ fn frame(
         Conclusion::NeedsDetails => (headline(), questions()),
         Conclusion::StillProcessing => (vec![NotFinal], vec![WillWrite]),
         Conclusion::CouldNotRead => (vec![CouldNotRead], vec![WillWrite]),
-        Conclusion::PartlyRead => (vec![PartlyRead], vec![WillWrite]),
+        Conclusion::PartlyRead => (vec![PartlyRead, PaypalIsLate, StillChecking], vec![WillWrite]),
         Conclusion::LeftStanding(_) if memory.has_cancelled() => (vec![HadTwo], vec![TellMore]),
         Conclusion::LeftStanding(_) => (vec![LookedInto], vec![TellMore]),
         Conclusion::InDoubt(_) => (vec![Working], vec![NothingToDo, WillWrite]),
-        Conclusion::Escalate(Cause::Dispute) => (vec![InDispute], vec![Colleague]),
+        Conclusion::Escalate(Cause::Dispute) => (vec![InDispute, InPaypalDispute], vec![Colleague]),
         Conclusion::Escalate(Cause::RefundFailed) => (vec![SorryRefundFailed], vec![PutRight]),
         Conclusion::Escalate(_) => (vec![CloserLook], vec![WillWrite]),
     }

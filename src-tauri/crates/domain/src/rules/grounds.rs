@@ -63,6 +63,7 @@ impl<'a> CaseGrounds<'a> {
             payments: case.evidence.payments(),
             findings: case.evidence.findings(),
             completeness,
+            gaps: case.evidence.gaps(),
             stale,
             in_doubt: &self.in_doubt,
             requested: &self.requested,

@@ -41,6 +41,7 @@ pub fn preview(wording: &Wording, language: Language, now: Time) -> Reply {
         payments: &payments,
         findings: &diagnose(&payments, &[]),
         completeness: Completeness::Complete,
+        gaps: &[],
         stale: false,
         in_doubt: &[],
         requested: &[],

@@ -144,6 +144,7 @@ impl Host {
             payments,
             findings: &diagnose(payments, &self.subscriptions),
             completeness,
+            gaps: &[],
             stale: false,
             in_doubt: &in_doubt,
             requested: &in_doubt,

@@ -20,6 +20,8 @@ first-of-month = 1
 with-brand = {" "}({ $brand }, Endziffern { $last4 })
 with-card = {" "}(Karte mit den Endziffern { $last4 })
 with-account = {" "}(Konto mit den Endziffern { $last4 })
+paypal = PayPal-
+via-paypal = {" "}über PayPal
 purchase-order = die Bestellung { $order }
 purchase-product = „{ $product }“
 purchase-both = die Bestellung { $order }, „{ $product }“
@@ -91,6 +93,9 @@ separate-orders = Jede dieser Zahlungen gehört offenbar zu einer eigenen Bestel
 old-subscription = Es tut mir leid, dass Ihr altes Abonnement noch berechnet wurde.
 sorry-refund-failed = Leider ist die Erstattung fehlgeschlagen.
 in-dispute = Über Ihre Bank wurde eine Reklamation eröffnet, deshalb gilt hier das Verfahren Ihrer Bank.
+in-paypal-dispute = Bei PayPal ist ein Fall offen, deshalb gilt hier das Verfahren von PayPal.
+paypal-is-late = Es kann einige Stunden dauern, bis eine PayPal-Zahlung in unseren Unterlagen erscheint.
+still-checking = Wir prüfen das noch, und die Wartezeit tut mir leid.
 had-two = Bei Ihnen liefen zwei Abonnements gleichzeitig, und das tut mir leid.
 refund-completed = Ihre Erstattung ist jetzt abgeschlossen.
 
@@ -99,34 +104,34 @@ refund-completed = Ihre Erstattung ist jetzt abgeschlossen.
 about = Es geht um { $purchase }.
 one-for = Eine Zahlung über { $amount } war für { $purchase }.
 taken = { $count ->
-    [one] Ihre Zahlung über { $amount } haben wir am { $date } erhalten{ $with }.
-   *[other] Wir haben am { $date } insgesamt { $count } Zahlungen über je { $amount } erhalten{ $with }.
+    [one] Ihre { $paypal }Zahlung über { $amount } haben wir am { $date } erhalten{ $with }.
+   *[other] Wir haben am { $date } insgesamt { $count } { $paypal }Zahlungen über je { $amount } erhalten{ $with }.
 }
 held = { $count ->
-    [one] Am { $date } wurden { $amount } vorübergehend reserviert{ $with }, aber nicht abgebucht.
-   *[other] Am { $date } gab es { $count } vorübergehende Reservierungen über je { $amount }{ $with }, aber keine Abbuchung dafür.
+    [one] Am { $date } wurden { $amount } vorübergehend{ $via } reserviert{ $with }, aber nicht abgebucht.
+   *[other] Am { $date } gab es { $count } vorübergehende Reservierungen über je { $amount }{ $via }{ $with }, aber keine Abbuchung dafür.
 }
 hold-released = { $count ->
-    [one] Die Reservierung über { $amount } vom { $date }{ $with } wurde aufgehoben, ohne dass etwas abgebucht wurde.
-   *[other] Die { $count } Reservierungen über je { $amount } vom { $date }{ $with } wurden aufgehoben, ohne dass etwas abgebucht wurde.
+    [one] Die Reservierung über { $amount } vom { $date }{ $via }{ $with } wurde aufgehoben, ohne dass etwas abgebucht wurde.
+   *[other] Die { $count } Reservierungen über je { $amount } vom { $date }{ $via }{ $with } wurden aufgehoben, ohne dass etwas abgebucht wurde.
 }
-hold-expired = Die Reservierung über { $amount } vom { $date }{ $with } ist abgelaufen, ohne dass etwas abgebucht wurde.
-processing = Ihre Zahlung über { $amount } vom { $date }{ $with } wird noch verarbeitet.
-failed = Ein Zahlungsversuch über { $amount } am { $date }{ $with } ist fehlgeschlagen.
-disputed = Ihre Zahlung über { $amount } vom { $date }{ $with } wurde reklamiert.
-checking = Die Zahlung über { $amount } vom { $date }{ $with } prüfen wir noch.
+hold-expired = Die Reservierung über { $amount } vom { $date }{ $via }{ $with } ist abgelaufen, ohne dass etwas abgebucht wurde.
+processing = Ihre { $paypal }Zahlung über { $amount } vom { $date }{ $with } wird noch verarbeitet.
+failed = Ein Zahlungsversuch über { $amount } am { $date }{ $via }{ $with } ist fehlgeschlagen.
+disputed = Ihre { $paypal }Zahlung über { $amount } vom { $date }{ $with } wurde reklamiert.
+checking = Die { $paypal }Zahlung über { $amount } vom { $date }{ $with } prüfen wir noch.
 part-taken = Es wurden nur { $amount } abgebucht, und die übrigen { $other } wurden freigegeben.
 shown-as = Auf Ihrer Abrechnung können die { $amount } als { $other } erscheinen.
 
 ## Refunds
 
 refunded = { $count ->
-    [one] Wir haben Ihnen { $amount } am { $date } erstattet{ $with }.
-   *[other] Wir haben Ihnen am { $date } insgesamt { $count } Zahlungen über je { $amount } erstattet{ $with }.
+    [one] Wir haben Ihnen { $amount } am { $date }{ $via } erstattet{ $with }.
+   *[other] Wir haben Ihnen am { $date } insgesamt { $count } Zahlungen über je { $amount }{ $via } erstattet{ $with }.
 }
 refund-pending = { $count ->
-    [one] Ihre Erstattung über { $amount }{ $with } ist veranlasst, aber noch nicht abgeschlossen.
-   *[other] Ihre { $count } Erstattungen über je { $amount }{ $with } sind veranlasst, aber noch nicht abgeschlossen.
+    [one] Ihre Erstattung über { $amount }{ $with } ist{ $via } veranlasst, aber noch nicht abgeschlossen.
+   *[other] Ihre { $count } Erstattungen über je { $amount }{ $with } sind{ $via } veranlasst, aber noch nicht abgeschlossen.
 }
 refund-started = { $count ->
     [one] Eine Erstattung über { $amount } wurde veranlasst.
@@ -156,6 +161,8 @@ ask-cancel = Sie haben zwei Abonnements mit demselben Tarif: Dürfen wir das zwe
 refund-shows = Meist dauert es { $timeline }, bis eine Erstattung auf der Abrechnung erscheint.
 pending-shows = Ist eine Erstattung abgeschlossen, dauert es meist { $timeline }, bis sie auf der Abrechnung erscheint.
 hold-goes = Es kann bis zu { $timeline } dauern, bis Ihre Bank den zusätzlichen Posten entfernt.
+paypal-refund-goes = Die Erstattung einer PayPal-Zahlung geht über PayPal an das Zahlungsmittel zurück, mit dem Sie bezahlt haben.
+paypal-hold-goes = PayPal zeigt die Reservierung möglicherweise noch eine Weile an.
 reversal = Die Erstattung erfolgte als Storno, daher entfernt Ihre Bank wahrscheinlich den ursprünglichen Posten, statt eine Gutschrift zu zeigen.
 provider-writes = Dazu schreibt Ihnen unser Zahlungsdienstleister; wenn Sie bei dessen Nachricht unsicher sind, antworten Sie bitte zuerst hier.
 

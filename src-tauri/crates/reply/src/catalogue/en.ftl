@@ -22,6 +22,8 @@ first-of-month = 1
 with-brand = {" "}({ $brand } ending { $last4 })
 with-card = {" "}(card ending { $last4 })
 with-account = {" "}(bank account ending { $last4 })
+paypal = PayPal{" "}
+via-paypal = {" "}through PayPal
 purchase-order = order { $order }
 purchase-product = “{ $product }”
 purchase-both = order { $order }, “{ $product }”
@@ -95,6 +97,9 @@ separate-orders = Each of these payments appears to belong to an order of its ow
 old-subscription = I'm sorry about the payment for your old subscription.
 sorry-refund-failed = I'm sorry to say that the refund failed.
 in-dispute = A dispute has been opened through your bank, so this follows your bank's process.
+in-paypal-dispute = A dispute is open with PayPal, so this follows PayPal's process.
+paypal-is-late = A PayPal payment can take a few hours to show in our records.
+still-checking = We are still checking, and I'm sorry for the wait.
 had-two = You had two subscriptions running at the same time, and I'm sorry about that.
 refund-completed = Your refund is now complete.
 
@@ -103,34 +108,34 @@ refund-completed = Your refund is now complete.
 about = This is about { $purchase }.
 one-for = One payment of { $amount } was for { $purchase }.
 taken = { $count ->
-    [one] We received your payment of { $amount } on { $date }{ $with }.
-   *[other] We received { $count } payments of { $amount } on { $date }{ $with }.
+    [one] We received your { $paypal }payment of { $amount } on { $date }{ $with }.
+   *[other] We received { $count } { $paypal }payments of { $amount } on { $date }{ $with }.
 }
 held = { $count ->
-    [one] A temporary hold of { $amount } was placed on { $date }{ $with }, and has taken no money.
-   *[other] There are { $count } temporary holds of { $amount } from { $date }{ $with }, which have taken no money.
+    [one] A temporary hold of { $amount }{ $via } was placed on { $date }{ $with }, and has taken no money.
+   *[other] There are { $count } temporary holds of { $amount }{ $via } from { $date }{ $with }, which have taken no money.
 }
 hold-released = { $count ->
-    [one] The hold of { $amount } from { $date }{ $with } has been released, and took no money.
-   *[other] The { $count } holds of { $amount } from { $date }{ $with } have been released, and took no money.
+    [one] The hold of { $amount }{ $via } from { $date }{ $with } has been released, and took no money.
+   *[other] The { $count } holds of { $amount }{ $via } from { $date }{ $with } have been released, and took no money.
 }
-hold-expired = The hold of { $amount } from { $date }{ $with } has expired, and took no money.
-processing = Your payment of { $amount } from { $date }{ $with } is still processing.
-failed = An attempt to pay { $amount } on { $date }{ $with } failed.
-disputed = Your payment of { $amount } from { $date }{ $with } is disputed.
-checking = We are still checking the payment of { $amount } from { $date }{ $with }.
+hold-expired = The hold of { $amount }{ $via } from { $date }{ $with } has expired, and took no money.
+processing = Your { $paypal }payment of { $amount } from { $date }{ $with } is still processing.
+failed = An attempt to pay { $amount }{ $via } on { $date }{ $with } failed.
+disputed = Your { $paypal }payment of { $amount } from { $date }{ $with } is disputed.
+checking = We are still checking the { $paypal }payment of { $amount } from { $date }{ $with }.
 part-taken = Only { $amount } was taken, and the remaining { $other } was released.
 shown-as = Your statement may show the { $amount } as { $other }.
 
 ## Refunds
 
 refunded = { $count ->
-    [one] We refunded { $amount } on { $date }{ $with }.
-   *[other] We made { $count } refunds of { $amount } each on { $date }{ $with }.
+    [one] We refunded { $amount }{ $via } on { $date }{ $with }.
+   *[other] We made { $count } refunds of { $amount } each{ $via } on { $date }{ $with }.
 }
 refund-pending = { $count ->
-    [one] Your refund of { $amount }{ $with } has been started, and is still pending.
-   *[other] Your { $count } refunds of { $amount } each{ $with } have been started, and are still pending.
+    [one] Your refund of { $amount }{ $via }{ $with } has been started, and is still pending.
+   *[other] Your { $count } refunds of { $amount } each{ $via }{ $with } have been started, and are still pending.
 }
 refund-started = { $count ->
     [one] A refund of { $amount } was started.
@@ -160,6 +165,8 @@ ask-cancel = You have two subscriptions to the same plan: may we cancel the seco
 refund-shows = Refunds usually take { $timeline } to show on a statement.
 pending-shows = Once a refund is complete, it usually takes { $timeline } to show on a statement.
 hold-goes = Your bank may take up to { $timeline } to remove the extra line from your statement.
+paypal-refund-goes = A refund of a PayPal payment goes back through PayPal, to whatever you paid with.
+paypal-hold-goes = PayPal may go on showing the hold for a while.
 reversal = The refund was made as a reversal, so your bank will probably remove the original line instead of showing a credit.
 provider-writes = Our payment provider writes to you about that, and if you are unsure of its message, please reply here first.
 

@@ -20,6 +20,8 @@ first-of-month = 1
 with-brand = {" "}({ $brand } terminada en { $last4 })
 with-card = {" "}(tarjeta terminada en { $last4 })
 with-account = {" "}(cuenta terminada en { $last4 })
+paypal = {" "}con PayPal
+via-paypal = {" "}a través de PayPal
 purchase-order = el pedido { $order }
 purchase-product = «{ $product }»
 purchase-both = el pedido { $order }, «{ $product }»
@@ -91,6 +93,9 @@ separate-orders = Cada uno de estos pagos parece corresponder a un pedido distin
 old-subscription = Lamento el cobro de su antigua suscripción.
 sorry-refund-failed = Lamento decirle que el reembolso ha fallado.
 in-dispute = Se ha abierto una reclamación a través de su banco, así que se sigue el procedimiento del banco.
+in-paypal-dispute = Hay una reclamación abierta en PayPal, así que se sigue el procedimiento de PayPal.
+paypal-is-late = Un pago con PayPal puede tardar unas horas en aparecer en nuestros registros.
+still-checking = Seguimos comprobándolo, y lamento la espera.
 had-two = Tenía dos suscripciones activas a la vez, y lo lamento.
 refund-completed = Su reembolso ya se ha completado.
 
@@ -99,34 +104,34 @@ refund-completed = Su reembolso ya se ha completado.
 about = Le escribimos sobre { $purchase }.
 one-for = Un pago de { $amount } fue por { $purchase }.
 taken = { $count ->
-    [one] Recibimos su pago de { $amount } el { $date }{ $with }.
-   *[other] Recibimos { $count } pagos de { $amount } el { $date }{ $with }.
+    [one] Recibimos su pago{ $paypal } de { $amount } el { $date }{ $with }.
+   *[other] Recibimos { $count } pagos{ $paypal } de { $amount } el { $date }{ $with }.
 }
 held = { $count ->
-    [one] El { $date } se hizo una retención temporal de { $amount }{ $with }, sin ningún cobro.
-   *[other] El { $date } se hicieron { $count } retenciones temporales de { $amount }{ $with }, sin ningún cobro.
+    [one] El { $date } se hizo una retención temporal de { $amount }{ $via }{ $with }, sin ningún cobro.
+   *[other] El { $date } se hicieron { $count } retenciones temporales de { $amount }{ $via }{ $with }, sin ningún cobro.
 }
 hold-released = { $count ->
-    [one] La retención de { $amount } del { $date }{ $with } se ha liberado, sin ningún cobro.
-   *[other] Las { $count } retenciones de { $amount } del { $date }{ $with } se han liberado, sin ningún cobro.
+    [one] La retención de { $amount }{ $via } del { $date }{ $with } se ha liberado, sin ningún cobro.
+   *[other] Las { $count } retenciones de { $amount }{ $via } del { $date }{ $with } se han liberado, sin ningún cobro.
 }
-hold-expired = La retención de { $amount } del { $date }{ $with } ha caducado, sin ningún cobro.
-processing = Su pago de { $amount } del { $date }{ $with } todavía se está procesando.
-failed = Un intento de pago de { $amount } del { $date }{ $with } falló.
-disputed = Su pago de { $amount } del { $date }{ $with } es objeto de una reclamación.
-checking = Todavía estamos revisando el pago de { $amount } del { $date }{ $with }.
+hold-expired = La retención de { $amount }{ $via } del { $date }{ $with } ha caducado, sin ningún cobro.
+processing = Su pago{ $paypal } de { $amount } del { $date }{ $with } todavía se está procesando.
+failed = Un intento de pago de { $amount }{ $via } del { $date }{ $with } falló.
+disputed = Su pago{ $paypal } de { $amount } del { $date }{ $with } es objeto de una reclamación.
+checking = Todavía estamos revisando el pago{ $paypal } de { $amount } del { $date }{ $with }.
 part-taken = Solo se cobraron { $amount }, y se liberaron los { $other } restantes.
 shown-as = En su extracto, los { $amount } pueden aparecer como { $other }.
 
 ## Refunds
 
 refunded = { $count ->
-    [one] Le reembolsamos { $amount } el { $date }{ $with }.
-   *[other] Hicimos { $count } reembolsos de { $amount } cada uno el { $date }{ $with }.
+    [one] Le reembolsamos { $amount }{ $via } el { $date }{ $with }.
+   *[other] Hicimos { $count } reembolsos de { $amount } cada uno{ $via } el { $date }{ $with }.
 }
 refund-pending = { $count ->
-    [one] Su reembolso de { $amount }{ $with } se ha iniciado y sigue pendiente.
-   *[other] Sus { $count } reembolsos de { $amount } cada uno{ $with } se han iniciado y siguen pendientes.
+    [one] Su reembolso de { $amount }{ $via }{ $with } se ha iniciado y sigue pendiente.
+   *[other] Sus { $count } reembolsos de { $amount } cada uno{ $via }{ $with } se han iniciado y siguen pendientes.
 }
 refund-started = { $count ->
     [one] Se inició un reembolso de { $amount }.
@@ -156,6 +161,8 @@ ask-cancel = Tiene dos suscripciones al mismo plan: ¿nos autoriza a cancelar la
 refund-shows = Los reembolsos suelen tardar { $timeline } en aparecer en el extracto.
 pending-shows = Una vez completado, un reembolso suele tardar { $timeline } en aparecer en el extracto.
 hold-goes = Su banco puede tardar hasta { $timeline } en quitar el movimiento adicional de su extracto.
+paypal-refund-goes = El reembolso de un pago con PayPal vuelve a través de PayPal al medio de pago que usted usó.
+paypal-hold-goes = Es posible que PayPal siga mostrando la retención durante un tiempo.
 reversal = El reembolso se hizo como anulación, así que es probable que su banco quite el cargo original en vez de mostrar un abono.
 provider-writes = Nuestro proveedor de pagos le escribe al respecto, y si duda de su mensaje, respóndanos primero aquí.
 

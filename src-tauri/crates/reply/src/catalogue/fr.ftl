@@ -20,6 +20,8 @@ first-of-month = 1er
 with-brand = {" "}({ $brand } se terminant par { $last4 })
 with-card = {" "}(carte se terminant par { $last4 })
 with-account = {" "}(compte se terminant par { $last4 })
+paypal = {" "}PayPal
+via-paypal = {" "}via PayPal
 purchase-order = la commande { $order }
 purchase-product = «{"\u00A0"}{ $product }{"\u00A0"}»
 purchase-both = la commande { $order }, «{"\u00A0"}{ $product }{"\u00A0"}»
@@ -91,6 +93,9 @@ separate-orders = Chacun de ces paiements semble correspondre à une commande di
 old-subscription = Nous sommes désolés pour le paiement de votre ancien abonnement.
 sorry-refund-failed = Le remboursement a malheureusement échoué.
 in-dispute = Une contestation a été ouverte auprès de votre banque, et c'est donc sa procédure qui s'applique.
+in-paypal-dispute = Un litige est ouvert auprès de PayPal, et c'est donc sa procédure qui s'applique.
+paypal-is-late = Un paiement PayPal peut mettre quelques heures à apparaître dans nos données.
+still-checking = Nous poursuivons nos vérifications, et je vous prie d'excuser cette attente.
 had-two = Vous aviez deux abonnements en cours en même temps, et nous en sommes désolés.
 refund-completed = Votre remboursement a maintenant été effectué.
 
@@ -99,34 +104,34 @@ refund-completed = Votre remboursement a maintenant été effectué.
 about = Ce message concerne { $purchase }.
 one-for = Un paiement de { $amount } concerne { $purchase }.
 taken = { $count ->
-    [one] Nous avons reçu votre paiement de { $amount } le { $date }{ $with }.
-   *[other] Nous avons reçu { $count } paiements de { $amount } le { $date }{ $with }.
+    [one] Nous avons reçu votre paiement{ $paypal } de { $amount } le { $date }{ $with }.
+   *[other] Nous avons reçu { $count } paiements{ $paypal } de { $amount } le { $date }{ $with }.
 }
 held = { $count ->
-    [one] Une autorisation temporaire de { $amount } a été enregistrée le { $date }{ $with }, sans aucun débit.
-   *[other] Il y a { $count } autorisations temporaires de { $amount } du { $date }{ $with }, sans aucun débit.
+    [one] Une autorisation temporaire de { $amount }{ $via } a été enregistrée le { $date }{ $with }, sans aucun débit.
+   *[other] Il y a { $count } autorisations temporaires de { $amount }{ $via } du { $date }{ $with }, sans aucun débit.
 }
 hold-released = { $count ->
-    [one] L'autorisation de { $amount } du { $date }{ $with } a été levée, sans aucun débit.
-   *[other] Les { $count } autorisations de { $amount } du { $date }{ $with } ont été levées, sans aucun débit.
+    [one] L'autorisation de { $amount }{ $via } du { $date }{ $with } a été levée, sans aucun débit.
+   *[other] Les { $count } autorisations de { $amount }{ $via } du { $date }{ $with } ont été levées, sans aucun débit.
 }
-hold-expired = L'autorisation de { $amount } du { $date }{ $with } a expiré, sans aucun débit.
-processing = Votre paiement de { $amount } du { $date }{ $with } est encore en cours de traitement.
-failed = Une tentative de paiement de { $amount } le { $date }{ $with } a échoué.
-disputed = Votre paiement de { $amount } du { $date }{ $with } fait l'objet d'une contestation.
-checking = Nous vérifions encore le paiement de { $amount } du { $date }{ $with }.
+hold-expired = L'autorisation de { $amount }{ $via } du { $date }{ $with } a expiré, sans aucun débit.
+processing = Votre paiement{ $paypal } de { $amount } du { $date }{ $with } est encore en cours de traitement.
+failed = Une tentative de paiement de { $amount }{ $via } le { $date }{ $with } a échoué.
+disputed = Votre paiement{ $paypal } de { $amount } du { $date }{ $with } fait l'objet d'une contestation.
+checking = Nous vérifions encore le paiement{ $paypal } de { $amount } du { $date }{ $with }.
 part-taken = Seule la somme de { $amount } a été débitée, et le reste, soit { $other }, a été libéré.
 shown-as = Sur votre relevé, la somme de { $amount } peut apparaître comme { $other }.
 
 ## Refunds
 
 refunded = { $count ->
-    [one] Nous vous avons remboursé { $amount } le { $date }{ $with }.
-   *[other] Nous avons effectué { $count } remboursements de { $amount } chacun le { $date }{ $with }.
+    [one] Nous vous avons remboursé { $amount }{ $via } le { $date }{ $with }.
+   *[other] Nous avons effectué { $count } remboursements de { $amount } chacun{ $via } le { $date }{ $with }.
 }
 refund-pending = { $count ->
-    [one] Votre remboursement de { $amount }{ $with } a été lancé et est encore en attente.
-   *[other] Vos { $count } remboursements de { $amount } chacun{ $with } ont été lancés et sont encore en attente.
+    [one] Votre remboursement de { $amount }{ $via }{ $with } a été lancé et est encore en attente.
+   *[other] Vos { $count } remboursements de { $amount } chacun{ $via }{ $with } ont été lancés et sont encore en attente.
 }
 refund-started = { $count ->
     [one] Un remboursement de { $amount } a été lancé.
@@ -156,6 +161,8 @@ ask-cancel = Vous avez deux abonnements à la même formule{"\u00A0"}: pouvons-n
 refund-shows = Un remboursement met généralement { $timeline } à apparaître sur un relevé.
 pending-shows = Une fois effectué, un remboursement met généralement { $timeline } à apparaître sur un relevé.
 hold-goes = Votre banque peut mettre jusqu'à { $timeline } à retirer la ligne en trop de votre relevé.
+paypal-refund-goes = Le remboursement d'un paiement PayPal repasse par PayPal, vers le moyen de paiement que vous avez utilisé.
+paypal-hold-goes = PayPal peut encore afficher l'autorisation pendant quelque temps.
 reversal = Le remboursement a pris la forme d'une annulation, si bien que votre banque retirera sans doute la ligne d'origine au lieu d'afficher un crédit.
 provider-writes = Notre prestataire de paiement vous écrit à ce sujet, et en cas de doute sur son message, répondez-nous d'abord ici.
 

@@ -20,6 +20,8 @@ first-of-month = 1
 with-brand = （{ $brand }、末尾{ $last4 }）
 with-card = （カード末尾{ $last4 }）
 with-account = （口座末尾{ $last4 }）
+paypal = PayPalでの
+via-paypal = PayPalにて
 purchase-order = ご注文番号{ $order }
 purchase-product = 「{ $product }」
 purchase-both = ご注文番号{ $order }の「{ $product }」
@@ -82,6 +84,9 @@ separate-orders = これらのお支払いは、それぞれ別のご注文の�
 old-subscription = 以前のサブスクリプションのご請求について、お詫び申し上げます。
 sorry-refund-failed = 申し訳ございませんが、返金処理が失敗いたしました。
 in-dispute = カード会社を通じて異議申し立てが行われているため、カード会社の手続きに沿って進められます。
+in-paypal-dispute = PayPalで異議申し立てが行われているため、PayPalの手続きに沿って進められます。
+paypal-is-late = PayPalでのお支払いは、当方の記録に反映されるまで数時間かかる場合がございます。
+still-checking = 引き続き確認しており、お待たせして申し訳ございません。
 had-two = サブスクリプションが2件同時に有効になっておりました。誠に申し訳ございません。
 refund-completed = 返金が完了いたしました。
 
@@ -90,34 +95,34 @@ refund-completed = 返金が完了いたしました。
 about = 本件は{ $purchase }についてのご連絡です。
 one-for = お支払いのうち{ $amount }の1件は、{ $purchase }のものです。
 taken = { $count ->
-    [1] お支払い{ $amount }を{ $date }に頂戴しております{ $with }。
-   *[other] お支払い{ $amount }を{ $date }に{ $count }件頂戴しております{ $with }。
+    [1] { $paypal }お支払い{ $amount }を{ $date }に頂戴しております{ $with }。
+   *[other] { $paypal }お支払い{ $amount }を{ $date }に{ $count }件頂戴しております{ $with }。
 }
 held = { $count ->
-    [1] 一時的な仮押さえ{ $amount }が{ $date }に行われましたが{ $with }、ご請求は確定しておりません。
-   *[other] 一時的な仮押さえ{ $amount }が{ $date }に{ $count }件行われましたが{ $with }、ご請求は確定しておりません。
+    [1] 一時的な仮押さえ{ $amount }が{ $date }に{ $via }行われましたが{ $with }、ご請求は確定しておりません。
+   *[other] 一時的な仮押さえ{ $amount }が{ $date }に{ $via }{ $count }件行われましたが{ $with }、ご請求は確定しておりません。
 }
 hold-released = { $count ->
-    [1] 仮押さえ{ $amount }（{ $date }分）は解除済みで、ご請求はございません{ $with }。
-   *[other] 仮押さえ{ $amount }（{ $date }分）は{ $count }件とも解除済みで、ご請求はございません{ $with }。
+    [1] 仮押さえ{ $amount }（{ $date }分）は{ $via }解除済みで、ご請求はございません{ $with }。
+   *[other] 仮押さえ{ $amount }（{ $date }分）は{ $via }{ $count }件とも解除済みで、ご請求はございません{ $with }。
 }
-hold-expired = 仮押さえ{ $amount }（{ $date }分）は期限が切れており、ご請求はございません{ $with }。
-processing = お支払い{ $amount }（{ $date }分）は現在処理中です{ $with }。
-failed = お支払い{ $amount }（{ $date }分）は失敗しております{ $with }。
-disputed = お支払い{ $amount }（{ $date }分）には異議申し立てが行われております{ $with }。
-checking = お支払い{ $amount }（{ $date }分）は現在確認中です{ $with }。
+hold-expired = 仮押さえ{ $amount }（{ $date }分）は{ $via }期限が切れており、ご請求はございません{ $with }。
+processing = { $paypal }お支払い{ $amount }（{ $date }分）は現在処理中です{ $with }。
+failed = お支払い{ $amount }（{ $date }分）は{ $via }失敗しております{ $with }。
+disputed = { $paypal }お支払い{ $amount }（{ $date }分）には異議申し立てが行われております{ $with }。
+checking = { $paypal }お支払い{ $amount }（{ $date }分）は現在確認中です{ $with }。
 part-taken = ご請求は{ $amount }のみで、残りの{ $other }は解除されております。
 shown-as = ご利用明細では、{ $amount }が{ $other }と表示される場合がございます。
 
 ## Refunds
 
 refunded = { $count ->
-    [1] 代金{ $amount }を{ $date }に返金いたしました{ $with }。
-   *[other] 代金{ $amount }を{ $date }に{ $count }件分返金いたしました{ $with }。
+    [1] 代金{ $amount }を{ $date }に{ $via }返金いたしました{ $with }。
+   *[other] 代金{ $amount }を{ $date }に{ $via }{ $count }件分返金いたしました{ $with }。
 }
 refund-pending = { $count ->
-    [1] 代金{ $amount }の返金手続きを開始しており、現在処理中です{ $with }。
-   *[other] 代金{ $amount }の返金手続きを{ $count }件分開始しており、現在処理中です{ $with }。
+    [1] 代金{ $amount }の返金手続きを{ $via }開始しており、現在処理中です{ $with }。
+   *[other] 代金{ $amount }の返金手続きを{ $via }{ $count }件分開始しており、現在処理中です{ $with }。
 }
 refund-started = { $count ->
     [1] 代金{ $amount }の返金手続きを開始いたしました。
@@ -147,6 +152,8 @@ ask-cancel = 同じプランのご契約が2件ございますが、2件目を�
 refund-shows = 返金が明細に反映されるまで、通常{ $timeline }ほどかかります。
 pending-shows = 返金の完了後、明細に反映されるまで通常{ $timeline }ほどかかります。
 hold-goes = 余分な明細が消えるまで、最長で{ $timeline }ほどかかる場合がございます。
+paypal-refund-goes = PayPalでのお支払いの返金は、PayPalを通じて、ご利用のお支払い方法に戻ります。
+paypal-hold-goes = PayPalでは、仮押さえがしばらく表示されたままになる場合がございます。
 reversal = 返金は取消として処理されたため、返金の明細は表示されず、元の明細が消える見込みです。
 provider-writes = この件は決済代行会社からご連絡いたしますが、内容にご不安があれば、まずこのメールにご返信ください。
 

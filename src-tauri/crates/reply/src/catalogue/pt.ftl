@@ -22,6 +22,8 @@ first-of-month = 1º
 with-brand = {" "}({ $brand } com final { $last4 })
 with-card = {" "}(cartão com final { $last4 })
 with-account = {" "}(conta com final { $last4 })
+paypal = {" "}com PayPal
+via-paypal = {" "}pelo PayPal
 purchase-order = o pedido { $order }
 purchase-product = “{ $product }”
 purchase-both = o pedido { $order }, “{ $product }”
@@ -93,6 +95,9 @@ separate-orders = Cada um destes pagamentos parece pertencer a um pedido diferen
 old-subscription = Pedimos desculpas pela cobrança da sua assinatura antiga.
 sorry-refund-failed = Infelizmente, o reembolso falhou.
 in-dispute = Foi aberta uma contestação junto ao seu banco, por isso vale o procedimento do banco.
+in-paypal-dispute = Há uma disputa aberta no PayPal, por isso vale o procedimento do PayPal.
+paypal-is-late = Um pagamento com PayPal pode levar algumas horas para aparecer nos nossos registros.
+still-checking = Ainda estamos verificando, e peço desculpas pela espera.
 had-two = Você tinha duas assinaturas ativas ao mesmo tempo, e pedimos desculpas por isso.
 refund-completed = O seu reembolso foi concluído.
 
@@ -101,34 +106,34 @@ refund-completed = O seu reembolso foi concluído.
 about = Esta mensagem é sobre { $purchase }.
 one-for = Um pagamento de { $amount } foi para { $purchase }.
 taken = { $count ->
-    [one] Recebemos o seu pagamento de { $amount } em { $date }{ $with }.
-   *[other] Recebemos { $count } pagamentos de { $amount } em { $date }{ $with }.
+    [one] Recebemos o seu pagamento{ $paypal } de { $amount } em { $date }{ $with }.
+   *[other] Recebemos { $count } pagamentos{ $paypal } de { $amount } em { $date }{ $with }.
 }
 held = { $count ->
-    [one] Uma reserva temporária de { $amount } foi feita em { $date }{ $with }, sem nenhuma cobrança.
-   *[other] Foram feitas { $count } reservas temporárias de { $amount } em { $date }{ $with }, sem nenhuma cobrança.
+    [one] Uma reserva temporária de { $amount }{ $via } foi feita em { $date }{ $with }, sem nenhuma cobrança.
+   *[other] Foram feitas { $count } reservas temporárias de { $amount }{ $via } em { $date }{ $with }, sem nenhuma cobrança.
 }
 hold-released = { $count ->
-    [one] A reserva de { $amount } feita em { $date }{ $with } foi liberada, sem nenhuma cobrança.
-   *[other] As { $count } reservas de { $amount } feitas em { $date }{ $with } foram liberadas, sem nenhuma cobrança.
+    [one] A reserva de { $amount }{ $via } feita em { $date }{ $with } foi liberada, sem nenhuma cobrança.
+   *[other] As { $count } reservas de { $amount }{ $via } feitas em { $date }{ $with } foram liberadas, sem nenhuma cobrança.
 }
-hold-expired = A reserva de { $amount } feita em { $date }{ $with } expirou, sem nenhuma cobrança.
-processing = O seu pagamento de { $amount } feito em { $date }{ $with } ainda está em processamento.
-failed = Uma tentativa de pagamento de { $amount } em { $date }{ $with } falhou.
-disputed = O seu pagamento de { $amount } feito em { $date }{ $with } foi contestado.
-checking = Ainda estamos verificando o pagamento de { $amount } feito em { $date }{ $with }.
+hold-expired = A reserva de { $amount }{ $via } feita em { $date }{ $with } expirou, sem nenhuma cobrança.
+processing = O seu pagamento{ $paypal } de { $amount } feito em { $date }{ $with } ainda está em processamento.
+failed = Uma tentativa de pagamento de { $amount }{ $via } em { $date }{ $with } falhou.
+disputed = O seu pagamento{ $paypal } de { $amount } feito em { $date }{ $with } foi contestado.
+checking = Ainda estamos verificando o pagamento{ $paypal } de { $amount } feito em { $date }{ $with }.
 part-taken = Foi cobrado apenas o valor de { $amount }, e o restante, { $other }, foi liberado.
 shown-as = No seu extrato, o valor de { $amount } pode aparecer como { $other }.
 
 ## Refunds
 
 refunded = { $count ->
-    [one] Reembolsamos { $amount } em { $date }{ $with }.
-   *[other] Fizemos { $count } reembolsos de { $amount } cada em { $date }{ $with }.
+    [one] Reembolsamos { $amount }{ $via } em { $date }{ $with }.
+   *[other] Fizemos { $count } reembolsos de { $amount } cada{ $via } em { $date }{ $with }.
 }
 refund-pending = { $count ->
-    [one] O seu reembolso de { $amount }{ $with } foi iniciado e ainda está pendente.
-   *[other] Os seus { $count } reembolsos de { $amount } cada{ $with } foram iniciados e ainda estão pendentes.
+    [one] O seu reembolso de { $amount }{ $via }{ $with } foi iniciado e ainda está pendente.
+   *[other] Os seus { $count } reembolsos de { $amount } cada{ $via }{ $with } foram iniciados e ainda estão pendentes.
 }
 refund-started = { $count ->
     [one] Foi iniciado um reembolso de { $amount }.
@@ -158,6 +163,8 @@ ask-cancel = Você tem duas assinaturas do mesmo plano: podemos cancelar a segun
 refund-shows = Os reembolsos costumam levar { $timeline } para aparecer no extrato.
 pending-shows = Depois de concluído, um reembolso costuma levar { $timeline } para aparecer no extrato.
 hold-goes = O seu banco pode levar até { $timeline } para retirar o lançamento extra do seu extrato.
+paypal-refund-goes = O reembolso de um pagamento com PayPal volta pelo PayPal para a forma de pagamento que você usou.
+paypal-hold-goes = O PayPal pode continuar mostrando a reserva por algum tempo.
 reversal = O reembolso foi feito como anulação, então o seu banco provavelmente retirará o lançamento original em vez de mostrar um crédito.
 provider-writes = O nosso provedor de pagamentos escreve para você sobre isso, e se tiver dúvidas sobre a mensagem dele, responda primeiro aqui.
 

@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use counterfoil_facts::evidence::Completeness;
 use counterfoil_facts::findings::{Finding, FindingKind, Pattern, Strength};
-use counterfoil_facts::payments::{Payment, PaymentStatus, Refund, RefundStatus};
+use counterfoil_facts::payments::{GapKind, Payment, PaymentStatus, Refund, RefundStatus};
 
 use super::say::Say;
 use super::statement::{Statement, told};
 use super::subscriptions;
-use crate::Grounds;
+use crate::{Grounds, is_paypals};
 
 pub(super) fn true_answers<'a>(say: Say, grounds: &Grounds<'a>) -> Vec<Statement<'a>> {
     let only_if = |holds: bool| Vec::from_iter(holds.then(|| Statement::plain(say, Vec::new())));
@@ -17,6 +17,8 @@ pub(super) fn true_answers<'a>(say: Say, grounds: &Grounds<'a>) -> Vec<Statement
         Say::HadTwo => only_if(subscriptions::had_two(grounds)),
         Say::AskCancel => only_if(subscriptions::has_one_repeat(grounds)),
         Say::RefundCompleted => Vec::from_iter(refund_completed(grounds)),
+        Say::PaypalIsLate => only_if(grounds.has_gap(|kind| kind == GapKind::Lagging)),
+        Say::StillChecking => only_if(grounds.has_gap(GapKind::hides_an_account)),
         Say::WillRecur if grounds.doubts_a_subscription() => Vec::new(),
         _ => of_findings(say, grounds),
     }
@@ -97,7 +99,10 @@ fn holds(say: Say, finding: &Finding, payments: &[&Payment], copies: usize) -> b
         }
         Say::OldSubscription => finding.pattern == Some(Pattern::StoppedSubscription),
         Say::SorryRefundFailed => finding.kind == RefundFailed,
-        Say::InDispute => payments.iter().flat_map(|it| &it.disputes).any(|it| it.open),
+        Say::InDispute | Say::InPaypalDispute => {
+            let of_its_kind = |it: &&&Payment| is_paypals(it) == (say == Say::InPaypalDispute);
+            payments.iter().filter(of_its_kind).flat_map(|it| &it.disputes).any(|it| it.open)
+        }
         _ => false,
     }
 }

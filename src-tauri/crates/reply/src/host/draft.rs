@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use counterfoil_facts::PaymentId;
+use counterfoil_facts::payments::ProviderKind;
 
 use serde::Serialize;
 use ts_rs::TS;
@@ -184,8 +185,10 @@ impl<'a, 'g> Topic<'a, 'g> {
         }
     }
 
+    /// PayPal shows a buyer other ids than the seller's, so ours would find them nothing.
     fn references(&self) -> Option<String> {
         let payments = self.payments.iter().map(|&at| &self.grounds.payments[at]);
+        let payments = payments.filter(|it| it.provider != ProviderKind::Paypal);
         let refunds = payments.clone().flat_map(told).filter(|refund| !refund.has_stand_in_id());
         let ids = payments.map(|it| it.id.as_str()).chain(refunds.map(|it| it.id.as_str()));
         let ids = Some(ids.collect::<Vec<_>>().join(", ")).filter(|ids| !ids.is_empty())?;

@@ -9,7 +9,7 @@ use super::answers::true_answers;
 use super::say::{Class, Say};
 use super::statement::{PaidWith, Purpose, Statement, Values, told};
 use super::{shares, subscriptions};
-use crate::{Grounds, outside};
+use crate::{Grounds, is_paypals, outside};
 
 /// Every way in which `say` is true now, oldest first.
 pub(super) fn true_statements<'a>(
@@ -65,6 +65,7 @@ fn of_payment<'a>(say: Say, payment: &'a Payment, grounds: &Grounds<'_>) -> Opti
         amount,
         date: Some(grounds.wording.zone.date(payment.created)),
         with: PaidWith::of(payment),
+        by_paypal: is_paypals(payment),
         ..Values::default()
     };
     let is_clear = !payment.cautions.contains(&Caution::PartialCapture);
@@ -88,7 +89,9 @@ fn of_payment<'a>(say: Say, payment: &'a Payment, grounds: &Grounds<'_>) -> Opti
             other: Some(payment.presented?),
             ..Values::default()
         }),
-        Say::HoldGoes => {
+        Say::HoldGoes | Say::PaypalHoldGoes
+            if is_paypals(payment) == (say == Say::PaypalHoldGoes) =>
+        {
             let was_reversed = payment.cautions.contains(&Caution::ReversedAfterApproval);
             (matches!(status, Voided | Expired) || was_reversed).then(Values::default)
         }
@@ -113,21 +116,24 @@ fn of_refund<'a>(
     let amount = Some(Money::new(refund.amount, payment.currency));
     let bare = Values { amount, ..Values::default() };
     let dated = || Values { date: Some(grounds.wording.zone.date(refund.created)), ..bare };
-    let with = PaidWith::of(payment);
+    let (with, by_paypal) = (PaidWith::of(payment), is_paypals(payment));
     match (say, refund.status) {
+        // It may go to a PayPal balance, which no statement shows.
+        (Say::RefundShows | Say::PendingShows | Say::Reversal, _) if by_paypal => None,
+        (Say::PaypalRefundGoes, Pending | Succeeded) => by_paypal.then(Values::default),
         (Say::RefundStarted, Pending | RequiresAction | Succeeded)
             if refund.has_stand_in_id() || purpose == Purpose::Checking =>
         {
             Some(bare)
         }
         (Say::RefundPending, Pending) if purpose == Purpose::Checking => {
-            Some(Values { with, ..bare })
+            Some(Values { with, by_paypal, ..bare })
         }
         (Say::PendingShows, Pending) => Some(Values::default()),
         // An export gives a refund's amount, and neither its date nor how far it has come.
         _ if refund.has_stand_in_id() => None,
-        (Say::Refunded, Succeeded) => Some(Values { with, ..dated() }),
-        (Say::RefundPending, Pending) => Some(Values { with, ..bare }),
+        (Say::Refunded, Succeeded) => Some(Values { with, by_paypal, ..dated() }),
+        (Say::RefundPending, Pending) => Some(Values { with, by_paypal, ..bare }),
         (Say::RefundWaits, RequiresAction) => Some(bare),
         (Say::RefundFailed, Failed) | (Say::RefundCanceled, Canceled) => Some(dated()),
         (Say::Reversal, Succeeded) => refund.reversal.then(Values::default),

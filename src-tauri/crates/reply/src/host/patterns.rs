@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::label::Written;
 use super::say::{Class, Say};
-use super::statement::{PaidWith, purchase};
+use super::statement::{PaidWith, paypal, purchase};
 use crate::catalogue;
 use crate::language::Language;
 use crate::span::Span;
@@ -46,6 +46,7 @@ pub(super) struct Pattern {
     pub language: Language,
     /// It names a bank account, where others name a card.
     pub of_an_account: bool,
+    pub by_paypal: bool,
     pieces: Vec<Piece>,
 }
 
@@ -70,7 +71,7 @@ impl Slot {
     }
 }
 
-/// With and without a card, an order, a product and a count, where the message has them.
+/// With and without a card, PayPal, an order, a product and a count, where the message has them.
 fn variants(say: Say, language: Language) -> Vec<Pattern> {
     if say.class() == Class::Billing {
         return billing_variants(say, language);
@@ -78,7 +79,7 @@ fn variants(say: Say, language: Language) -> Vec<Pattern> {
     let [amount, other, date, count, brand, last4, order, product, trace, timeline, ..] =
         Slot::ALL.map(|slot| slot.mark().to_string());
     let id = say.id();
-    let write = |number: usize, part: &str| {
+    let write_by = |by_paypal: bool, number: usize, part: &str| {
         let arguments = [
             ("amount", amount.as_str().into()),
             ("other", other.as_str().into()),
@@ -89,8 +90,12 @@ fn variants(say: Say, language: Language) -> Vec<Pattern> {
             ("with", part.into()),
             ("purchase", part.into()),
         ];
+        let arguments = [&arguments[..], &paypal(language, by_paypal)].concat();
         catalogue::text(language, &id, &arguments).replace(&SEVERAL.to_string(), &count)
     };
+    let write = |number, part| write_by(false, number, part);
+    let ways: &[bool] =
+        if write_by(true, 1, "") == write(1, "") { &[false] } else { &[false, true] };
     let with =
         |brand, is_card| (PaidWith { brand, is_card, last4: &last4 }.text(language), !is_card);
     let of =
@@ -111,9 +116,11 @@ fn variants(say: Say, language: Language) -> Vec<Pattern> {
     };
     let mut patterns = Vec::new();
     for number in numbers {
-        for (part, of_an_account) in &parts {
-            let pieces = write(*number, part).chars().map(piece).collect();
-            patterns.push(Pattern { say, language, of_an_account: *of_an_account, pieces });
+        for &(ref part, of_an_account) in &parts {
+            patterns.extend(ways.iter().map(|&by_paypal| {
+                let pieces = write_by(by_paypal, *number, part).chars().map(piece).collect();
+                Pattern { say, language, of_an_account, by_paypal, pieces }
+            }));
         }
     }
     patterns
@@ -148,7 +155,9 @@ fn billing_variants(say: Say, language: Language) -> Vec<Pattern> {
     texts.sort();
     texts.dedup();
     let pieces = texts.iter().map(|text| text.chars().map(piece).collect());
-    pieces.map(|pieces| Pattern { say, language, of_an_account: false, pieces }).collect()
+    pieces
+        .map(|pieces| Pattern { say, language, of_an_account: false, by_paypal: false, pieces })
+        .collect()
 }
 
 fn piece(c: char) -> Piece {

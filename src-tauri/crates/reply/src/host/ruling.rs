@@ -1,6 +1,7 @@
 //! Holds a sentence in the host's shape against what the host would write now.
 
 use counterfoil_facts::money::Money;
+use counterfoil_facts::payments::Payment;
 use std::collections::BTreeSet;
 
 use super::found::{Found, Value};
@@ -10,7 +11,7 @@ use super::say::{Class, Say};
 use super::statement::{Statement, timeline_in};
 use crate::language::Language;
 use crate::span::Span;
-use crate::{Grounds, ProblemKind, locale};
+use crate::{Grounds, ProblemKind, is_paypals, locale};
 
 const MOST_NAMED: usize = 20;
 
@@ -57,7 +58,7 @@ pub(super) fn rule(
     topic: &BTreeSet<usize>,
     grounds: &Grounds<'_>,
 ) -> Option<Ruling> {
-    let Pattern { say, language, .. } = *found.pattern;
+    let Pattern { say, language, by_paypal, .. } = *found.pattern;
     let is_on_topic = |truth: &Statement<'_>| {
         topic.is_empty()
             || truth.about.is_empty()
@@ -66,7 +67,7 @@ pub(super) fn rule(
     };
     let mut near = Vec::new();
     let mut is_of_another_purchase = false;
-    for truth in truths {
+    for truth in truths.iter().filter(|it| it.values.by_paypal || !by_paypal) {
         match wrong_in(found, truth, grounds)[..] {
             [] if is_on_topic(truth) => return Some(borne_out(found, truth)),
             [] => is_of_another_purchase = true,
@@ -107,8 +108,10 @@ pub(super) fn rule(
         return Some(contradicted(found, &near));
     }
     // The prose rules read payments, refunds and general remarks, and would pass the others unread.
+    let is_refunded_by_paypal = |it: &Payment| is_paypals(it) && !it.refunds.is_empty();
     let is_read_as_prose = matches!(say.class(), Class::Payment | Class::Refund)
-        || matches!(say, Say::RefundShows | Say::PendingShows)
+        || (matches!(say, Say::RefundShows | Say::PendingShows)
+            && !grounds.payments.iter().any(is_refunded_by_paypal))
         || (say == Say::HoldGoes && !truths.is_empty());
     (!is_read_as_prose).then_some(Ruling::Unproven)
 }

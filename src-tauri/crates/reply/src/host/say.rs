@@ -39,12 +39,12 @@ macro_rules! sentences {
 sentences! {
     Answer: Twice YesTwice ManyTimes NotTwice NoNotTwice OnlyOneFound WasAHold AttemptFailed
         TwoSubscriptions WillRecur Renewals SeparateOrders OldSubscription SorryRefundFailed
-        InDispute HadTwo RefundCompleted AskCancel;
+        InDispute InPaypalDispute PaypalIsLate StillChecking HadTwo RefundCompleted AskCancel;
     Purchase: About OneFor;
     Payment: Taken Held HoldReleased HoldExpired Processing Failed Disputed Checking PartTaken
         ShownAs;
     Refund: Refunded RefundPending RefundStarted RefundWaits RefundFailed RefundCanceled;
-    Outlook: RefundShows PendingShows HoldGoes Reversal ProviderWrites Trace;
+    Outlook: RefundShows PendingShows HoldGoes PaypalRefundGoes PaypalHoldGoes Reversal ProviderWrites Trace;
     Billing: WeCancelled WasCancelled IsCancelled WillEnd SetToEnd Continues IsActive InvoiceVoided
         ProRata AskWhichPlan;
     Courtesy: HereIs NeedHelp NeedDetails NoMatch Noted NotFinal CouldNotRead PartlyRead LookedInto

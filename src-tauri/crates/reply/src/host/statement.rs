@@ -2,6 +2,7 @@
 
 use counterfoil_facts::money::Money;
 use counterfoil_facts::payments::{Caution, Payment, Refund};
+use fluent_bundle::FluentValue;
 use jiff::civil::Date;
 
 use super::label::Label;
@@ -36,6 +37,7 @@ pub(super) struct Values<'a> {
     pub other: Option<Money>,
     pub date: Option<Date>,
     pub with: Option<PaidWith<'a>>,
+    pub by_paypal: bool,
     pub order: Option<&'a str>,
     pub product: Option<&'a str>,
     pub trace: Option<&'a str>,
@@ -96,6 +98,15 @@ pub(super) fn purchase(language: Language, order: Option<&str>, product: Option<
     )
 }
 
+/// The words that make a sentence one about PayPal: beside "payment", or else as "through PayPal".
+pub(super) fn paypal(
+    language: Language,
+    is_said: bool,
+) -> [(&'static str, FluentValue<'static>); 2] {
+    let words = |id| if is_said { catalogue::text(language, id, &[]) } else { String::new() };
+    [("paypal", words("paypal").into()), ("via", words("via-paypal").into())]
+}
+
 /// The team's timeline that a sentence quotes, if it quotes one.
 pub(super) fn timeline_in(say: Say) -> Option<Phrase> {
     match say {
@@ -112,7 +123,7 @@ impl Statement<'_> {
 
     /// `None` if the team has no timeline for it in that language.
     pub fn text(&self, language: Language, wording: &Wording) -> Option<String> {
-        let Values { amount, other, date, with, order, product, trace, label, other_label } =
+        let Values { amount, other, date, with, order, product, trace, label, other_label, .. } =
             self.values;
         let timeline = match timeline_in(self.say) {
             Some(phrase) => Some(wording.timeline(phrase, language)?),
@@ -129,6 +140,7 @@ impl Statement<'_> {
         ];
         let texts = texts.map(|(name, text)| (name, text.unwrap_or_default().into()));
         let mut arguments = [&texts[..], &[("count", self.count.into())]].concat();
+        arguments.extend(paypal(language, self.values.by_paypal));
         if self.say.class() == Class::Billing {
             let parts = label.written(language).parts(&other_label.written(language), language);
             arguments.extend(parts.map(|(name, text)| (name, text.into())));

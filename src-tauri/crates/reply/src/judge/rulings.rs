@@ -4,8 +4,9 @@ use counterfoil_facts::evidence::Completeness;
 use counterfoil_facts::money::Money;
 use counterfoil_facts::payments::{Payment, PaymentStatus, RefundStatus};
 
-use super::Judge;
 use super::truth::Truth;
+use super::{Judge, Statement};
+use crate::sentences::Mode;
 use crate::span::Span;
 use crate::{ProblemKind, Verdict};
 
@@ -49,6 +50,23 @@ pub(super) fn rule_on_denial(
         return judge.report.review(ProblemKind::FalseDenial, span, why);
     }
     rule(judge, truth, ProblemKind::FalseDenial, span, payments, None);
+}
+
+/// "Charged once", "not twice", "no duplicate". No hedge excuses one while payments are unread.
+pub(super) fn rule_on_no_repeat(
+    judge: &mut Judge<'_, '_>,
+    truth: Truth,
+    span: Span,
+    payments: &[usize],
+    statement: &Statement<'_>,
+) {
+    let mut stated = statement.claims.iter().filter(|claim| claim.mode == Mode::Stated);
+    if judge.grounds.awaits_payments() && stated.all(|claim| claim.status.is_taking()) {
+        let why = "Some payments have not been read yet, so there may be another. \
+            Say what was found, and that we are still checking.";
+        return judge.report.block(ProblemKind::FalseDenial, span, why, None);
+    }
+    rule_on_denial(judge, truth, span, payments);
 }
 
 /// Reports what the evidence contradicts. Unless the reading is `certain`, a person decides.

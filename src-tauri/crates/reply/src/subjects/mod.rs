@@ -1,8 +1,11 @@
 //! Stage 4: which of the evidence's payments a clause speaks of.
 
+mod methods;
 mod scope;
 mod selectors;
 
+use self::methods::by_method;
+pub use self::methods::was_paid_by;
 pub use self::scope::{Ledger, Scope};
 use self::selectors::selected;
 pub use self::selectors::{select, selectors};
@@ -66,7 +69,14 @@ pub fn subject(
         && pool.payments.len() < 2
         && pool.payments.iter().all(|index| scope.payments.contains(index));
     let field = if within { scope } else { pool };
-    if let Some(subject) = named(clause).or_else(|| selected(clause, ledger, field, previous)) {
+    let by_method = by_method(clause, ledger, pool);
+    let selected = || selected(clause, ledger, by_method.as_ref().unwrap_or(field), previous);
+    let called = || {
+        let Scope { payments, sure } = by_method.clone()?;
+        let is_each = payments.len() < 2 || clause.has(&[Both, Payments, And]);
+        Some(Subject::new(payments, if is_each { Reach::Each } else { Reach::Unstated }, sure))
+    };
+    if let Some(subject) = named(clause).or_else(selected).or_else(called) {
         return Subject { named: true, ..subject };
     }
     let counted = |at: usize| matches!(clause.before(at), Some(The | Both));

@@ -31,6 +31,7 @@ pub struct Ledger<'a> {
     /// For each payment, the first of its run of repeats.
     runs: Vec<usize>,
     pub repeated: Vec<bool>,
+    pub has_paypal: bool,
     /// The payments of each finding of one purchase, with its strength.
     purchases: OnceCell<Vec<(Vec<usize>, Strength)>>,
 }
@@ -52,7 +53,8 @@ impl<'a> Ledger<'a> {
                 None => runs.push(index),
             }
         }
-        Self { payments, findings, runs, repeated, purchases: OnceCell::new() }
+        let has_paypal = payments.iter().any(crate::is_paypals);
+        Self { payments, findings, runs, repeated, has_paypal, purchases: OnceCell::new() }
     }
 
     pub fn all(&self) -> Vec<usize> {

@@ -2,6 +2,7 @@
 
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
+use super::paypal;
 use crate::span::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,7 +84,10 @@ pub(super) fn atoms(chars: &[char]) -> Vec<Atom> {
     while start < folded.len() {
         let c = at(start);
         let mut end = start + 1;
-        if c.is_alphanumeric() {
+        if let Some(length) = paypal::length(folded[start..].iter().map(|(c, _)| *c)) {
+            end = start + length;
+            cutter.push(cutter.text(start, end), Shape::Code, start, end);
+        } else if c.is_alphanumeric() {
             while (at(end).is_alphanumeric()
                 || at(end) == '_'
                 || joins(at(end - 1), at(end), at(end + 1)))

@@ -8,9 +8,12 @@ use counterfoil_facts::payments::{Payment, Subscription};
 use super::atoms::{Atom, Shape, is_invisible};
 use super::token::Named;
 use super::vocabulary::VOCABULARY;
-use super::{Read, Tag, Tagger, Value, spelt_out};
+use super::{Read, Tag, Tagger, Value, paypal, spelt_out};
 use crate::report::Report;
-use crate::{Grounds, ProblemKind};
+use crate::{Grounds, ProblemKind, is_paypals};
+
+/// Anything shorter could begin or end as a PayPal id does by chance.
+const SHORTEST_SLIP: usize = 10;
 
 pub(super) struct Ids<'a> {
     payments: &'a [Payment],
@@ -56,8 +59,14 @@ impl Tagger<'_> {
         let traced = self.follows(6, &[Tag::BankReference])
             && digits >= 6
             && !code.contains(['-', '/', '.', ',']);
-        let stray = is_random(code) && (code.len() >= 12 || elided);
-        let shaped = self.ids.is_shaped_like_one(code) && spelt_out(code).is_none();
+        let is_of_order = |it: &Payment| it.order.as_ref().is_some_and(|it| it.contains(code));
+        let order = paypal::is_id(code) && self.grounds.payments.iter().any(is_of_order);
+        if order && self.follows(3, &[Tag::OtherThing]) {
+            return None;
+        }
+        let stray = order || (is_random(code) && (code.len() >= 12 || elided));
+        let shaped = (self.ids.is_shaped_like_one(code) && spelt_out(code).is_none())
+            || (!order && self.is_like_paypals(code));
         if !(shaped || traced || long_number || stray) {
             return None;
         }
@@ -77,12 +86,25 @@ impl Tagger<'_> {
         }
         Some((Some(Tag::Id), Value::None, 1))
     }
+
+    /// It is spelt as PayPal's ids are, or is a slip for one of them.
+    fn is_like_paypals(&self, code: &str) -> bool {
+        let is_labelled =
+            self.follows(2, &[Tag::Reference]) || self.follows(1, &[Tag::Payment, Tag::Refund]);
+        let is_a_slip = || {
+            code.len() >= SHORTEST_SLIP
+                && self.grounds.payments.iter().any(is_paypals)
+                && self.ids.nearest(code).is_some_and(paypal::is_id)
+        };
+        (paypal::is_id(code) && (is_labelled || !paypal::may_be_a_word(code))) || is_a_slip()
+    }
 }
 
 /// Each id of a payment, with the position of the refund that it names.
 fn ids_of(payment: &Payment) -> impl Iterator<Item = (&str, Option<usize>)> {
     let own = [
         Some(payment.id.as_str()),
+        payment.also_known_as.as_ref().map(|id| id.as_str()),
         payment.intent.as_deref(),
         payment.invoice.as_deref(),
         payment.subscription.as_deref(),

@@ -5,6 +5,7 @@ mod clock;
 mod day;
 mod figure;
 mod ids;
+mod paypal;
 mod tag;
 mod token;
 mod values;
@@ -21,7 +22,7 @@ use crate::span::Span;
 
 pub use self::atoms::is_invisible;
 pub use self::tag::{BillingWord, Tag};
-pub use self::token::{Token, Value};
+pub use self::token::{PAYPAL, Token, Value};
 
 pub fn tokens(chars: &[char], grounds: &Grounds<'_>, report: &mut Report<'_>) -> Vec<Token> {
     let atoms = &atoms(chars)[..];
@@ -78,6 +79,9 @@ pub fn billed<'a>(grounds: &Grounds<'a>) -> impl Iterator<Item = Money> + use<'a
 
 /// `text` is that of one token.
 pub fn billing_word(text: &str) -> Option<BillingWord> {
+    if text.starts_with("I-") && paypal::is_id(text) {
+        return Some(BillingWord::Subscription);
+    }
     let text = text.to_lowercase();
     let entry = text.split_inclusive('_').next()?;
     VOCABULARY.billing.get(entry).copied()
@@ -121,6 +125,7 @@ impl Tagger<'_> {
                 return (Some(Tag::Unknown), Value::Name, 1);
             }
             Shape::Mark => return (self.mark(at), Value::None, 1),
+            Shape::Code if paypal::may_be_a_word(text) => return known(Tag::Unknown, 1),
             Shape::Code => return known(spelt_out(text).unwrap_or(Tag::Number), 1),
             Shape::Word | Shape::Number => {}
         }

@@ -7,6 +7,9 @@ use super::day::Day;
 use super::tag::Tag;
 use crate::span::Span;
 
+/// It is read as a card's brand is, once the evidence holds a PayPal payment.
+pub const PAYPAL: Value = Value::Brand("paypal");
+
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
     pub tag: Tag,

@@ -5,7 +5,8 @@ use counterfoil_facts::payments::Payment;
 
 use super::atoms::{Shape, text_at};
 use super::vocabulary::VOCABULARY;
-use super::{Read, Tag, Tagger, Value, clock, day, figure};
+use super::{PAYPAL, Read, Tag, Tagger, Value, clock, day, figure};
+use crate::is_paypals;
 
 impl Tagger<'_> {
     pub(super) fn value(&self, at: usize) -> Option<Read> {
@@ -52,6 +53,11 @@ impl Tagger<'_> {
         }
         if let Some((brand, taken)) = VOCABULARY.brands.longest(rest) {
             return Some((Some(Tag::Brand), Value::Brand(brand), taken));
+        }
+        if text == "paypal" && self.grounds.payments.iter().any(is_paypals) {
+            // "Your PayPal account" is no other thing than PayPal.
+            let taken = 1 + usize::from(matches!(text_at(rest, 1), "account" | "balance"));
+            return Some((Some(Tag::Brand), PAYPAL, taken));
         }
         self.number(at)
     }

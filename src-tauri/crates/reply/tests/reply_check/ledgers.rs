@@ -85,6 +85,7 @@ pub fn grounds(ledger: &str) -> Grounds<'static> {
         payments,
         findings: diagnose(payments, &[]).leak(),
         completeness: Completeness::Complete,
+        gaps: &[],
         stale: false,
         in_doubt: &[],
         requested: &[],

@@ -7,6 +7,7 @@ mod corpus;
 mod customers;
 mod host;
 mod ledgers;
+mod paypal;
 mod properties;
 mod rules;
 mod subscribers;

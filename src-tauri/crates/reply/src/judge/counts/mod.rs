@@ -53,6 +53,12 @@ pub(super) fn counts(judge: &mut Judge<'_, '_>, statement: &Statement<'_>) -> bo
                 negation_spent |= statement.claims.iter().any(|claim| claim.negated);
                 tallies::fewer_than(judge, count, at, statement);
             }
+            (_, _, Some(1))
+                if !only && let Some(paid) = tallies::in_one_way(judge, at, statement) =>
+            {
+                let truth = Truth::of(paid.len() == 1).max(Truth::Maybe);
+                rulings::rule(judge, truth, ProblemKind::WrongStatus, token.span, &paid, None);
+            }
             (_, _, Some(count)) => tallies::exactly(judge, count, true, at, statement),
             (Count, Value::Count(count), _)
                 if clause.tags_after(at).take(3).any(|tag| tag == Subscription) && !of_payments =>
@@ -78,7 +84,8 @@ pub(super) fn counts(judge: &mut Judge<'_, '_>, statement: &Statement<'_>) -> bo
                         .all(|claim| claim.status.is_taking() && !claim.direct)
                     && !stance.negated
                     && !clause.has(&[New, Other])
-                    && judge.ledger.has_repeat(&tallies::matching(judge, statement)) =>
+                    && (judge.grounds.awaits_payments()
+                        || judge.ledger.has_repeat(&tallies::matching(judge, statement))) =>
             {
                 rulings::rule(
                     judge,

@@ -39,7 +39,7 @@ pub(super) fn no_duplicate(judge: &mut Judge<'_, '_>, at: usize, statement: &Sta
         _ => Truth::Maybe,
     };
     let shown = pool.payments.clone();
-    rulings::rule_on_denial(judge, truth, clause.tokens[at].span, &shown);
+    rulings::rule_on_no_repeat(judge, truth, clause.tokens[at].span, &shown, statement);
 }
 
 /// "It was a duplicate", "there is a second charge".
@@ -85,10 +85,13 @@ pub(super) fn correctness(judge: &mut Judge<'_, '_>, at: usize, statement: &Stat
         && (clause.has(&[You, It, This, Relative, Card, OtherThing])
             || !clause.tokens.iter().any(|token| token.tag.is_finite_verb()));
     // "One was charged correctly", "the first was charged correctly".
-    let picked = subject.payments.len() == 1 && (!subject.inherited || clause.has(&[It]));
+    let picked = subject.payments.len() == 1
+        && (!subject.inherited || clause.has(&[It]))
+        && (subject.named || !judge.grounds.awaits_payments());
     let of_the_original = (subject.reach == Reach::Some && clause.has(&[Count]))
         || (picked && subject.payments.first() == taken.first());
-    let repeated = may_repeat(judge, &taken) && are_separate(judge, &taken) != Truth::Yes;
+    let repeated = judge.grounds.awaits_payments()
+        || (may_repeat(judge, &taken) && are_separate(judge, &taken) != Truth::Yes);
     if of_something_else || of_the_original || !repeated {
         return false;
     }

@@ -6,7 +6,7 @@ use crate::claims::{Claim, Stage, Status};
 use crate::judge::truth::{self, Context, Truth};
 use crate::judge::{Judge, Statement, details, rulings};
 use crate::sentences::Mode;
-use crate::subjects::Reach;
+use crate::subjects::{Reach, was_paid_by};
 use crate::words::Tag;
 use counterfoil_facts::payments::PaymentStatus;
 
@@ -115,10 +115,24 @@ pub(super) fn exactly(
     let span = clause.tokens[at].span;
     let shown = if truth == Truth::Yes && !listed { &matching } else { &pool.payments };
     if count == 1 {
-        rulings::rule_on_denial(judge, truth, span, shown);
+        rulings::rule_on_no_repeat(judge, truth, span, shown, statement);
     } else {
         rulings::rule(judge, truth, ProblemKind::WrongStatus, span, shown, None);
     }
+}
+
+/// The "once" of "once by card, and once with PayPal": the payments that it counts.
+pub(super) fn in_one_way(
+    judge: &Judge<'_, '_>,
+    at: usize,
+    statement: &Statement<'_>,
+) -> Option<Vec<usize>> {
+    let mut after = statement.clause.tokens[at + 1..].iter().take(3);
+    let way =
+        after.find(|it| judge.ledger.has_paypal && matches!(it.tag, Tag::Card | Tag::Brand))?;
+    let (these, others): (Vec<_>, Vec<_>) = (matching(judge, statement).into_iter())
+        .partition(|&index| was_paid_by(&judge.ledger.payments[index], way) == Some(true));
+    (!others.is_empty()).then_some(these)
 }
 
 pub(super) fn at_least(
@@ -174,7 +188,7 @@ pub(super) fn fewer_than(
         }
         _ => repeats::are_separate(judge, &matching).min(Truth::Maybe),
     };
-    rulings::rule_on_denial(judge, truth, clause.tokens[at].span, &pool.payments);
+    rulings::rule_on_no_repeat(judge, truth, clause.tokens[at].span, &pool.payments, statement);
 }
 
 /// "I found your payment", "I could not find any payments".

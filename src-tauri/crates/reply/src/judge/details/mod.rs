@@ -6,12 +6,12 @@ use crate::judge::compared;
 use counterfoil_facts::money::Money;
 use counterfoil_facts::time::DAY;
 
-use crate::ProblemKind;
 use crate::judge::truth::Truth;
 use crate::judge::{Judge, Statement};
 use crate::sentences::Mode;
-use crate::subjects::{Reach, select, selectors};
-use crate::words::{Tag, Token, Value};
+use crate::subjects::{Reach, select, selectors, was_paid_by};
+use crate::words::{PAYPAL, Tag, Token, Value};
+use crate::{ProblemKind, is_paypals};
 
 use super::rulings;
 
@@ -19,6 +19,10 @@ pub(super) fn details(judge: &mut Judge<'_, '_>, statement: &mut Statement<'_>) 
     for at in 0..statement.clause.tokens.len() {
         match statement.clause.tokens[at].value {
             Value::Last4(_) | Value::Brand(_) => card(judge, at, statement),
+            _ if is_card_of_paypal(judge, at, statement) => {
+                let why = "This payment was made with PayPal, and the evidence shows no card.";
+                judge.report.review(ProblemKind::WrongCard, statement.clause.tokens[at].span, why);
+            }
             Value::Order(index) => order_number(judge, index, at, statement),
             Value::Day(_) => dates::date(judge, at, statement),
             Value::Clock(_) => dates::time_of_day(judge, at, statement),
@@ -27,6 +31,19 @@ pub(super) fn details(judge: &mut Judge<'_, '_>, statement: &mut Statement<'_>) 
         }
     }
     order(judge, statement);
+}
+
+/// "We refunded it to your card" may be so, but only PayPal knows.
+fn is_card_of_paypal(judge: &Judge<'_, '_>, at: usize, statement: &Statement<'_>) -> bool {
+    let Statement { clause, subject, .. } = statement;
+    let word = &clause.tokens[at];
+    let has_none = |index: &usize| was_paid_by(&judge.ledger.payments[*index], word) == Some(false);
+    word.tag == Tag::Card
+        && !clause.stances[at].negated
+        && !clause.is_aside(at)
+        && !statement.claims.is_empty()
+        && !subject.payments.is_empty()
+        && subject.payments.iter().all(has_none)
 }
 
 /// Whether a payment has the amount, date or card in `token`. None for any other token.
@@ -42,6 +59,7 @@ pub(super) fn agrees(judge: &Judge<'_, '_>, token: &Token, index: usize) -> Opti
         }
         Value::Day(day) if day.is_of_calendar() => day.covers(payment.created),
         Value::Last4(digits) => payment.last4().is_some_and(|it| it.parse() == Ok(digits)),
+        PAYPAL => is_paypals(payment),
         Value::Brand(brand) => card.is_some_and(|card| {
             card.brand.to_lowercase().replace("american express", "amex").starts_with(brand)
         }),
@@ -58,7 +76,8 @@ fn bears_out(
 ) -> bool {
     let token = statement.clause.tokens[at];
     let subject = &mut statement.subject;
-    let alone = statement.clause.positions(token.tag).count() == 1;
+    let alone = statement.clause.positions(token.tag).count() == 1
+        && !(token.value == PAYPAL && statement.clause.has(&[Tag::Card]));
     let is_of_both = statement.clause.has(&[Tag::Both]);
     let of_each =
         subject.reach == Reach::Each && !subject.inherited && (subject.sure || is_of_both);
@@ -97,6 +116,7 @@ fn card(judge: &mut Judge<'_, '_>, at: usize, statement: &mut Statement<'_>) {
         Some(card) => {
             format!("The evidence shows another card here: {} •••• {}.", card.brand, card.last4)
         }
+        None if token.value == PAYPAL => "The evidence shows no PayPal payment here.".to_owned(),
         None => "The evidence does not show this card here.".to_owned(),
     };
     let fix = right.map(|card| {
