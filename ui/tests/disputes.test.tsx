@@ -19,6 +19,7 @@ test("the inbox and the case show a deadline, and the evidence is copied", async
   const due_by = new Date(Date.now() + 3.5 * DAY).toISOString();
   const dispute = {
     ...{ id: "dp_1", payment: "ch_1", shown: "$49.00", inquiry: false, due_by },
+    provider: "stripe" as const,
     reason: "The bank gave no reason",
     advice: "Submit the facts.",
     evidence: { other_payment: null, text: "The disputed payment is ch_1." },

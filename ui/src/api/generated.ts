@@ -1,5 +1,11 @@
 // Generated from src-tauri/src/commands.rs by `UPDATE=1 cargo test bindings`.
 
+export type AccountCoverage = { account: AccountName, provider: ProviderKind, was_read: boolean, 
+/**
+ * Where its list of payments ends, if that is before the customer's message.
+ */
+listed_until: Time | null, };
+
 export type AccountName = string;
 
 export type Affected = { case: CaseId, email: Email, headline: string | null, 
@@ -451,7 +457,7 @@ due_by: Time | null,
  */
 refundable: boolean, };
 
-export type DisputeView = { id: string, payment: PaymentId, shown: string, 
+export type DisputeView = { id: string, payment: PaymentId, provider: ProviderKind, shown: string, 
 /**
  * The bank is only asking, and has taken no money.
  */
@@ -658,7 +664,11 @@ billed: Email | null,
  */
 verified: string | null, };
 
-export type LookupView = { completeness: Completeness, since: Time | null, gaps: Array<string>, };
+export type LookupView = { completeness: Completeness, since: Time | null, gaps: Array<string>, 
+/**
+ * Empty where the Stripe key's account is the only one.
+ */
+accounts: Array<AccountCoverage>, };
 
 export type MailHost = "google" | "microsoft";
 
@@ -1215,7 +1225,7 @@ export type Strength = "strong" | "weak";
 
 export type Subject = string;
 
-export type SubscriptionView = { id: string, 
+export type SubscriptionView = { id: string, account: AccountName, provider: ProviderKind, 
 /**
  * The provider's own word, such as `past_due`.
  */
@@ -1362,7 +1372,11 @@ export type TiedOut = { rows: number, totals: Array<Refunds>,
 /**
  * Rows whose settled amount and fee the provider did not give.
  */
-without_settlement: number, };
+without_settlement: number, 
+/**
+ * Whose rows those are, such as "Stripe and PayPal".
+ */
+without_settlement_at: string | null, };
 
 export type Time = string;
 
@@ -1504,7 +1518,7 @@ export type WriteView = { id: WriteId, kind: WriteKind,
 /**
  * The payment, subscription or invoice that it acts on.
  */
-subject: Subject, payment: PaymentId | null, 
+subject: Subject, account: AccountName, provider: ProviderKind, payment: PaymentId | null, 
 /**
  * Such as "refund of $49.00 on ch_…".
  */
@@ -1532,7 +1546,11 @@ next: NextStep | null, editable: boolean, case: CaseId, email: Email, decimals: 
 /**
  * The payment that stands once this one is undone.
  */
-keeps: PaymentId | null, 
+keeps: PaymentId | null, kept_account: AccountName | null, kept_provider: ProviderKind | null, 
+/**
+ * What an approver has to know beforehand. Only while unsent.
+ */
+warnings: Array<string>, 
 /**
  * The copies that could be refunded in its place. Only while unsent.
  */

@@ -34,6 +34,11 @@ export function Warnings({ writes }: { writes: WriteView[] }) {
           with the Dashboard first.
         </Notice>
       )}
+      {distinct(writes.flatMap((write) => write.warnings)).map((warning) => (
+        <Notice key={warning} tone="warn">
+          {warning}
+        </Notice>
+      ))}
       {distinct(writes.flatMap((write) => write.why ?? [])).map((why) => (
         <Notice key={why}>{why}</Notice>
       ))}

@@ -40,6 +40,11 @@ export function workspace(more: Partial<WorkspaceStatus> = {}): WorkspaceStatus 
 /** A refund of $49.00 that waits for one agent. */
 export function write(id: string, customer: string, more: Partial<WriteView> = {}): WriteView {
   return {
+    account: "stripe",
+    provider: "stripe",
+    kept_account: "stripe",
+    kept_provider: "stripe",
+    warnings: [],
     id,
     kind: "refund",
     subject: `ch_${id}`,
@@ -136,7 +141,8 @@ export function step(seq: number, more: Partial<Step> = {}): Step {
 export function subscription(id: string, more: Partial<SubscriptionView> = {}): SubscriptionView {
   const price = { amount: 3000, currency: "usd", shown: "$30.00", interval: "month", quantity: 1 };
   const standing = { status: "active", ending: false, billing: true, scheduled: false, unpaid: [] };
-  return { id, plan: "Studio", started: AT, period_ends: AT, ...price, ...standing, ...more };
+  const place = { id, account: "stripe", provider: "stripe" } as const;
+  return { ...place, plan: "Studio", started: AT, period_ends: AT, ...price, ...standing, ...more };
 }
 
 function remedyOf(all: WriteView[]): RemedyView | null {
@@ -183,7 +189,7 @@ export function caseFile(customer: string, more: Partial<CaseView> = {}): CaseFi
     resumable: false,
     language: "en",
     stranded: false,
-    lookup: { completeness: "complete", since: null, gaps: [] },
+    lookup: { completeness: "complete", since: null, gaps: [], accounts: [] },
     links: [],
     envelopes: [],
     swept: false,

@@ -78,15 +78,16 @@ impl BulkApprovals {
         self.courier.deliver(&case, id, WAIT_FOR_SENDER, |write| write.state.is_open()).await?;
         let loaded = self.journal.load(&case).await?;
         let write = loaded.state.write(id)?;
+        let provider = write.provider();
         if write.failed_for_permission() {
-            return Err(Code::KeyRefused.because(
-                "The Stripe key may not make this write. Store one that may, and propose it again.",
-            ));
+            return Err(Code::KeyRefused.because(format!(
+                "The {provider} key may not make this write. Store one that may, and propose it again."
+            )));
         }
         let Some(wait) = write.postponed_for() else { return Ok(()) };
         if !wait.is_zero() {
             job.halt(Code::Provider.because(format!(
-                "Stripe has asked for a pause of {} seconds. What was not sent stays approved, and \
+                "{provider} has asked for a pause of {} seconds. What was not sent stays approved, and \
                  goes when writes are next reconciled.",
                 wait.as_secs()
             )));

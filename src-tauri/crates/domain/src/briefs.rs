@@ -3,10 +3,10 @@
 use counterfoil_facts::findings::Finding;
 use counterfoil_facts::money::{Currency, Money};
 use counterfoil_facts::payments::{
-    Caution, Dispute, Payment, PaymentStatus, RefundCode, RefundStatus,
+    Caution, Dispute, Payment, PaymentStatus, ProviderKind, RefundCode, RefundStatus,
 };
 use counterfoil_facts::question::Unexplained;
-use counterfoil_facts::{Code, Error, PaymentId, RefundId, Subject, Time};
+use counterfoil_facts::{AccountName, Code, Error, PaymentId, RefundId, Subject, Time};
 use counterfoil_reply::Language;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
@@ -155,6 +155,10 @@ pub struct NoProgress {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PaymentBrief {
     pub id: PaymentId,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub account: AccountName,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub provider: ProviderKind,
     pub status: PaymentStatus,
     pub amount: i64,
     pub currency: Currency,
@@ -198,6 +202,10 @@ pub struct PartialCapture {
 #[serde(default)]
 pub struct SubscriptionBrief {
     pub id: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub account: AccountName,
+    #[serde(skip_serializing_if = "is_default")]
+    pub provider: ProviderKind,
     pub status: String,
     pub will_renew: bool,
     pub started: Date,
@@ -257,6 +265,10 @@ pub struct WriteBrief {
     /// Stored conversations call it `payment`.
     #[serde(alias = "payment")]
     pub subject: Subject,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub account: AccountName,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub provider: ProviderKind,
     pub amount: i64,
     pub currency: Currency,
     pub state: WriteState,
@@ -267,6 +279,11 @@ pub struct WriteBrief {
     pub why: Option<String>,
     /// The customer or an agent has spoken since, so an old rejection may no longer hold.
     pub before_latest_message: bool,
+}
+
+/// A shop with one Stripe account is told of no accounts.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl ToolReport {
@@ -293,6 +310,8 @@ impl PaymentBrief {
         let words: Vec<_> = order.into_iter().chain(payment.description.clone()).collect();
         Self {
             id: payment.id.clone(),
+            account: payment.account.clone(),
+            provider: payment.provider,
             status: payment.status,
             amount: payment.amount,
             currency: payment.currency,

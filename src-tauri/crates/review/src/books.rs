@@ -1,16 +1,17 @@
 //! The finance file: each write on the day when it moved money, as the provider has it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use counterfoil_domain::case::{Case, Write};
+use counterfoil_domain::case::{Case, Providers, Write};
 use counterfoil_facts::money::{Currency, Money};
-use counterfoil_facts::payments::{BookedRefund, Booking, RefundStatus};
+use counterfoil_facts::payments::{BookedRefund, Booking, ProviderKind, RefundStatus};
 use counterfoil_facts::text::{inert_cell, name_of};
-use counterfoil_facts::{Result, Time};
+use counterfoil_facts::{AccountName, Result, Time};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{unwritable, utc};
+use crate::rows::{approvers, encode};
+use crate::utc;
 
 #[rustfmt::skip]
 const COLUMNS: [&str; 19] = [
@@ -18,7 +19,6 @@ const COLUMNS: [&str; 19] = [
     "settled_currency", "fee", "order", "invoice", "ticket", "approvers", "subject", "refund",
     "refund_status", "write", "case",
 ];
-const ACCOUNT: &str = "stripe";
 
 /// Money going out with a refund, or coming back as it fails.
 #[derive(Clone, Copy, Debug)]
@@ -54,8 +54,16 @@ impl<'a> Movement<'a> {
 #[derive(Debug, Default)]
 pub struct Books {
     rows: Vec<(Time, [String; COLUMNS.len()])>,
-    totals: BTreeMap<Currency, (i64, i64)>,
-    unbooked: usize,
+    totals: BTreeMap<Currency, Total>,
+    /// The provider of each row that has no booking.
+    unbooked: Vec<ProviderKind>,
+}
+
+#[derive(Debug, Default)]
+struct Total {
+    own: i64,
+    others: i64,
+    accounts: BTreeSet<(ProviderKind, AccountName)>,
 }
 
 /// What a finance file adds up to.
@@ -65,6 +73,8 @@ pub struct TiedOut {
     pub totals: Vec<Refunds>,
     /// Rows whose settled amount and fee the provider did not give.
     pub without_settlement: usize,
+    /// Whose rows those are, such as "Stripe and PayPal".
+    pub without_settlement_at: Option<String>,
 }
 
 /// In one currency, less what failed.
@@ -80,15 +90,18 @@ pub struct Refunds {
 
 impl Books {
     pub fn add_refund(&mut self, case: &Case, write: &Write, movement: Movement<'_>) {
-        let total = &mut self.totals.entry(movement.money.currency).or_default().0;
-        *total = total.saturating_add(movement.money.amount);
-        self.unbooked += usize::from(movement.booking.is_none());
+        let total = self.totals.entry(movement.money.currency).or_default();
+        total.own = total.own.saturating_add(movement.money.amount);
+        total.accounts.insert((write.provider(), write.proposal.account.clone()));
+        self.unbooked.extend(movement.booking.is_none().then(|| write.provider()));
         self.rows.push((movement.at, row(case, write, movement.at, Some(movement))));
     }
 
     pub fn add_someone_elses(&mut self, movement: Movement<'_>) {
-        let total = &mut self.totals.entry(movement.money.currency).or_default().1;
-        *total = total.saturating_add(movement.money.amount);
+        let BookedRefund { account, refund, .. } = movement.refund;
+        let total = self.totals.entry(movement.money.currency).or_default();
+        total.others = total.others.saturating_add(movement.money.amount);
+        total.accounts.insert((ProviderKind::that_spells(refund.id.as_str()), account.clone()));
     }
 
     /// A void or a cancellation, which moves no money and so has no amount.
@@ -98,27 +111,26 @@ impl Books {
 
     pub fn finish(mut self) -> Result<(Vec<u8>, TiedOut)> {
         self.rows.sort_by_key(|(at, _)| *at);
-        let mut csv = csv::Writer::from_writer(Vec::new());
-        csv.write_record(COLUMNS).map_err(unwritable)?;
-        for (_, row) in &self.rows {
-            csv.write_record(row).map_err(unwritable)?;
-        }
-        let totals = self.totals.into_iter().map(|(currency, (amount, others))| {
-            let [own, all] =
-                [amount, amount.saturating_add(others)].map(|it| Money::new(it, currency));
-            Refunds {
-                currency,
-                amount,
-                others,
-                shown: format!("{own} of the {all} that Stripe refunded"),
-            }
-        });
+        let totals = self.totals.into_iter().map(|(currency, total)| total.in_currency(currency));
         let tied_out = TiedOut {
             rows: self.rows.len(),
             totals: totals.collect(),
-            without_settlement: self.unbooked,
+            without_settlement: self.unbooked.len(),
+            without_settlement_at: Providers::from_iter(self.unbooked).joined("and"),
         };
-        Ok((csv.into_inner().map_err(unwritable)?, tied_out))
+        let rows = self.rows.into_iter().map(|(_, row)| row);
+        Ok((encode([COLUMNS.map(str::to_owned)].into_iter().chain(rows))?, tied_out))
+    }
+}
+
+impl Total {
+    fn in_currency(self, currency: Currency) -> Refunds {
+        let Self { own: amount, others, accounts } = self;
+        let [own, all] = [amount, amount.saturating_add(others)].map(|it| Money::new(it, currency));
+        let names: Vec<_> =
+            accounts.iter().map(|(provider, account)| provider.with_account(account)).collect();
+        let shown = format!("{own} of the {all} that {} refunded", names.join(" and "));
+        Refunds { currency, amount, others, shown }
     }
 }
 
@@ -134,7 +146,6 @@ fn row(
     let booking = movement.and_then(|it| it.booking);
     let refund = movement.map(|it| &it.refund.refund);
     let payment = case.payment_of(write);
-    let approvers: Vec<_> = write.approvals.iter().map(|approval| approval.by.as_str()).collect();
     let kind = match money {
         Some(money) if money.amount < 0 => "refund_returned".into(),
         _ => name_of(&write.kind()),
@@ -142,7 +153,7 @@ fn row(
     [
         at.date().to_string(),
         utc(at),
-        ACCOUNT.into(),
+        words(Some(write.proposal.account.as_str())),
         kind,
         money.map(|it| it.plain()).unwrap_or_default(),
         money.map(|it| it.currency.to_string()).unwrap_or_default(),
@@ -153,7 +164,7 @@ fn row(
         words(payment.and_then(|it| it.order.as_deref())),
         words(payment.and_then(|it| it.invoice.as_deref())),
         words(case.origin.ticket()),
-        words(Some(&approvers.join(" and "))),
+        words(Some(&approvers(write))),
         words(Some(write.subject().as_str())),
         words(refund.map(|it| it.id.as_str())),
         refund.map(|it| name_of(&it.status)).unwrap_or_default(),
@@ -182,4 +193,23 @@ fn a_refund_that_fails_comes_back_on_the_day_that_the_balance_says() {
     assert_eq!(told(&refund), [(101, 4900, Some(4512)), (900_000, -4900, Some(-4490))]);
     (refund.paid_out, refund.returned) = (None, None);
     assert_eq!(told(&refund), [(100, 4900, None), (100, -4900, None)]);
+}
+
+#[test]
+fn a_total_names_each_account_that_is_in_it() -> Result<()> {
+    use counterfoil_facts::payments::Refund;
+    let mut books = Books::default();
+    for (account, id) in [("paypal", "1JU08902781691411"), ("eu", "re_1"), ("eu", "re_2")] {
+        let refund = BookedRefund {
+            account: account.into(),
+            refund: Refund::new(id.into(), RefundStatus::Succeeded, 1000, Time::default()),
+            currency: Currency::USD,
+            paid_out: None,
+            returned: None,
+        };
+        Movement::of(&refund).for_each(|movement| books.add_someone_elses(movement));
+    }
+    let shown = &books.finish()?.1.totals[0].shown;
+    assert_eq!(shown, "$0.00 of the $30.00 that Stripe (eu) and PayPal refunded");
+    Ok(())
 }

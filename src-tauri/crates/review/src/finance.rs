@@ -6,14 +6,15 @@ use counterfoil_domain::journal::Entry;
 use counterfoil_facts::Result;
 use counterfoil_facts::text::{inert_cell, name_of};
 
-use crate::{CaseJournal, unwritable, utc};
+use crate::rows::{approvers, encode};
+use crate::{CaseJournal, utc};
 
 #[rustfmt::skip]
-const COLUMNS: [&str; 23] = [
+const COLUMNS: [&str; 24] = [
     "write", "case", "kind", "state", "amount", "currency", "amount_minor", "payment",
     "kept_payment", "refund", "refund_status", "reason", "duplicate", "proposed_utc",
     "proposed_by", "approved_utc", "approved_by", "sent_utc", "email", "explanation", "why",
-    "subject", "ticket",
+    "subject", "ticket", "account",
 ];
 
 pub(crate) fn headings() -> Result<Vec<u8>> {
@@ -35,7 +36,6 @@ fn row(case: &Case, write: &Write, proposed: &Entry<Event>) -> [String; COLUMNS.
     let money = write.proposal.money;
     let refund = write.refund.as_ref().and_then(|id| case.payment_of(write)?.refund(id));
     let reason = proposal.action.as_refund().map(|refund| name_of(&refund.reason));
-    let approvers: Vec<_> = write.approvals.iter().map(|approval| approval.by.as_str()).collect();
     [
         write.id().to_string(),
         case.id.to_string(),
@@ -53,21 +53,14 @@ fn row(case: &Case, write: &Write, proposed: &Entry<Event>) -> [String; COLUMNS.
         utc(proposed.at),
         proposed.actor.name().map_or("driver", |name| name.as_str()).to_owned(),
         text(write.approvals.last().map(|approval| utc(approval.at))),
-        approvers.join(" and "),
+        approvers(write),
         text(write.attempts.first().map(|attempt| utc(attempt.at))),
         case.email.to_string(),
         proposal.explanation.clone(),
         text(write.why.as_ref()),
         write.subject().to_string(),
         text(case.origin.ticket()),
+        proposal.account.to_string(),
     ]
-}
-
-fn encode(rows: impl IntoIterator<Item = [String; COLUMNS.len()]>) -> Result<Vec<u8>> {
-    let mut csv = csv::Writer::from_writer(Vec::new());
-    for row in rows {
-        csv.write_record(row.iter().map(|cell| inert_cell(cell).into_owned()))
-            .map_err(unwritable)?;
-    }
-    csv.into_inner().map_err(unwritable)
+    .map(|cell| inert_cell(&cell).into_owned())
 }

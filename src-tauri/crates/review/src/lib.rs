@@ -8,6 +8,7 @@ mod journal;
 mod page;
 mod queue;
 mod report;
+mod rows;
 mod sheet;
 mod transcript;
 

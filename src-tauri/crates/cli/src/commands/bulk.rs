@@ -120,19 +120,23 @@ fn approval_table(writes: &[&WriteView]) -> String {
     let head =
         ["write", "customer", "order", "payment", "keeps", "effect", "needs"].map(String::from);
     let rows = writes.iter().map(|write| {
+        let (subject, kept) = render::goes_and_stays(write);
         let doubt = write.decimals_in_doubt.then(|| format!(" ({} minor units)", write.amount));
         let weak = if write.rule == Rule::NotDuplicate { " (not a clear duplicate)" } else { "" };
         [
             write.id.to_string(),
             write.email.to_string(),
             write.order.as_deref().map(|order| shorten(order, 24)).unwrap_or_default(),
-            write.subject.to_string(),
-            write.keeps.as_ref().map(ToString::to_string).unwrap_or_default(),
+            subject,
+            kept.unwrap_or_default(),
             render::effect(write) + &doubt.unwrap_or_default(),
             write.needs.iter().map(words).collect::<Vec<_>>().join(", ") + weak,
         ]
     });
-    render::table([head].into_iter().chain(rows), "")
+    let warnings: BTreeSet<_> = writes.iter().flat_map(|write| &write.warnings).collect();
+    let mut text = render::table([head].into_iter().chain(rows), "");
+    text.extend(warnings.iter().map(|warning| format!("\n{warning}")));
+    text
 }
 
 /// Such as "400 refunds totalling $19,600.00 and 1 hold release of €20.00".
@@ -148,7 +152,11 @@ fn after_approval(writes: &[WriteView], none: &str) -> String {
     }
     let confirmed: Vec<_> = writes.iter().filter(|it| it.state == WriteState::Confirmed).collect();
     if !confirmed.is_empty() {
-        text += &format!("\nStripe has {}.", in_total(&confirmed));
+        for provider in confirmed.iter().map(|it| it.provider).collect::<BTreeSet<_>>() {
+            let own: Vec<_> =
+                confirmed.iter().copied().filter(|it| it.provider == provider).collect();
+            text += &format!("\n{provider} has {}.", in_total(&own));
+        }
         text += "\nNext: counterfoil case run --all";
     }
     let waiting: Vec<_> = writes.iter().filter(|it| it.state == WriteState::Proposed).collect();

@@ -112,7 +112,7 @@ impl Restore {
             text += &format!("\nThe workspace that was there is now {}.", replaced.display());
         }
         if trouble.is_none() {
-            text += "\nOpen writes were reconciled with Stripe.";
+            text += "\nOpen writes were reconciled.";
         }
         let failure = trouble.as_ref().map(|error| {
             error.code.because(format!(

@@ -235,7 +235,8 @@ fn needs_a_person(write: &WriteView) -> Option<Error> {
         );
     }
     if write.undone {
-        return Some(Code::WriteFailed.because(format!("Somebody has undone {id} at Stripe.")));
+        let why = format!("Somebody has undone {id} at {}.", write.provider);
+        return Some(Code::WriteFailed.because(why));
     }
     let failed = write.refund_status.is_some_and(|status| !status.reserves_money());
     failed.then(|| Code::WriteFailed.because(format!("The refund that {id} made has failed.")))

@@ -6,12 +6,12 @@ use counterfoil_domain::view::{CaseRow, CaseView, DisputeView, PaymentView, Step
 use counterfoil_domain::workspace::Driver;
 use counterfoil_facts::findings::{FindingKind, Strength};
 use counterfoil_facts::money::Money;
-use counterfoil_facts::payments::Caution;
+use counterfoil_facts::payments::{Caution, ProviderKind};
 use counterfoil_facts::text::shorten;
 use counterfoil_reply::{Reply, Verdict};
 
 use super::subscription::subscriptions;
-use super::{quoted, table, time, towards_remedy, words, write};
+use super::{are_worth_naming, quoted, table, time, towards_remedy, words, write};
 
 pub fn rows(rows: &[CaseRow]) -> String {
     let cells = rows.iter().map(|row| {
@@ -91,7 +91,12 @@ pub fn overview(case: &CaseView) -> String {
 }
 
 fn dispute(view: &DisputeView) -> String {
-    let what = if view.inquiry { "Bank inquiry" } else { "Dispute" };
+    let what = match (view.provider, view.inquiry) {
+        (ProviderKind::Stripe, true) => "Bank inquiry",
+        (ProviderKind::Stripe, false) => "Dispute",
+        (ProviderKind::Paypal, true) => "PayPal inquiry",
+        (ProviderKind::Paypal, false) => "PayPal dispute",
+    };
     let due = view.due_by.map(|due| format!(" Answer by {}.", time(due))).unwrap_or_default();
     let DisputeView { payment, shown, reason, advice, .. } = view;
     let facts = view.evidence.iter().map(|draft| format!("\n{}", quoted(&draft.text)));
@@ -174,9 +179,12 @@ fn after_stop(case: &CaseView, reason: StopCause) -> String {
 }
 
 pub fn payments(payments: &[PaymentView]) -> String {
+    let is_named = are_worth_naming(payments.iter().map(|view| &view.payment.account));
     let mut rows = Vec::new();
     for view in payments {
         let payment = &view.payment;
+        let at =
+            is_named.then(|| format!(" at {}", payment.provider.with_account(&payment.account)));
         let card = view.card_words.clone().unwrap_or_default();
         let conflict = payment.cautions.contains(&Caution::FlagsDisagree);
         let mut status = view.status_words.clone();
@@ -187,7 +195,7 @@ pub fn payments(payments: &[PaymentView]) -> String {
         }
         status += if conflict { " (its flags disagree with its refunds)" } else { "" };
         rows.push([
-            payment.id.to_string(),
+            payment.id.to_string() + &at.unwrap_or_default(),
             view.shown.clone(),
             time(payment.created),
             card,

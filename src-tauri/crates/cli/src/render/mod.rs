@@ -8,12 +8,12 @@ mod write;
 
 use std::collections::BTreeMap;
 
-use counterfoil_facts::Time;
 use counterfoil_facts::text::name_of;
+use counterfoil_facts::{AccountName, Time};
 
 pub use case::{case, overview, payments, rows, steps, verdict};
 pub use delivery::delivery;
-pub use write::{effect, remedy, towards_approval, towards_remedy, write, writes};
+pub use write::{effect, goes_and_stays, remedy, towards_approval, towards_remedy, write, writes};
 
 /// A JSON name as words: `awaiting approval`.
 pub fn words(value: &impl serde::Serialize) -> String {
@@ -64,4 +64,9 @@ pub fn count(number: usize, one: &str, several: &str) -> String {
 
 pub fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+/// Accounts are named only where something is outside the Stripe key's.
+fn are_worth_naming<'a>(accounts: impl IntoIterator<Item = &'a AccountName>) -> bool {
+    accounts.into_iter().any(|account| *account != AccountName::default())
 }

@@ -228,9 +228,9 @@ pub fn report(report: &Report) -> String {
 pub fn tied_out(tied_out: &counterfoil_review::TiedOut, file: &std::path::Path) -> String {
     let saved = format!("Saved {} in {}.", counted(tied_out.rows as u64, "row"), file.display());
     let totals = tied_out.totals.iter().map(|total| format!("It holds {}.", total.shown));
-    let lacking = (tied_out.without_settlement > 0).then(|| {
+    let lacking = tied_out.without_settlement_at.as_ref().map(|provider| {
         let rows = counted(tied_out.without_settlement as u64, "row");
-        format!("Stripe gave no settled amount or fee for {rows}. For those, the key has to read the balance.")
+        format!("{provider} gave no settled amount or fee for {rows}. For those, the key has to read the balance.")
     });
     [saved].into_iter().chain(totals).chain(lacking).collect::<Vec<_>>().join("\n")
 }

@@ -4,11 +4,13 @@ use counterfoil_domain::actions::WriteKind;
 use counterfoil_domain::events::WriteState;
 use counterfoil_domain::rules::approvers::Place;
 use counterfoil_domain::view::{CancellationView, RemedyView, WriteView};
+use counterfoil_facts::AccountName;
 use counterfoil_facts::money::Money;
+use counterfoil_facts::payments::ProviderKind;
 use counterfoil_facts::text::shorten;
 
 use super::subscription::subscription;
-use super::{quoted, table, words};
+use super::{are_worth_naming, quoted, table, words};
 
 /// Such as "refund of $49.00".
 pub fn effect(write: &WriteView) -> String {
@@ -16,9 +18,25 @@ pub fn effect(write: &WriteView) -> String {
     format!("{before}{}{after}", write.shown)
 }
 
+/// Its subject and the payment that is kept, each with its account where that says anything.
+pub fn goes_and_stays(write: &WriteView) -> (String, Option<String>) {
+    let is_named = are_worth_naming([&write.account].into_iter().chain(&write.kept_account));
+    let at = |place: Option<(ProviderKind, &AccountName)>| match place.filter(|_| is_named) {
+        Some((provider, account)) => format!(" at {}", provider.with_account(account)),
+        None => String::new(),
+    };
+    let kept = write.kept_provider.zip(write.kept_account.as_ref());
+    (
+        format!("{}{}", write.subject, at(Some((write.provider, &write.account)))),
+        write.keeps.as_ref().map(|id| format!("{id}{}", at(kept))),
+    )
+}
+
 pub fn write(write: &WriteView) -> String {
+    let (subject, kept) = goes_and_stays(write);
     let money = |amount| Money::new(amount, write.currency).to_string();
-    let card = write.card_words.as_ref().map(|card| format!(", {card}")).unwrap_or_default();
+    let card = write.card_words.as_ref().filter(|card| **card != write.provider.to_string());
+    let card = card.map(|card| format!(", {card}")).unwrap_or_default();
     let needs: Vec<_> = write.needs.iter().map(words).collect();
     let approvals = write
         .approvals
@@ -31,23 +49,28 @@ pub fn write(write: &WriteView) -> String {
         None if it.at_period_end => "at the end of its period".into(),
         None => "at once".into(),
     };
+    let are_named = |it: &CancellationView| are_worth_naming([&it.goes.account, &it.stays.account]);
     let facts = [
         ("customer", Some(write.email.to_string())),
         ("order", write.order.as_deref().map(|order| shorten(order, 60))),
-        ("payment", write.payment.as_ref().map(|payment| format!("{payment}{card}"))),
-        ("invoice", (write.kind == WriteKind::VoidInvoice).then(|| write.subject.to_string())),
-        ("cancels", cancellation.map(|it| subscription(&it.goes))),
+        ("payment", write.payment.is_some().then(|| format!("{subject}{card}"))),
+        ("invoice", (write.kind == WriteKind::VoidInvoice).then(|| subject.clone())),
+        ("cancels", cancellation.map(|it| subscription(&it.goes, are_named(it)))),
         ("when", cancellation.map(when)),
-        ("keeps", cancellation.map(|it| subscription(&it.stays))),
+        ("keeps", cancellation.map(|it| subscription(&it.stays, are_named(it)))),
         (
             "after",
             write.after.as_ref().filter(|_| write.state.is_unsent()).map(ToString::to_string),
         ),
-        ("keeps", write.keeps.as_ref().map(ToString::to_string)),
+        ("keeps", kept),
         (
             "amount",
             write.decimals_in_doubt.then(|| {
-                format!("{} minor units; check the figure in the Dashboard", write.amount)
+                let site = match write.provider {
+                    ProviderKind::Stripe => "the Dashboard",
+                    other => other.site(),
+                };
+                format!("{} minor units; check the figure in {site}", write.amount)
             }),
         ),
         (
@@ -80,6 +103,7 @@ pub fn write(write: &WriteView) -> String {
     let facts = facts.into_iter().filter_map(|(name, fact)| Some([format!("  {name}"), fact?]));
     let mut text =
         format!("{}  {}  {}\n{}", write.id, effect(write), words(&write.state), table(facts, ""));
+    text.extend(write.warnings.iter().map(|warning| format!("\n  {warning}")));
     text.extend(cancellation.filter(|_| write.state.is_unsent()).map(asked));
     if !write.new_words.is_empty() {
         text += &format!(
@@ -123,11 +147,17 @@ pub fn towards_remedy(remedy: &RemedyView) -> Option<String> {
 }
 
 pub fn writes(writes: &[WriteView], empty: &str) -> String {
+    let is_named = are_worth_naming(writes.iter().map(|write| &write.account));
     let cells = writes.iter().map(|write| {
         [
             write.id.to_string(),
             words(&write.state),
-            effect(write),
+            match is_named {
+                true => {
+                    format!("{} at {}", effect(write), write.provider.with_account(&write.account))
+                }
+                false => effect(write),
+            },
             write.email.to_string(),
             write.case.to_string(),
         ]

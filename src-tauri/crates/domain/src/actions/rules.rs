@@ -3,7 +3,7 @@
 use counterfoil_facts::evidence::Evidence;
 use counterfoil_facts::findings::FindingKind;
 use counterfoil_facts::money::Money;
-use counterfoil_facts::payments::{Payment, Refund, Subscription};
+use counterfoil_facts::payments::{Payment, ProviderKind, Refund, Subscription};
 use counterfoil_facts::{PaymentId, Subject, Time, WriteId};
 use serde::{Deserialize, Serialize};
 
@@ -73,12 +73,13 @@ impl Receipt {
 }
 
 impl BillingChange {
-    pub fn plain_words(self) -> &'static str {
-        match self {
-            Self::Cancelled => "Stripe cancelled the subscription",
-            Self::SetToEnd => "Stripe will end the subscription with its period",
-            Self::InvoiceVoided => "Stripe voided the invoice",
-        }
+    pub fn plain_words(self, provider: ProviderKind) -> String {
+        let deed = match self {
+            Self::Cancelled => "cancelled the subscription",
+            Self::SetToEnd => "will end the subscription with its period",
+            Self::InvoiceVoided => "voided the invoice",
+        };
+        format!("{provider} {deed}")
     }
 }
 

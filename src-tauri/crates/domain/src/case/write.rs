@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use counterfoil_facts::evidence::Provenance;
-use counterfoil_facts::payments::RefundStatus;
+use counterfoil_facts::payments::{ProviderKind, RefundStatus};
 use counterfoil_facts::time::{DAY, HOUR, MINUTE};
 use counterfoil_facts::{CaseId, DeskId, Name, PaymentId, RefundId, Subject, Time, WriteId};
 
@@ -17,11 +17,6 @@ use crate::events::{
 
 /// No check is ever planned further ahead than this.
 pub const LONGEST_PAUSE: Duration = DAY.saturating_mul(3);
-
-const PASSED_ON: &str = "The Stripe key at the desk that approved this may not write, \
-    so no money moved. A supervisor's approval, at a desk whose key may, sends it.";
-
-const UNDONE: &str = "Somebody has since undone it at Stripe, so the subscription will renew.";
 
 #[derive(Clone, Debug)]
 pub struct Write {
@@ -137,6 +132,10 @@ impl Write {
 
     pub fn kind(&self) -> WriteKind {
         self.proposal.action.kind()
+    }
+
+    pub fn provider(&self) -> ProviderKind {
+        self.proposal.provider
     }
 
     pub(crate) fn rules(&self) -> &dyn Rules {
@@ -286,6 +285,8 @@ impl Write {
             case: case.clone(),
             kind: self.kind(),
             subject: self.subject(),
+            account: self.proposal.account.clone(),
+            provider: self.provider(),
             money: self.proposal.money,
             state: self.state,
             refund: self.refund.clone(),
@@ -328,6 +329,7 @@ impl Write {
         StepContext { by, at, workspace_seq, .. }: StepContext<'_>,
     ) {
         use WriteState as S;
+        let provider = self.provider();
         self.revision += u64::from(*step != WriteStep::Checked);
         match step {
             WriteStep::Approved { desk, rule, solo_reason } => {
@@ -351,7 +353,11 @@ impl Write {
             WriteStep::TakenOver { desk } => self.taken_over = Some(desk.clone()),
             WriteStep::PassedOn => {
                 self.passed_on = Some(self.approvals.len());
-                self.enter(S::Proposed, Some(PASSED_ON), at);
+                let why = format!(
+                    "The {provider} key at the desk that approved this may not write, so no money \
+                     moved. A supervisor's approval, at a desk whose key may, sends it."
+                );
+                self.enter(S::Proposed, Some(&why), at);
             }
             WriteStep::Postponed { why } => {
                 self.enter(S::Prepared, Some(why), at);
@@ -360,13 +366,15 @@ impl Write {
             WriteStep::Cleared => self.waits = false,
             WriteStep::Undone => {
                 self.undone = true;
-                self.why = Some(UNDONE.into());
+                self.why = Some(format!(
+                    "Somebody has since undone it at {provider}, so the subscription will renew."
+                ));
             }
             WriteStep::Returned => self.enter(S::Proposed, None, at),
             WriteStep::Rejected { why } => self.enter(S::Rejected, Some(why), at),
             WriteStep::Withdrawn { withdrawal } => {
                 self.withdrawal = Some(*withdrawal);
-                self.enter(S::Withdrawn, Some(withdrawal.plain_words()), at);
+                self.enter(S::Withdrawn, Some(&withdrawal.plain_words(provider)), at);
             }
             WriteStep::Submitted { desk, request, provider_time, guarantees } => {
                 self.attempts.push(Attempt {

@@ -285,7 +285,10 @@ pub(super) fn sent(
         }
         (_, SendOutcome::AwaitingProvider { .. }) => unresolved(write, Doubt::AwaitingProvider),
         (_, SendOutcome::Unknown { message, .. }) => WriteStep::Unresolved {
-            why: format!("{} {message}", Doubt::NoAnswer.plain_words(write.kind())),
+            why: format!(
+                "{} {message}",
+                Doubt::NoAnswer.plain_words(write.kind(), write.provider())
+            ),
             doubt: Some(Doubt::NoAnswer),
         },
         (_, SendOutcome::Refused { message, replayed: true, transient: false, .. })
@@ -313,7 +316,10 @@ fn nothing_happened(write: &Write) -> &'static str {
 }
 
 fn unresolved(write: &Write, doubt: Doubt) -> WriteStep {
-    WriteStep::Unresolved { why: doubt.plain_words(write.kind()), doubt: Some(doubt) }
+    WriteStep::Unresolved {
+        why: doubt.plain_words(write.kind(), write.provider()),
+        doubt: Some(doubt),
+    }
 }
 
 /// A sent write ends, or is put off, only when every attempt certainly did nothing.

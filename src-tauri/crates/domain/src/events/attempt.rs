@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use counterfoil_facts::payments::Refund;
+use counterfoil_facts::payments::{ProviderKind, Refund};
 use counterfoil_facts::time::HOUR;
 use counterfoil_facts::{Time, permanent};
 use serde::{Deserialize, Serialize};
@@ -111,14 +111,14 @@ impl SendOutcome {
         }
     }
 
-    pub fn plain_words(&self) -> String {
+    pub fn plain_words(&self, provider: ProviderKind) -> String {
         match self {
-            Self::Refunded { refund } => format!("Stripe made refund {}.", refund.id),
-            Self::Voided => "Stripe released the hold.".into(),
-            Self::Changed { change } => format!("{}.", change.plain_words()),
+            Self::Refunded { refund } => format!("{provider} made refund {}.", refund.id),
+            Self::Voided => format!("{provider} released the hold."),
+            Self::Changed { change } => format!("{}.", change.plain_words(provider)),
             Self::NotSent { message } => format!("Not sent. {message}"),
             Self::Refused { message, .. } => format!("Refused. {message}"),
-            Self::AwaitingProvider { .. } => "Stripe is waiting for its own approval.".into(),
+            Self::AwaitingProvider { .. } => format!("{provider} is waiting for its own approval."),
             Self::Unknown { message, .. } => format!("Outcome unknown. {message}"),
         }
     }

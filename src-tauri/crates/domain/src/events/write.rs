@@ -1,7 +1,8 @@
 //! The steps of a write, and the states between them. They are the same for every kind.
 
 use counterfoil_facts::money::Money;
-use counterfoil_facts::{CaseId, DeskId, RefundId, Subject, Time, WriteId};
+use counterfoil_facts::payments::ProviderKind;
+use counterfoil_facts::{AccountName, CaseId, DeskId, RefundId, Subject, Time, WriteId};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -96,8 +97,8 @@ pub enum Withdrawal {
 }
 
 impl Withdrawal {
-    pub fn plain_words(self) -> &'static str {
-        match self {
+    pub fn plain_words(self, provider: ProviderKind) -> String {
+        let words = match self {
             Self::PaymentChanged => "The payment changed after this was proposed.",
             Self::KeptPaymentChanged => {
                 "The payment that was to be kept changed after this was proposed."
@@ -106,7 +107,9 @@ impl Withdrawal {
                 "What has been read since no longer shows that this payment repeats the other."
             }
             Self::Readdressed => "The case's address was corrected.",
-            Self::OtherAccount => "The Stripe key in use belongs to another account or mode.",
+            Self::OtherAccount => {
+                return format!("The {provider} key in use belongs to another account or mode.");
+            }
             Self::CustomerWrote => "The customer wrote again before this was sent.",
             Self::Edited => "An edited one took its place.",
             Self::Cancelled => "An agent stopped the investigation.",
@@ -118,7 +121,8 @@ impl Withdrawal {
             }
             Self::InvoiceChanged => "The invoice was paid or changed after this was proposed.",
             Self::NotCancelled => "The cancellation that had to come first did not go ahead.",
-        }
+        };
+        words.into()
     }
 }
 
@@ -181,6 +185,10 @@ pub struct WriteRow {
     pub kind: WriteKind,
     #[serde(rename = "payment")]
     pub subject: Subject,
+    #[serde(default)]
+    pub account: AccountName,
+    #[serde(default)]
+    pub provider: ProviderKind,
     pub money: Money,
     pub state: WriteState,
     pub refund: Option<RefundId>,

@@ -3,7 +3,7 @@
 use counterfoil_facts::PaymentId;
 use counterfoil_facts::findings::Pattern;
 
-use crate::briefs::WriteBrief;
+use crate::briefs::{PaymentBrief, WriteBrief};
 use crate::events::Outcome;
 
 pub(super) enum Conclusion<'a> {
@@ -31,7 +31,7 @@ pub(super) enum Cause<'a> {
     WriteFailed(&'a WriteBrief),
     Denied(&'a str),
     Suspended(&'a str),
-    UnclearCapture(&'a PaymentId),
+    UnclearCapture(&'a PaymentBrief),
     /// Something is owed, and only a person can work out how much.
     AmountUnclear(Pattern),
     /// A schedule manages this second subscription.

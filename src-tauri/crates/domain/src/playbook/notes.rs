@@ -118,8 +118,10 @@ fn needs_a_person(cause: &Cause<'_>) -> String {
             format!("Nothing can be refunded or cancelled for this customer just now. {why}")
         }
         Cause::UnclearCapture(payment) => format!(
-            "Only part of {payment} was taken, and its refund may only be the released rest of \
-             the hold. Look at it in the Stripe Dashboard."
+            "Only part of {} was taken, and its refund may only be the released rest of \
+             the hold. Look at it in {}.",
+            payment.id,
+            payment.provider.site()
         ),
         Cause::AmountUnclear(Pattern::StoppedSubscription) => {
             "A subscription that has stopped was \

@@ -110,7 +110,7 @@ pub(super) fn trouble<'a>(memory: &'a Memory, finding: &'a Finding) -> Option<Ca
         FindingKind::Disputed if !a_refund_would_end(memory, finding) => Some(Cause::Dispute),
         FindingKind::RefundFailed => Some(Cause::RefundFailed),
         _ => (unknown.map(|payment| Cause::UnknownState(&payment.id)))
-            .or(unclear.map(|payment| Cause::UnclearCapture(&payment.id))),
+            .or(unclear.map(Cause::UnclearCapture)),
     }
 }
 

@@ -77,10 +77,12 @@ pub(crate) fn may_approve_alone(write: &Write, person: &Person, cx: &Context<'_>
 /// Why no new write may be proposed, approved or sent for this customer, if none may.
 pub(crate) fn suspension(case: &Case, cx: &Context<'_>) -> Option<Error> {
     if cx.workspace.restore.is_some() {
-        return Some(Code::WritesSuspended.because(
+        let with = case.providers().joined("and").map(|names| format!(" with {names}"));
+        return Some(Code::WritesSuspended.because(format!(
             "All writes are suspended: the workspace was restored from a backup. They resume \
-             once it is reconciled with Stripe.",
-        ));
+             once it is reconciled{}.",
+            with.unwrap_or_default()
+        )));
     }
     let writes = customer_writes(case, cx);
     let why = if let Some(open) = writes.iter().find(|it| it.state == WriteState::Unresolved) {

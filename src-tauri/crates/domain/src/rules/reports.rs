@@ -63,8 +63,8 @@ pub(crate) fn status_report(
 ) -> ToolReport {
     match case.evidence.payment(id) {
         None => ToolReport::failure(not_in_case(), false, false),
-        Some(_) if missing.contains(id) => {
-            let why = "Stripe does not know this payment under the key now in use.";
+        Some(Payment { provider, .. }) if missing.contains(id) => {
+            let why = format!("{provider} does not know this payment under the key now in use.");
             ToolReport::failure(Code::WrongMode.because(why), true, false)
         }
         Some(payment) => ToolReport {
@@ -79,9 +79,10 @@ pub(crate) fn write_report(case: &Case, write: &Write, cx: &Context<'_>) -> Tool
     let attempted = !write.attempts.is_empty();
     let possible = write.may_have_happened();
     let failure = match write.state {
-        WriteState::Confirmed if write.refund_failed => Some(Code::WriteFailed.because(
-            "Stripe took the refund, and it then failed. The customer has not got the money.",
-        )),
+        WriteState::Confirmed if write.refund_failed => Some(Code::WriteFailed.because(format!(
+            "{} took the refund, and it then failed. The customer has not got the money.",
+            write.provider()
+        ))),
         WriteState::Confirmed => None,
         WriteState::Rejected => {
             Some(Code::WriteRejected.because(format!("A person rejected this, saying: {why}")))
@@ -185,6 +186,8 @@ fn subscriptions_in_brief(
         let unpaid = subscription.invoices.iter().flatten().filter(|it| it.can_be_voided());
         SubscriptionBrief {
             id: subscription.id.clone(),
+            account: subscription.account.clone(),
+            provider: subscription.provider,
             status: subscription.status.clone(),
             will_renew: subscription.will_renew(),
             started: subscription.created.date(),
@@ -264,6 +267,8 @@ fn write_brief(write: &Write) -> WriteBrief {
     WriteBrief {
         kind: write.kind(),
         subject: write.subject(),
+        account: write.proposal.account.clone(),
+        provider: write.provider(),
         amount: write.proposal.money.amount,
         currency: write.proposal.money.currency,
         state: write.state,

@@ -29,18 +29,21 @@ impl CancellationView {
             at_period_end: action.at_period_end,
             identical: write.proposal.duplicate,
             customer_words: case.customer_words().map(Into::into),
-            address_check: address_check(case),
+            address_check: address_check(case, write),
         })
     }
 }
 
-fn address_check(case: &Case) -> String {
+fn address_check(case: &Case, write: &Write) -> String {
     let envelope = case.origin.latest_envelope();
     if let (Some(how), None) = (&case.origin.address_verified, envelope) {
         return format!("An agent corrected the address, and wrote: {how}");
     }
     if case.customer_words().is_none() {
-        return "The customer has not written. The address is the one that Stripe has.".into();
+        let provider = write.provider();
+        return format!(
+            "The customer has not written. The address is the one that {provider} has."
+        );
     }
     match envelope {
         Some(Envelope { sender_check: Some(SenderCheck::Failed), .. }) => {

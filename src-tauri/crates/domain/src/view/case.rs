@@ -3,7 +3,7 @@
 use crate::rules::grounds::CaseGrounds;
 use counterfoil_facts::evidence::Completeness;
 use counterfoil_facts::findings::Finding;
-use counterfoil_facts::payments::{Payment, Source};
+use counterfoil_facts::payments::{AccountCoverage, Payment, Source};
 use counterfoil_facts::{BatchId, CaseId, Email, Name, PaymentId, RefundId, Time};
 use counterfoil_reply::Language;
 use counterfoil_reply::Reply;
@@ -143,6 +143,8 @@ pub struct LookupView {
     pub completeness: Completeness,
     pub since: Option<Time>,
     pub gaps: Vec<String>,
+    /// Empty where the Stripe key's account is the only one.
+    pub accounts: Vec<AccountCoverage>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -282,6 +284,7 @@ impl CaseView {
                 completeness: evidence.completeness(),
                 since: evidence.coverage().map(|coverage| coverage.period.since),
                 gaps: gaps.map(|gap| gap.detail.clone()).collect(),
+                accounts: evidence.coverage().map(|it| it.accounts.clone()).unwrap_or_default(),
             },
             links: case.links.clone(),
             envelopes: case.origin.envelopes.clone(),
@@ -319,7 +322,9 @@ fn money_moved(case: &Case, cx: &Context<'_>) -> String {
             Some(format!("The {} may have gone through.", write.description()))
         }
         WriteState::Confirmed if write.refund_failed || write.undone => None,
-        WriteState::Confirmed => Some(format!("Stripe has the {}.", write.description())),
+        WriteState::Confirmed => {
+            Some(format!("{} has the {}.", write.provider(), write.description()))
+        }
         _ => None,
     });
     let elsewhere = written_elsewhere(case, cx).filter(|it| !it.state.is_unsent());

@@ -1,9 +1,9 @@
-//! A dispute with a customer's bank: its deadline, what to do, and the facts to answer it with.
+//! A dispute with a customer's bank or PayPal: its deadline, what to do, and the facts to answer it with.
 
 use counterfoil_facts::evidence::Evidence;
 use counterfoil_facts::findings::{FindingKind, Strength, order_of};
 use counterfoil_facts::money::Money;
-use counterfoil_facts::payments::{Dispute, Payment, RefundStatus};
+use counterfoil_facts::payments::{Dispute, Payment, ProviderKind, RefundStatus};
 use counterfoil_facts::{PaymentId, Time};
 use serde::Serialize;
 use ts_rs::TS;
@@ -15,6 +15,7 @@ const MOST_COMPARED: usize = 3;
 pub struct DisputeView {
     pub id: String,
     pub payment: PaymentId,
+    pub provider: ProviderKind,
     pub shown: String,
     /// The bank is only asking, and has taken no money.
     pub inquiry: bool,
@@ -54,7 +55,14 @@ pub(super) fn taken(evidence: &Evidence) -> impl Iterator<Item = String> {
         let taken = payment.disputes.iter().filter(|it| it.has_taken_the_money());
         taken.map(|dispute| {
             let money = Money::new(dispute.amount, payment.currency);
-            format!("The customer's bank has taken back {money} in a dispute.")
+            match payment.provider {
+                ProviderKind::Stripe => {
+                    format!("The customer's bank has taken back {money} in a dispute.")
+                }
+                ProviderKind::Paypal => {
+                    format!("PayPal has held or taken back {money} in a dispute.")
+                }
+            }
         })
     })
 }
@@ -79,7 +87,9 @@ impl DisputeView {
                 && finding.extras().any(|id| *id == payment.id)
         });
         let refund_ends_it = is_owed && is_duplicate && payment.is_only_queried();
-        let advice = if !dispute.needs_response() {
+        let advice = if payment.provider == ProviderKind::Paypal {
+            advice_at_paypal(dispute, is_owed, is_duplicate)
+        } else if !dispute.needs_response() {
             "The bank is deciding. Refund nothing until it has."
         } else if !is_owed {
             "The payment has been refunded in full, which ends the inquiry. Nothing more is needed."
@@ -96,9 +106,10 @@ impl DisputeView {
         Self {
             id: dispute.id.clone(),
             payment: payment.id.clone(),
+            provider: payment.provider,
             shown: Money::new(dispute.amount, payment.currency).to_string(),
             inquiry: dispute.is_inquiry(),
-            reason: reason_words(dispute.reason.as_deref()),
+            reason: reason_words(dispute.reason.as_deref(), payment.provider),
             due_by: dispute.due_by.filter(|_| is_owed),
             advice: advice.into(),
             evidence: (is_owed && !refund_ends_it).then(|| EvidenceDraft::of(payment, evidence)),
@@ -106,7 +117,24 @@ impl DisputeView {
     }
 }
 
-fn reason_words(reason: Option<&str>) -> String {
+/// PayPal refuses a refund of a disputed payment, so it is settled within the dispute.
+fn advice_at_paypal(dispute: &Dispute, is_owed: bool, is_duplicate: bool) -> &'static str {
+    if !dispute.needs_response() {
+        "It is with PayPal or the customer. Refund nothing until it has closed."
+    } else if !is_owed {
+        "The payment has been refunded in full. Check in PayPal's Resolution Center that this has \
+         closed the dispute."
+    } else if is_duplicate {
+        "This is a true duplicate. Accept the dispute in PayPal's Resolution Center before the \
+         deadline, which repays the customer. Refund neither copy here."
+    } else {
+        "Check the facts below, add receipts, and answer in PayPal's Resolution Center before the \
+         deadline. Without an answer, PayPal may decide for the customer."
+    }
+}
+
+fn reason_words(reason: Option<&str>, provider: ProviderKind) -> String {
+    let who = if provider == ProviderKind::Paypal { "PayPal" } else { "The bank" };
     match reason {
         Some("duplicate") => "The customer says that they were charged twice".into(),
         Some("fraudulent") => "The customer says that they did not make this payment".into(),
@@ -114,8 +142,8 @@ fn reason_words(reason: Option<&str>) -> String {
         Some("subscription_canceled") => "The customer says that they had cancelled".into(),
         Some("credit_not_processed") => "The customer says that a refund never came".into(),
         Some("product_not_received") => "The customer says that nothing arrived".into(),
-        Some("general") | None => "The bank gave no reason".into(),
-        Some(other) => format!("The bank's reason: {}", other.replace('_', " ")),
+        Some("general") | None => format!("{who} gave no reason"),
+        Some(other) => format!("{who}'s reason: {}", other.replace('_', " ")),
     }
 }
 

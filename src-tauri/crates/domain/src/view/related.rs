@@ -2,8 +2,10 @@
 
 use counterfoil_facts::evidence::Evidence;
 use counterfoil_facts::money::Currency;
-use counterfoil_facts::payments::{PaymentStatus, Subscription, Suggestion, SuggestionReason};
-use counterfoil_facts::{CaseId, PaymentId, Subject, Time};
+use counterfoil_facts::payments::{
+    PaymentStatus, ProviderKind, Subscription, Suggestion, SuggestionReason,
+};
+use counterfoil_facts::{AccountName, CaseId, PaymentId, Subject, Time};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -15,6 +17,8 @@ use crate::rules::Context;
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct SubscriptionView {
     pub id: String,
+    pub account: AccountName,
+    pub provider: ProviderKind,
     /// The provider's own word, such as `past_due`.
     pub status: String,
     /// It is set to stop, and will not renew.
@@ -71,6 +75,8 @@ impl SubscriptionView {
         let unpaid = subscription.invoices.iter().flatten().filter(|it| it.can_be_voided());
         Self {
             id: subscription.id.clone(),
+            account: subscription.account.clone(),
+            provider: subscription.provider,
             status: subscription.status.clone(),
             ending: subscription.ending,
             amount: price.map(|price| price.amount),

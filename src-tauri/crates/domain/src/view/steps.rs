@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use counterfoil_facts::payments::Source;
+use counterfoil_facts::payments::{ProviderKind, Source};
 use counterfoil_facts::{CallId, Name, Time, WriteId};
 use serde::Serialize;
 use ts_rs::TS;
@@ -92,6 +92,7 @@ pub fn steps(entries: &[Entry<Event>]) -> Vec<Step> {
     let mut steps: Vec<Step> = Vec::new();
     let mut tools: BTreeMap<&CallId, Option<Tool>> = BTreeMap::new();
     let mut working: BTreeMap<&CallId, usize> = BTreeMap::new();
+    let mut providers: BTreeMap<&WriteId, ProviderKind> = BTreeMap::new();
     let mut driver = None;
     for (seq, Entry { actor, at, event }) in (1..).zip(entries) {
         if let Event::ConversationStarted { driver: next, .. } = event {
@@ -117,6 +118,7 @@ pub fn steps(entries: &[Entry<Event>]) -> Vec<Step> {
             }),
             Event::WriteProposed { proposal } => {
                 write = Some(proposal.id.clone());
+                providers.insert(&proposal.id, proposal.provider);
                 let voice = if actor.name().is_some() { Voice::Person } else { Voice::Driver };
                 let title = proposal.action.kind().about().words.proposed;
                 Some(line(voice, Tone::Plain, title).detail(proposal.money.to_string()))
@@ -127,6 +129,9 @@ pub fn steps(entries: &[Entry<Event>]) -> Vec<Step> {
                     message.envelope = Some(envelope.as_ref().clone());
                 }
                 None
+            }
+            Event::Write { write, step } => {
+                write_line(step, providers.get(write).copied().unwrap_or_default())
             }
             event => event_line(event),
         };
@@ -194,7 +199,7 @@ fn call_line(tool: Option<&Tool>, report: Option<ToolReport>) -> Line {
 
 fn event_line(event: &Event) -> Option<Line> {
     use Tone::{Done, Failed, Plain, Warning};
-    use Voice::{Customer, Host, Person, Provider};
+    use Voice::{Customer, Host, Person};
     let person = |title: &str| line(Person, Plain, title);
     Some(match event {
         Event::Opened { text, .. } => line(Customer, Plain, "The customer wrote").quote(Some(text)),
@@ -279,54 +284,59 @@ fn event_line(event: &Event) -> Option<Line> {
         Event::ReplyReleased { release } => line(Person, Done, "Finalised the reply")
             .detail(format!("to {}", release.to))
             .quote(Some(&release.text)),
-        Event::Write { step, .. } => match step {
-            WriteStep::Approved { solo_reason, .. } => {
-                line(Person, Done, "Approved").quote(solo_reason.as_ref())
-            }
-            WriteStep::Returned => line(Host, Warning, "It needs approval again"),
-            WriteStep::Rejected { why } => line(Person, Warning, "Rejected").quote(Some(why)),
-            WriteStep::Withdrawn { withdrawal } => {
-                line(Host, Warning, "Withdrawn unsent").detail(withdrawal.plain_words())
-            }
-            WriteStep::AttemptEnded { sent, .. } => match &sent.outcome {
-                outcome @ (SendOutcome::NotSent { .. } | SendOutcome::Refused { .. }) => {
-                    line(Host, Warning, "An attempt did not go through")
-                        .detail(outcome.plain_words())
-                }
-                _ => return None,
-            },
-            WriteStep::Confirmed { receipt: Receipt::Refunded(refund) } => {
-                line(Provider, Done, "Stripe has the refund").detail(refund.id.as_str())
-            }
-            WriteStep::Confirmed { receipt: Receipt::Voided } => {
-                line(Provider, Done, "Stripe released the hold")
-            }
-            WriteStep::Confirmed { receipt: Receipt::Changed(change) } => {
-                line(Provider, Done, change.plain_words())
-            }
-            WriteStep::Failed { why } => line(Host, Failed, "It did not go through").detail(why),
-            WriteStep::Unresolved { why, .. } => {
-                line(Host, Warning, "The outcome is not known").detail(why)
-            }
-            WriteStep::Abandoned { why } => {
-                line(Person, Warning, "Gave up waiting for its outcome").quote(Some(why))
-            }
-            WriteStep::RefundFailed => {
-                line(Provider, Failed, "Stripe reports that the refund failed")
-            }
-            WriteStep::Undone => line(Provider, Failed, "Somebody undid the cancellation"),
-            WriteStep::TakenOver { .. } => line(Person, Plain, "Took over sending it"),
-            WriteStep::Postponed { why } => {
-                line(Host, Warning, "Put off until Stripe answers").detail(why)
-            }
-            WriteStep::PassedOn => line(Host, Warning, "Passed on to the supervisors")
-                .detail("The Stripe key at this desk can only read."),
-            WriteStep::Prepared
-            | WriteStep::Submitted { .. }
-            | WriteStep::Checked
-            | WriteStep::Cleared => return None,
-        },
         _ => return None,
+    })
+}
+
+fn write_line(step: &WriteStep, provider: ProviderKind) -> Option<Line> {
+    use Tone::{Done, Failed, Plain, Warning};
+    use Voice::{Host, Person, Provider};
+    Some(match step {
+        WriteStep::Approved { solo_reason, .. } => {
+            line(Person, Done, "Approved").quote(solo_reason.as_ref())
+        }
+        WriteStep::Returned => line(Host, Warning, "It needs approval again"),
+        WriteStep::Rejected { why } => line(Person, Warning, "Rejected").quote(Some(why)),
+        WriteStep::Withdrawn { withdrawal } => {
+            line(Host, Warning, "Withdrawn unsent").detail(withdrawal.plain_words(provider))
+        }
+        WriteStep::AttemptEnded { sent, .. } => match &sent.outcome {
+            outcome @ (SendOutcome::NotSent { .. } | SendOutcome::Refused { .. }) => {
+                line(Host, Warning, "An attempt did not go through")
+                    .detail(outcome.plain_words(provider))
+            }
+            _ => return None,
+        },
+        WriteStep::Confirmed { receipt: Receipt::Refunded(refund) } => {
+            line(Provider, Done, format!("{provider} has the refund")).detail(refund.id.as_str())
+        }
+        WriteStep::Confirmed { receipt: Receipt::Voided } => {
+            line(Provider, Done, format!("{provider} released the hold"))
+        }
+        WriteStep::Confirmed { receipt: Receipt::Changed(change) } => {
+            line(Provider, Done, change.plain_words(provider))
+        }
+        WriteStep::Failed { why } => line(Host, Failed, "It did not go through").detail(why),
+        WriteStep::Unresolved { why, .. } => {
+            line(Host, Warning, "The outcome is not known").detail(why)
+        }
+        WriteStep::Abandoned { why } => {
+            line(Person, Warning, "Gave up waiting for its outcome").quote(Some(why))
+        }
+        WriteStep::RefundFailed => {
+            line(Provider, Failed, format!("{provider} reports that the refund failed"))
+        }
+        WriteStep::Undone => line(Provider, Failed, "Somebody undid the cancellation"),
+        WriteStep::TakenOver { .. } => line(Person, Plain, "Took over sending it"),
+        WriteStep::Postponed { why } => {
+            line(Host, Warning, format!("Put off until {provider} answers")).detail(why)
+        }
+        WriteStep::PassedOn => line(Host, Warning, "Passed on to the supervisors")
+            .detail(format!("The {provider} key at this desk can only read.")),
+        WriteStep::Prepared
+        | WriteStep::Submitted { .. }
+        | WriteStep::Checked
+        | WriteStep::Cleared => return None,
     })
 }
 

@@ -4,16 +4,18 @@ use std::collections::BTreeSet;
 
 use counterfoil_facts::findings::{FindingKind, order_of};
 use counterfoil_facts::money::{Currency, Money};
-use counterfoil_facts::payments::{Payment, RefundStatus};
-use counterfoil_facts::{CaseId, Email, Name, PaymentId, RefundId, Subject, Time, WriteId};
+use counterfoil_facts::payments::{Payment, ProviderKind, RefundStatus};
+use counterfoil_facts::{
+    AccountName, CaseId, Email, Name, PaymentId, RefundId, Subject, Time, WriteId,
+};
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::cancellation::CancellationView;
 use super::next::NextStep;
 use crate::actions::{Payer, RefundReason, WriteKind};
-use crate::case::{Attempt, Case, Write};
-use crate::events::{Rule, SendOutcome, WriteState};
+use crate::case::{Attempt, Case, Providers, Write};
+use crate::events::{Rule, WriteState};
 use crate::rules::approvers::{self, Place};
 use crate::rules::{Context, policy, repeats};
 
@@ -23,6 +25,8 @@ pub struct WriteView {
     pub kind: WriteKind,
     /// The payment, subscription or invoice that it acts on.
     pub subject: Subject,
+    pub account: AccountName,
+    pub provider: ProviderKind,
     pub payment: Option<PaymentId>,
     /// Such as "refund of $49.00 on ch_…".
     pub description: String,
@@ -49,6 +53,10 @@ pub struct WriteView {
     pub card_words: Option<String>,
     /// The payment that stands once this one is undone.
     pub keeps: Option<PaymentId>,
+    pub kept_account: Option<AccountName>,
+    pub kept_provider: Option<ProviderKind>,
+    /// What an approver has to know beforehand. Only while unsent.
+    pub warnings: Vec<String>,
     /// The copies that could be refunded in its place. Only while unsent.
     pub other_copies: Vec<PaymentId>,
     /// The shop's order number: free text.
@@ -144,16 +152,15 @@ impl WriteView {
         let waiting =
             write.state == WriteState::Prepared && (write.waits || write.checked_at.is_some());
         let elsewhere = write.sender().is_some_and(|desk| desk != cx.desk);
-        let delay = match (write.waits, elsewhere) {
-            (true, _) => FOLLOWS,
-            (false, true) => NOT_SENT_THERE,
-            (false, false) => NOT_SENT_YET,
-        };
+        let kept = proposal.keeps.as_ref().and_then(|id| case.evidence.payment(id));
+        let marks_the_order = write.provider() == ProviderKind::Paypal && payment.is_some();
         let refund = write.refund.as_ref().and_then(|id| payment?.refund(id));
         Self {
             id: write.id().clone(),
             kind: write.kind(),
             subject: write.subject(),
+            account: proposal.account.clone(),
+            provider: write.provider(),
             payment: write.payment().cloned(),
             description: write.description(),
             cancellation: CancellationView::of(case, write),
@@ -177,6 +184,9 @@ impl WriteView {
             shown: proposal.money.to_string(),
             card_words: payment.and_then(|payment| payment.paid_with()),
             keeps: proposal.keeps.clone(),
+            kept_account: kept.map(|kept| kept.account.clone()),
+            kept_provider: kept.map(|kept| kept.provider),
+            warnings: Vec::from_iter((unsent && marks_the_order).then(|| CHECK_THE_ORDER.into())),
             other_copies: other_copy(case, write).into_iter().collect(),
             order: payment.and_then(order_of),
             new_words: if unsent { write.new_words.clone() } else { Vec::new() },
@@ -192,9 +202,9 @@ impl WriteView {
             proposed_at: write.proposed_at,
             approvals: approvals.collect(),
             decided_by: write.decided_by.clone(),
-            attempts: write.attempts.iter().map(AttemptView::of).collect(),
+            attempts: write.attempts.iter().map(|it| AttemptView::of(it, write)).collect(),
             since: write.since,
-            why: write.why.clone().or_else(|| waiting.then(|| delay.into())),
+            why: write.why.clone().or_else(|| waiting.then(|| delay(case, write, elsewhere))),
             elsewhere,
             passed_on: unsent && approvers::awaits_a_supervisors_desk(write, cx),
             refund: write.refund.clone(),
@@ -245,19 +255,38 @@ fn earlier_refunds(case: &Case) -> Vec<EarlierRefund> {
     refunds
 }
 
-const FOLLOWS: &str = "Approved. It goes once Stripe has confirmed the cancellation.";
-const NOT_SENT_YET: &str = "Approved, and not sent yet: Stripe could not be read just before, or \
-    another write for this customer is unfinished. It is tried again at each reconciliation.";
-const NOT_SENT_THERE: &str = "Approved at another desk, which has not sent it yet. If that desk is \
-    gone, a supervisor can take it over.";
+/// A shop's PayPal plugin may book a refund or a void without asking how the order was paid.
+const CHECK_THE_ORDER: &str = "When PayPal reports this, the shop may mark the order as refunded, \
+    even if another payment for it stays. Check the order afterwards.";
+
+/// Why an approved write has not left.
+fn delay(case: &Case, write: &Write, elsewhere: bool) -> String {
+    if write.waits {
+        let first = write.proposal.after.as_ref().and_then(|id| case.write(id).ok());
+        let provider = first.unwrap_or(write).provider();
+        return format!("Approved. It goes once {provider} has confirmed the cancellation.");
+    }
+    if elsewhere {
+        return "Approved at another desk, which has not sent it yet. If that desk is gone, a \
+            supervisor can take it over."
+            .into();
+    }
+    let bound = write.bound_payments().filter_map(|id| case.evidence.payment(&id));
+    let read: Providers = bound.map(|it| it.provider).chain([write.provider()]).collect();
+    format!(
+        "Approved, and not sent yet: {} could not be read just before, or another write for this \
+         customer is unfinished. It is tried again at each reconciliation.",
+        read.joined("or").unwrap_or_default()
+    )
+}
 
 impl AttemptView {
-    fn of(attempt: &Attempt) -> Self {
+    fn of(attempt: &Attempt, write: &Write) -> Self {
         Self {
             at: attempt.at,
             result: attempt
                 .outcome()
-                .map_or("No answer recorded.".into(), SendOutcome::plain_words),
+                .map_or("No answer recorded.".into(), |it| it.plain_words(write.provider())),
             request_id: attempt.sent.as_ref().and_then(|sent| sent.request_id.clone()),
         }
     }

@@ -16,7 +16,7 @@ use counterfoil_facts::evidence::Completeness;
 use counterfoil_facts::findings::diagnose;
 use counterfoil_facts::money::Money;
 use counterfoil_facts::payments::{
-    Coverage, InvoiceStatus, Payment, PaymentStatus, Period, Reading, Refund, RefundStatus,
+    Coverage, Gap, InvoiceStatus, Payment, PaymentStatus, Period, Reading, Refund, RefundStatus,
     Subscription,
 };
 use counterfoil_facts::question::Question;
@@ -44,6 +44,7 @@ pub struct Host {
     pub suspended: bool,
     pub incomplete: bool,
     pub unread: bool,
+    pub gaps: Vec<Gap>,
     pub language: Language,
     name: Option<String>,
     history: Vec<Message>,
@@ -144,7 +145,7 @@ impl Host {
             payments,
             findings: &diagnose(payments, &self.subscriptions),
             completeness,
-            gaps: &[],
+            gaps: &self.gaps,
             stale: false,
             in_doubt: &in_doubt,
             requested: &in_doubt,
@@ -291,6 +292,8 @@ impl Host {
         self.writes.push(WriteBrief {
             kind,
             subject,
+            account: Default::default(),
+            provider: Default::default(),
             amount: money.amount,
             currency: money.currency,
             state,

@@ -1,5 +1,6 @@
 use counterfoil_domain::briefs::News;
 use counterfoil_domain::events::{Outcome, Tool, WriteState};
+use counterfoil_facts::payments::{Gap, GapKind};
 use counterfoil_facts::payments::{Payment, PaymentStatus};
 use counterfoil_practice::scenarios;
 use counterfoil_reply::{Language, Verdict};
@@ -197,6 +198,20 @@ fn an_incomplete_lookup_denies_nothing() {
         let answer = host.run();
         assert_eq!(answer.outcome, outcome);
         assert!(!answer.reply.contains("only one"));
+    }
+}
+
+#[test]
+fn a_late_list_or_an_unread_account_gets_a_holding_reply() {
+    for kind in [GapKind::Lagging, GapKind::Account] {
+        let mut host = Host::new(&scenario("one-payment-only"));
+        (host.unread, host.gaps) = (true, vec![Gap { kind, detail: String::new() }]);
+        let answer = host.run();
+        let says = |words| answer.reply.contains(words);
+        assert_eq!(answer.outcome, Outcome::Unresolved);
+        assert!(says("We received your payment of") && says("We are still checking"));
+        assert!(!says("only one") && !says("twice"), "{}", answer.reply);
+        assert_eq!(says("A PayPal payment can take a few hours"), kind == GapKind::Lagging);
     }
 }
 

@@ -15,6 +15,8 @@ pub fn briefs(all: &[Subscription], payments: &[Payment]) -> Vec<SubscriptionBri
         let unpaid = own.invoices.iter().flatten().filter(|it| it.can_be_voided());
         SubscriptionBrief {
             id: own.id.clone(),
+            account: own.account.clone(),
+            provider: own.provider,
             status: own.status.clone(),
             will_renew: own.will_renew(),
             started: own.created.date(),

@@ -2,7 +2,7 @@
 
 use counterfoil_domain::actions::{Action, CancelAction};
 use counterfoil_domain::briefs::ToolReport;
-use counterfoil_domain::case::BEST_SCORE;
+use counterfoil_domain::case::{BEST_SCORE, Providers};
 use counterfoil_domain::events::{
     AfterRelease, Block, Cause, Event, Gate, ToolResult, Turn, WriteStep,
 };
@@ -126,7 +126,7 @@ impl Reading<'_> {
                 moment.reply = checked(&answer.reply, None).filter(|_| !answer.reply.is_empty());
             }
             Event::FollowUpDrafted { answer } => moment.reply = checked(&answer.reply, None),
-            Event::Read { source, changed, unchanged, subscriptions, .. } => {
+            Event::Read { source, changed, unchanged, subscriptions, coverage, .. } => {
                 for subscription in subscriptions {
                     let ending = if subscription.ending { ", ending" } else { "" };
                     moment.field(
@@ -134,7 +134,14 @@ impl Reading<'_> {
                         format!("{}: {}{ending}", subscription.id, subscription.status),
                     );
                 }
-                moment.tell(Voice::Provider, Tone::Plain, "Read from Stripe");
+                let asked = coverage.iter().flat_map(Providers::asked);
+                let known = unchanged.iter().filter_map(|id| self.case.evidence.payment(id));
+                let read: Providers = (asked.filter_map(|(it, was_read)| was_read.then_some(it)))
+                    .chain(changed.iter().chain(known).map(|it| it.provider))
+                    .chain(subscriptions.iter().map(|it| it.provider))
+                    .collect();
+                let title = read.joined("and").map(|names| format!("Read from {names}"));
+                moment.tell(Voice::Provider, Tone::Plain, title.unwrap_or("Read".into()));
                 moment.step.detail = Some(format!(
                     "{} new or changed, {} as before",
                     changed.len(),
@@ -147,7 +154,7 @@ impl Reading<'_> {
                 }
             }
             Event::ReadFailed { failure, .. } => {
-                moment.tell(Voice::Host, Tone::Warning, "Stripe could not be read");
+                moment.tell(Voice::Host, Tone::Warning, self.could_not_read());
                 moment.step.detail = Some(spoken(&failure.kind));
                 moment.field("Why", &failure.message);
             }
@@ -195,7 +202,7 @@ impl Reading<'_> {
                 moment.step.detail = Some(then.into());
                 moment.field("To", &release.to);
                 moment.field("Reply check", spoken(&release.verdict));
-                moment.optional("Stale", release.stale.then_some("Stripe could not be read again"));
+                moment.optional("Stale", release.stale.then(|| self.could_not_read() + " again"));
                 release.confirmed.iter().for_each(|sentence| moment.field("Vouched for", sentence));
                 moment.reply = checked(&release.text, self.draft);
             }
@@ -267,8 +274,14 @@ impl Reading<'_> {
         moment.listing("Result", &result.content);
     }
 
+    fn could_not_read(&self) -> String {
+        let what = self.case.providers().joined("or").unwrap_or("The payments".into());
+        format!("{what} could not be read")
+    }
+
     fn describe_write(&self, moment: &mut Moment, id: &WriteId, step: &WriteStep) {
         let write = self.case.write(id).ok();
+        let provider = write.map(|write| write.provider()).unwrap_or_default();
         moment.field(
             "About",
             write.map_or(id.to_string(), |it| format!("{id}: {}", it.description())),
@@ -280,7 +293,7 @@ impl Reading<'_> {
             }
             WriteStep::Prepared => moment.tell(Voice::Host, Tone::Plain, "Ready to send"),
             WriteStep::Submitted { desk, request, .. } => {
-                moment.tell(Voice::Host, Tone::Plain, "Sent to Stripe");
+                moment.tell(Voice::Host, Tone::Plain, format!("Sent to {provider}"));
                 let attempt = write.map(|write| write.attempts.len() + 1);
                 moment.step.detail = attempt.map(|attempt| format!("attempt {attempt}"));
                 moment.field("From desk", desk);
@@ -291,12 +304,12 @@ impl Reading<'_> {
                 // What came of it is the next step.
                 if moment.routine {
                     moment.aside("The attempt ended");
-                    moment.step.detail = Some(sent.outcome.plain_words());
+                    moment.step.detail = Some(sent.outcome.plain_words(provider));
                 }
                 moment.optional("Request", sent.request_id.as_ref());
             }
             WriteStep::Cleared => moment.aside("The cancellation went through, so this may go"),
-            WriteStep::Checked => moment.aside("Asked Stripe what became of it"),
+            WriteStep::Checked => moment.aside(format!("Asked {provider} what became of it")),
             _ => {}
         }
     }

@@ -50,6 +50,8 @@ BEGIN
         jsonb_build_object(
             'id', proposal ->> 'id', 'case', it.stream, 'kind', action ->> 'kind',
             'payment', subject, 'money', money, 'state', 'proposed',
+            'account', coalesce(proposal ->> 'account', 'stripe'),
+            'provider', coalesce(proposal ->> 'provider', 'stripe'),
             'proposed_at', counterfoil.rfc3339(it.at), 'revision', 1));
 END $$;
 
