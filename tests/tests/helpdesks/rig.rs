@@ -30,6 +30,7 @@ pub fn told(arrivals: &[Arrival]) -> Vec<String> {
     let line = |arrival: &Arrival| match arrival {
         Arrival::Customer(letter) => format!("<{}> {}", letter.sender, letter.text),
         Arrival::Colleague(reply) => format!("colleague: {}", reply.text),
+        Arrival::Own { reply, .. } => format!("our own: {}", reply.text),
         Arrival::Solved { ticket, .. } => format!("solved {ticket}"),
         Arrival::Unreadable { place, .. } => format!("unreadable {place}"),
         other => panic!("{other:?}"),

@@ -8,6 +8,8 @@ mod adapter_sign_in;
 mod adapter_slack;
 mod mail_in;
 mod mail_out;
+mod oauth;
+mod refusals;
 mod rig;
 mod uncertain;
 

@@ -54,6 +54,8 @@ fn an_inquiry_into_a_true_duplicate_is_met_by_a_full_refund_that_a_supervisor_ap
     let answered = office.run(&case);
     assert_eq!(answered["outcome"], "resolved");
     assert!(answered["disputes"][0]["due_by"].is_null());
+    let reply = text(&answered["reply"]["text"]);
+    assert!(reply.contains("We refunded $49.00") && !reply.contains("dispute"), "{reply}");
     office.assert_replays();
 }
 
@@ -73,6 +75,7 @@ fn any_other_dispute_gets_drafted_evidence_and_no_write() {
         let (dispute, payment) = (&shown["disputes"][0], second(customer));
         assert_eq!((&shown["state"], &shown["writes"]), (&json!("escalated"), &json!([])));
         assert!(text(&dispute["advice"]).contains(advice), "{dispute:#}");
+        assert!(text(&shown["reply"]["text"]).contains("is disputed"), "{shown:#}");
         let facts = text(&dispute["evidence"]["text"]);
         assert!(facts.contains(&payment), "{facts}");
         assert_eq!(facts.contains("different order numbers"), order.is_some());
@@ -80,6 +83,14 @@ fn any_other_dispute_gets_drafted_evidence_and_no_write() {
         office.by(AGENT, &propose).refused("payment_disputed");
     }
     assert!(sent(&office).is_empty());
+}
+
+#[test]
+fn a_payment_whose_dispute_has_closed_is_not_said_to_be_disputed() {
+    let office = Office::new(&[]);
+    let shown = disputed(&office, 0, "lost", 5, None);
+    let reply = text(&shown["reply"]["text"]);
+    assert!(reply.contains("$49.00") && !reply.contains("dispute"), "{reply}");
 }
 
 #[test]

@@ -152,3 +152,32 @@ fn a_short_rate_limit_is_waited_out_and_a_long_one_stops_every_program_of_the_de
         assert_eq!(helpdesk.server.requests("").len(), requests);
     }
 }
+
+#[test]
+fn a_reply_that_was_sent_after_the_backup_is_shown_and_not_sent_again() {
+    const EARLIER: &str = "Thank you,  <b>Kim</b> &amp; all.";
+    for vendor in VENDORS {
+        let support = Support::new(vendor, &one_payment(), &[]);
+        let Support { office, helpdesk } = &support;
+        let (ticket, case) = support.ticket();
+        office.reply("edit", &case, EARLIER).ok();
+        support.send(&case, &["--confirm", "--then", "keep_open"]).ok();
+        office.reply("edit", &case, THANKS).ok();
+        let backup = office.path("backup.db");
+        office.by(ADMIN, &["backup", "--out", &backup]).ok();
+        support.send(&case, &[]).ok();
+        let (later, its_case) = support.drafted();
+        support.send(&its_case, &[]).ok();
+        support.serve();
+        assert!(support.colleagues_said(&case).is_empty());
+
+        office.by(ADMIN, &["restore", &backup, "--replace"]).ok();
+        support.send(&case, &[]).refused("reply_outdated");
+        support.serve();
+        for case in [case, support.case_of(&later)] {
+            assert_eq!(support.colleagues_said(&case), [THANKS]);
+        }
+        assert_eq!(helpdesk.replies(&ticket), [EARLIER, THANKS]);
+        office.assert_replays();
+    }
+}

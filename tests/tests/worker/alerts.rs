@@ -142,6 +142,17 @@ fn none_is_lost_to_an_outage_of_slack() {
 }
 
 #[test]
+fn no_worker_asks_slack_again_before_it_has_said_that_they_may() {
+    let (shop, alert) = needing_a_supervisor();
+    let slack = Webhook::start();
+    slack.ask_to_wait(1800);
+    feed(&mut slack.given_to(shop.bot(ONCE)), "").refused("provider");
+    assert_eq!(alerts(&shop), NOTHING);
+    shop.backdate("slack_quiet", "$.until", now());
+    assert_eq!(alerts(&shop), alert);
+}
+
+#[test]
 fn a_worker_that_is_stopped_while_slack_answers_does_not_tell_it_twice() {
     let (shop, alert) = needing_a_supervisor();
     let slack = Webhook::start();

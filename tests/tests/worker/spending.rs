@@ -15,10 +15,10 @@ fn workers_share_one_cap_for_a_day_which_does_not_bind_people() {
     shop.set("budget.usd_per_day", "1");
     (0..8).for_each(|customer| drop(shop.complain(customer)));
     together([shop.bot(ONCE), shop.bot(ONCE)]);
-    // The third case crosses the cap, and is finished.
-    assert_eq!(api.requests().len(), 6);
+    // A third case might cost 50 cents, and 20 are left.
+    assert_eq!(api.requests().len(), 4);
     let capped: Vec<_> = (0..8).filter(|it| shop.savings(*it) == ["daily_cap"]).collect();
-    assert_eq!(capped.len(), 5);
+    assert_eq!(capped.len(), 6);
     assert!(capped.iter().all(|it| shop.case_of(*it)["state"] == "awaiting_approval"));
 
     let open = ["case", "open", "--email", "lee@example.com", "--message", COMPLAINT];

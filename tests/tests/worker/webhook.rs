@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
 use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::runtime::Runtime;
@@ -18,7 +19,7 @@ pub struct Webhook {
 
 #[derive(Default)]
 struct Shared {
-    failure: Mutex<Option<StatusCode>>,
+    failure: Mutex<Option<(StatusCode, Option<u32>)>>,
     taken: Mutex<Vec<String>>,
     answering: Arc<Gate<()>>,
 }
@@ -39,7 +40,11 @@ impl Webhook {
     }
 
     pub fn fail_with(&self, status: Option<u16>) {
-        *self.shared.failure.lock() = status.map(|it| StatusCode::from_u16(it).unwrap());
+        *self.shared.failure.lock() = status.map(|it| (StatusCode::from_u16(it).unwrap(), None));
+    }
+
+    pub fn ask_to_wait(&self, seconds: u32) {
+        *self.shared.failure.lock() = Some((StatusCode::TOO_MANY_REQUESTS, Some(seconds)));
     }
 
     /// While this is kept, alerts are taken and not answered.
@@ -53,12 +58,12 @@ impl Webhook {
     }
 }
 
-async fn take(State(shared): State<Arc<Shared>>, body: String) -> StatusCode {
-    if let Some(status) = *shared.failure.lock() {
-        return status;
+async fn take(State(shared): State<Arc<Shared>>, body: String) -> Response {
+    if let Some((status, wait)) = *shared.failure.lock() {
+        return (status, wait.map(|it| [("retry-after", it.to_string())]), ()).into_response();
     }
     let body: Value = serde_json::from_str(&body).unwrap();
     shared.taken.lock().push(body["text"].as_str().unwrap().into());
     drop(shared.answering.lock().await);
-    StatusCode::OK
+    StatusCode::OK.into_response()
 }

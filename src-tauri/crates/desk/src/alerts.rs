@@ -12,6 +12,7 @@ use counterfoil_facts::time::{DAY, HOUR, MINUTE};
 use counterfoil_facts::{Code, Result, Time};
 use counterfoil_ports::{Connections, SummaryQuery, WriteQuery};
 use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
 use tokio::sync::RwLock;
 
 use crate::cases::Cases;
@@ -21,6 +22,8 @@ use crate::marks::Marks;
 
 const KEY: &str = "alerts";
 const SPIKE_KEY: &str = "spike";
+const QUIET_KEY: &str = "slack_quiet";
+const LONGEST_QUIET: Duration = HOUR;
 const DISPUTE_WARNING: Duration = DAY.saturating_mul(3);
 /// Shorter outages mend themselves.
 const DOWN_FOR: Duration = MINUTE.saturating_mul(5);
@@ -53,6 +56,12 @@ impl Kind {
             Self::Spike => "Duplicates are spiking",
         }
     }
+}
+
+/// Slack has asked to be left alone, which holds for all workers.
+#[derive(Default, Serialize, Deserialize)]
+struct Quiet {
+    until: Time,
 }
 
 struct Alert {
@@ -103,10 +112,21 @@ impl Alerts {
         if told != before {
             marks.set(KEY, &told).await?;
         }
+        // Any longer, and the clock has been put back.
+        let Quiet { until } = marks.get(QUIET_KEY).await?;
+        if until > now && until.since(now) <= LONGEST_QUIET {
+            return Ok(());
+        }
         for (kind, alerts) in new {
             let _leaving = self.handing_over.read().await;
             match pager.page(&text(kind, &alerts)).await {
                 Handed::Sent => told.extend(alerts.iter().map(|alert| (alert.key(), now.date()))),
+                Handed::NotSent { why, retry_after_s: Some(seconds) } => {
+                    let wait = Duration::from_secs(seconds.into()).min(LONGEST_QUIET);
+                    let until = self.journal.now().await?.plus(wait);
+                    marks.set(QUIET_KEY, &Quiet { until }).await?;
+                    return Err(Code::Provider.because(why));
+                }
                 Handed::NotSent { why, .. } | Handed::Refused { why } | Handed::Unknown { why } => {
                     return Err(Code::Provider.because(why));
                 }

@@ -10,13 +10,15 @@ use counterfoil_domain::rules::mail;
 use counterfoil_domain::rules::sending::{self, Audience};
 use counterfoil_facts::payments::ReadStart;
 use counterfoil_facts::time::{DAY, HOUR};
-use counterfoil_facts::{CaseId, Code, Email, Result};
+use counterfoil_facts::{CaseId, ChannelName, Code, Email, Result};
 use counterfoil_ports::{Channel, Connections, Conversation, Lease, Outbound, Thread};
 use tokio::sync::RwLock;
 
 use crate::health::{Direction, Healths};
 use crate::journal::Journal;
 use crate::lookups::Lookups;
+use crate::pauses;
+use crate::rests::Rests;
 use crate::sorting::Sorting;
 
 const INTERRUPTED: &str = "Counterfoil stopped just as it handed the reply over.";
@@ -29,6 +31,7 @@ pub(crate) struct Carrier {
     pub connections: Arc<dyn Connections>,
     pub lookups: Lookups,
     pub sorting: Sorting,
+    pub rests: Rests,
     /// Read while a reply is leaving. A program that is about to end takes it whole.
     pub handing_over: Arc<RwLock<()>>,
 }
@@ -49,9 +52,36 @@ impl Carrier {
         let workspace = self.journal.workspace().await?;
         let Ok(known) = workspace.state.channel(&route.channel) else { return Ok(None) };
         match self.connections.setup(known)? {
-            Some(_) => self.connections.channel(known).await.map(Some),
+            Some(_) => self.heed(route, self.connections.channel(known).await).await.map(Some),
             None => Ok(None),
         }
+    }
+
+    /// How much longer the channel is to be left alone, unless a person asks.
+    pub async fn rest_left(&self, channel: &ChannelName) -> Result<Duration> {
+        Ok(self.rests.left(channel, self.revision(channel).await?))
+    }
+
+    async fn rest(&self, channel: &ChannelName, length: Duration) -> Result<()> {
+        self.rests.begin(channel, self.revision(channel).await?, length);
+        Ok(())
+    }
+
+    async fn revision(&self, channel: &ChannelName) -> Result<Option<u64>> {
+        let workspace = self.journal.workspace().await?;
+        let Ok(known) = workspace.state.channel(channel) else { return Ok(None) };
+        Ok(self.connections.setup(known)?.map(|setup| setup.revision))
+    }
+
+    /// Rests a channel whose secret has failed. What a helpdesk refuses may be one ticket's right,
+    /// and locks no account.
+    async fn heed<T>(&self, route: &Route, outcome: Result<T>) -> Result<T> {
+        if let Err(error) = &outcome
+            && (route.ticket.is_none() || error.code != Code::KeyRefused)
+        {
+            self.rest(&route.channel, pauses::after(error.code)).await?;
+        }
+        outcome
     }
 
     /// Reads the conversation, and takes in what is new in it.
@@ -63,7 +93,7 @@ impl Carrier {
             since: sending::conversation_began(case),
         };
         let team = self.journal.workspace().await?.state.settings.team.clone();
-        let thread = channel.thread(&conversation, &team).await?;
+        let thread = self.heed(route, channel.thread(&conversation, &team).await).await?;
         self.sorting.take_thread(case, &route.channel, &thread).await?;
         Ok(Some(thread))
     }
@@ -71,32 +101,29 @@ impl Carrier {
     /// Looks in the channel for a reply whose outcome is in doubt. With the lease in hand, one that
     /// is `Sending` has lost its sender.
     pub async fn recover(&self, id: &CaseId) -> Result<()> {
-        self.look_for(id, INTERRUPTED).await?;
-        let case = &self.journal.load(id).await?.state;
-        // An attempt that was not there when it was looked for may have landed since.
-        if let Some(delivery) = queued(case).filter(|delivery| delivery.attempts > 0)
-            && let Ok(Some(channel)) = self.channel(&delivery.route).await
-            && channel.resend_is_safe()
-            && channel.find(&self.outbound(case, delivery).await?).await == Ok(true)
-        {
-            return self.record(id, delivery, Handed::Sent).await;
-        }
-        Ok(())
+        self.look_for(id, INTERRUPTED).await
     }
 
+    /// `why` is said of one that stays in doubt.
     async fn look_for(&self, id: &CaseId, why: &str) -> Result<()> {
         let case = &self.journal.load(id).await?.state;
         let open = case.correspondence.open_delivery();
-        let Some(delivery) = open.filter(|it| it.state.is_in_doubt()) else { return Ok(()) };
+        // An attempt that was not there when it was looked for may have landed since.
+        let open = open.filter(|it| it.state.is_in_doubt() || it.attempts > 0);
+        let Some(delivery) = open else { return Ok(()) };
+        let is_in_doubt = delivery.state.is_in_doubt();
         let waited = self.journal.now().await?.since(delivery.asked);
         let unknown = Handed::Unknown { why: why.into() };
         let channel = match self.channel(&delivery.route).await {
-            Ok(Some(channel)) => channel,
+            Ok(Some(channel)) if is_in_doubt || channel.resend_is_safe() => channel,
+            _ if !is_in_doubt => return Ok(()),
             _ if waited > HOUR => return self.record(id, delivery, unknown).await,
             unreachable => return unreachable.map(drop),
         };
-        let handed = match channel.find(&self.outbound(case, delivery).await?).await {
+        let found = channel.find(&self.outbound(case, delivery).await?).await;
+        let handed = match self.heed(&delivery.route, found).await {
             Ok(true) => Handed::Sent,
+            _ if !is_in_doubt => return Ok(()),
             Ok(false) if channel.resend_is_safe() => not_sent(NOT_THERE),
             Err(error) if channel.resend_is_safe() && waited < DAY => return Err(error),
             _ => unknown,
@@ -182,7 +209,8 @@ impl Carrier {
         for delivery in case.correspondence.deliveries.iter().filter(|it| it.owes_a_copy()) {
             if now.since(delivery.asked) < COPY_OWED_FOR {
                 let Some(channel) = self.channel(&delivery.route).await? else { continue };
-                channel.file(&self.outbound(case, delivery).await?).await?;
+                let filed = channel.file(&self.outbound(case, delivery).await?).await;
+                self.heed(&delivery.route, filed).await?;
             }
             self.journal.give(id, Command::Filed { delivery: delivery.id.clone() }).await?;
         }
@@ -190,10 +218,20 @@ impl Carrier {
     }
 
     async fn conclude(&self, id: &CaseId, delivery: &Delivery, handed: Handed) -> Result<()> {
+        let channel = &delivery.route.channel;
+        let asked = match handed {
+            Handed::NotSent { retry_after_s, .. } => retry_after_s,
+            _ => None,
+        };
         // A server's own words may name the customer, so they stay in the case.
         let problem = matches!(handed, Handed::NotSent { .. })
             .then_some("Replies cannot be sent just now. Each waiting case says why.");
         self.record(id, delivery, handed).await?;
+        match asked {
+            Some(seconds) => self.rest(channel, Duration::from_secs(seconds.into())).await?,
+            None if problem.is_none() => self.rests.end(channel),
+            None => {}
+        }
         self.note_health(delivery, problem).await
     }
 

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use counterfoil_domain::case::Case;
 use counterfoil_domain::decide::Command;
 use counterfoil_domain::events::Settlement;
 use counterfoil_domain::rules::sending::{self, Audience, SendOrder};
@@ -19,7 +18,7 @@ use crate::errands::Errands;
 use crate::job::{Job, distinct};
 use crate::journal::{About, Journal};
 use crate::lookups::Lookups;
-use crate::replies;
+use crate::replies::{self, Replies};
 use crate::seat::Seat;
 
 const WAIT_FOR_THE_WORKER: Duration = Duration::from_secs(20);
@@ -29,6 +28,7 @@ pub struct Deliveries {
     pub(crate) journal: Journal,
     pub(crate) seat: Seat,
     pub(crate) lookups: Lookups,
+    pub(crate) replies: Replies,
     pub(crate) carrier: Carrier,
     pub(crate) errands: Errands,
 }
@@ -111,7 +111,7 @@ impl Deliveries {
             self.queue_as_shown(&id, text, shared.as_ref(), via).await.map(|()| id)
         });
         let queued = queued.await;
-        self.errands.run_for(&queued, job).await;
+        self.errands.run_for(&queued, job).await?;
         let mut views = Vec::new();
         for id in queued {
             views.push(self.latest(&id).await?);
@@ -130,14 +130,8 @@ impl Deliveries {
         release::ready_draft(case)?;
         let via = via.filter(|_| case.origin.route().is_none());
         sending::route(case, &self.journal.workspace().await?.state, via)?;
-        let (began, failure) = self.lookups.look_up(id).await?;
-        failure.map_or(Ok(()), Err)?;
-        let commands = |_: &Case| {
-            let (text, shared) = (Words::masked(shown), shared.cloned());
-            let release = Command::ReleaseAsShown { text, shared, began };
-            Ok(vec![release, Command::Queue { via: via.cloned(), seen: None }])
-        };
-        self.seat.commit(About::Case(id), commands, |_| Ok(())).await.map(drop)
+        let queue = Command::Queue { via: via.cloned(), seen: None };
+        self.replies.release_and(id, shown, shared, &[queue], |_| Ok(())).await
     }
 
     /// From here on the delivery's own state tells how it went, and the worker does what is left.

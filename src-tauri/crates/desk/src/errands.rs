@@ -1,6 +1,6 @@
 //! What is owed at the channels: replies that people asked for, their copies, and news for tickets.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use counterfoil_domain::case::Case;
@@ -9,9 +9,9 @@ use counterfoil_domain::events::TicketNews;
 use counterfoil_domain::rules::{tickets, unattended};
 use counterfoil_domain::workspace::Duty;
 use counterfoil_facts::time::MINUTE;
-use counterfoil_facts::{CaseId, ChannelName, Code, Result, Time};
+use counterfoil_facts::{CaseId, ChannelName, Code, Error, Result, Time};
 use counterfoil_ports::Channel;
-use tokio::time::sleep;
+use tokio::time::timeout;
 
 use crate::carrier::{Carrier, queued};
 use crate::job::Job;
@@ -22,6 +22,11 @@ use crate::seat::Seat;
 
 /// This many in a row is an outage, and the others wait for the next pass.
 const FAILURES_IN_A_ROW: usize = 3;
+/// A channel that rests for longer is not waited for.
+const LONGEST_WAIT: Duration = MINUTE;
+
+/// A case, and the channel at which something is owed for it.
+type Owed = (CaseId, Option<ChannelName>);
 
 #[derive(Clone)]
 pub(crate) struct Errands {
@@ -35,9 +40,9 @@ enum Turn {
     Done,
     /// They are another desk's, or wait for a person.
     Left,
-    /// The channel has had its share of replies, and takes the next after this.
+    /// The channel rests, or has had its share of replies. It takes the next after this.
     Paced(Duration),
-    Failed(counterfoil_facts::Error),
+    Failed(Error),
 }
 
 impl Errands {
@@ -48,56 +53,82 @@ impl Errands {
         rows.retain(|row| row.errand);
         let ids = BTreeSet::from_iter(rows.iter().map(|row| &row.id));
         pauses.keep_only(|id| ids.contains(id));
-        let mut paced = BTreeSet::new();
-        let mut failures = Vec::new();
-        for row in &rows {
-            let channel = row.delivery.as_ref().map(|it| &it.channel).or(row.channel.as_ref());
-            let is_down =
-                failures.iter().filter(|(of, _)| *of == channel).count() >= FAILURES_IN_A_ROW;
-            if is_down || paced.contains(&channel) || !pauses.is_over(&row.id) {
-                continue;
-            }
-            let mut turn = self.take_turn(&row.id).await;
-            while let (Turn::Paced(wait), true) = (&turn, patient) {
-                sleep(*wait).await;
-                turn = self.take_turn(&row.id).await;
-            }
-            match turn {
-                Turn::Done => pauses.forget(&row.id),
-                Turn::Left => pauses.failed(row.id.clone(), Duration::ZERO),
-                Turn::Paced(_) => drop(paced.insert(channel)),
-                Turn::Failed(error) => {
-                    pauses.failed(row.id.clone(), Duration::ZERO);
-                    failures.push((channel, error));
-                }
-            }
-        }
-        failures.into_iter().next().map_or(Ok(!rows.is_empty()), |(_, error)| Err(error))
+        let owed = rows.into_iter().map(|row| {
+            let channel = row.delivery.map(|delivery| delivery.channel).or(row.channel);
+            (row.id, channel)
+        });
+        let owed: Vec<_> = owed.collect();
+        self.run_each(&owed, pauses, patient, &Job::default()).await.map(|()| !owed.is_empty())
     }
 
     /// For replies that a person has just asked for. Those that do not get through stay waiting.
-    pub async fn run_for(&self, ids: &[CaseId], job: &Job) {
-        let mut failures = 0;
-        for (done, id) in ids.iter().enumerate() {
-            loop {
-                if failures >= FAILURES_IN_A_ROW || job.report("Sending", done, ids.len()).is_err()
-                {
-                    return;
+    pub async fn run_for(&self, ids: &[CaseId], job: &Job) -> Result<()> {
+        let mut owed = Vec::new();
+        for id in ids {
+            let case = &self.journal.load(id).await?.state;
+            let channel = case.correspondence.deliveries.last().map(|it| it.route.channel.clone());
+            channel.iter().for_each(|channel| self.carrier.rests.end(channel));
+            owed.push((id.clone(), channel));
+        }
+        // Each delivery's own state tells how it went.
+        let _ = self.run_each(&owed, &mut Pauses::default(), true, job).await;
+        Ok(())
+    }
+
+    /// Returns the first failure.
+    async fn run_each(
+        &self,
+        owed: &[Owed],
+        pauses: &mut Pauses<CaseId>,
+        patient: bool,
+        job: &Job,
+    ) -> Result<()> {
+        let mut left_alone = BTreeSet::new();
+        let mut failures = BTreeMap::<_, usize>::new();
+        let mut outcome = Ok(());
+        for (done, (id, channel)) in owed.iter().enumerate() {
+            if left_alone.contains(channel) || !pauses.is_over(id) {
+                continue;
+            }
+            let turn = loop {
+                job.report("Sending", done, owed.len())?;
+                match self.take_turn(id, channel.as_ref()).await {
+                    Turn::Paced(wait) if patient && wait <= LONGEST_WAIT => {
+                        drop(timeout(wait, job.halted()).await);
+                    }
+                    turn => break turn,
                 }
-                match self.take_turn(id).await {
-                    Turn::Paced(wait) => drop(tokio::time::timeout(wait, job.halted()).await),
-                    Turn::Failed(_) => break failures += 1,
-                    Turn::Done | Turn::Left => break failures = 0,
+            };
+            let in_a_row = failures.entry(channel).or_default();
+            match turn {
+                Turn::Done => {
+                    pauses.forget(id);
+                    *in_a_row = 0;
+                }
+                Turn::Left => pauses.failed(id.clone(), Duration::ZERO),
+                Turn::Paced(_) => drop(left_alone.insert(channel)),
+                Turn::Failed(error) => {
+                    pauses.failed(id.clone(), Duration::ZERO);
+                    *in_a_row += 1;
+                    left_alone.extend((*in_a_row >= FAILURES_IN_A_ROW).then_some(channel));
+                    outcome = outcome.and(Err(error));
                 }
             }
         }
+        outcome
     }
 
-    async fn take_turn(&self, id: &CaseId) -> Turn {
-        Box::pin(self.run_errands(id)).await.unwrap_or_else(Turn::Failed)
+    async fn take_turn(&self, id: &CaseId, channel: Option<&ChannelName>) -> Turn {
+        Box::pin(self.run_errands(id, channel)).await.unwrap_or_else(Turn::Failed)
     }
 
-    async fn run_errands(&self, id: &CaseId) -> Result<Turn> {
+    async fn run_errands(&self, id: &CaseId, channel: Option<&ChannelName>) -> Result<Turn> {
+        if let Some(channel) = channel {
+            let rest = self.carrier.rest_left(channel).await?;
+            if !rest.is_zero() {
+                return Ok(Turn::Paced(rest));
+            }
+        }
         let Some(_lease) = self.carrier.lease(id, Duration::ZERO).await? else {
             return Ok(Turn::Left);
         };
@@ -131,7 +162,7 @@ impl Errands {
         let take = |recent: &mut Vec<Time>| {
             recent.retain(|at| now.apart_from(*at) < MINUTE);
             match recent.first().filter(|_| recent.len() as u64 >= most) {
-                Some(oldest) => Some(oldest.plus(MINUTE).since(now)),
+                Some(oldest) => Some(oldest.plus(MINUTE).since(now).min(MINUTE)),
                 None => {
                     recent.push(now);
                     None

@@ -35,6 +35,7 @@ mod reconciler;
 mod reconciliation;
 mod replies;
 mod restores;
+mod rests;
 mod reviews;
 mod runner;
 mod runs;

@@ -3,10 +3,22 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use counterfoil_facts::Code;
+use counterfoil_facts::time::MINUTE;
 use tokio::time::Instant;
 
 const FIRST: Duration = Duration::from_secs(15);
 const MOST_DOUBLINGS: u32 = 4;
+/// Trying a wrong password often would lock the account, and a locked keyring asks each time.
+const AFTER_A_REFUSED_SECRET: Duration = MINUTE.saturating_mul(30);
+
+/// The least that a channel is left alone after such a failure.
+pub(crate) fn after(code: Code) -> Duration {
+    match code {
+        Code::KeyRefused | Code::KeyMissing | Code::KeyringUnavailable => AFTER_A_REFUSED_SECRET,
+        _ => Duration::ZERO,
+    }
+}
 
 pub(crate) struct Pauses<K>(BTreeMap<K, (Instant, u32)>);
 

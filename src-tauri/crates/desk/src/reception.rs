@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use counterfoil_domain::workspace::{Duty, KnownChannel};
-use counterfoil_facts::time::MINUTE;
 use counterfoil_facts::{ChannelName, Code, Error, Result, Time};
 use counterfoil_ports::{Arrival, ChannelSetup, Connections, Cursor};
 use futures_util::future::join_all;
@@ -15,13 +14,11 @@ use ts_rs::TS;
 use crate::health::{Direction, Healths};
 use crate::journal::Journal;
 use crate::marks::Marks;
-use crate::pauses::Pauses;
+use crate::pauses::{self, Pauses};
 use crate::seat::Seat;
 use crate::sorting::Sorting;
 
 const MOST_UNREAD: usize = 50;
-/// Trying a wrong password often would lock the account, and a locked keyring asks each time.
-const AFTER_A_REFUSED_SECRET: Duration = MINUTE.saturating_mul(30);
 /// The faults of one message, which would come again however often it was read.
 const ITS_OWN_FAULT: [Code; 3] = [Code::InvalidInput, Code::TooLarge, Code::Damaged];
 
@@ -83,10 +80,8 @@ impl Reception {
                 pauses.forget(&key);
                 continue;
             };
-            let is_secret =
-                matches!(code, Code::KeyRefused | Code::KeyMissing | Code::KeyringUnavailable);
             outcome = outcome.and(Err(code.because(format!("{}: {message}", key.0))));
-            pauses.failed(key, if is_secret { AFTER_A_REFUSED_SECRET } else { Duration::ZERO });
+            pauses.failed(key, pauses::after(code));
         }
         outcome
     }

@@ -13,7 +13,7 @@ use counterfoil_facts::text::Words;
 use counterfoil_facts::{CaseId, Result, Time};
 use counterfoil_reply::{Language, Reply, Sentence};
 
-use crate::journal::Journal;
+use crate::journal::{About, Journal};
 use crate::lookups::Lookups;
 use crate::seat::Seat;
 
@@ -82,16 +82,29 @@ impl Replies {
         shared: Option<&Words>,
         note: impl Fn(Time) -> Result<()>,
     ) -> Result<()> {
+        self.release_and(id, shown, shared, &[], note).await
+    }
+
+    /// The same, with `then` in the release's commit.
+    pub(crate) async fn release_and(
+        &self,
+        id: &CaseId,
+        shown: &str,
+        shared: Option<&Words>,
+        then: &[Command],
+        note: impl Fn(Time) -> Result<()>,
+    ) -> Result<()> {
         release::ready_draft(&self.journal.load(id).await?.state)?;
         let (began, failure) = self.lookups.look_up(id).await?;
         if let Some(failure) = failure {
             return Err(failure.into());
         }
-        let command =
+        let release =
             Command::ReleaseAsShown { text: Words::masked(shown), shared: shared.cloned(), began };
+        let commands = [&[release], then].concat();
         let noted =
             |case: &Case| case.releases().last().map_or(Ok(()), |released| note(released.at));
-        self.seat.give_noting(id, command, noted).await.map(drop)
+        self.seat.commit(About::Case(id), |_| Ok(commands.clone()), noted).await.map(drop)
     }
 }
 

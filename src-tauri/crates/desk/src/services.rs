@@ -33,6 +33,7 @@ use crate::reconciler::Reconciler;
 use crate::reconciliation::Reconciliation;
 use crate::replies::Replies;
 use crate::restores::Restores;
+use crate::rests::Rests;
 use crate::reviews::Reviews;
 use crate::runs::Runs;
 use crate::schedule::Schedule;
@@ -173,6 +174,7 @@ impl Services {
                 journal: journal(),
                 seat: seat(),
                 lookups: lookups.clone(),
+                replies: replies.clone(),
                 carrier: shift.errands.carrier.clone(),
                 errands: shift.errands.clone(),
             },
@@ -240,6 +242,7 @@ impl Services {
             connections: connections(),
             lookups: runs.lookups.clone(),
             sorting: sorting.clone(),
+            rests: Rests::default(),
             handing_over: self.worker.handing_over.clone(),
         };
         Shift {

@@ -9,7 +9,7 @@ use counterfoil_domain::letter::{thread_key, ticket_key};
 use counterfoil_domain::rules::{customer, mail, sending};
 use counterfoil_facts::text::Words;
 use counterfoil_facts::{CaseId, ChannelName, Code, Result, digest};
-use counterfoil_ports::{Arrival, Bounce, ColleagueReply, Thread};
+use counterfoil_ports::{Arrival, Bounce, ColleagueReply, OwnMark, Thread};
 
 use crate::inbox::Inbox;
 use crate::journal::Journal;
@@ -27,9 +27,13 @@ impl Sorting {
     pub async fn take(&self, channel: &ChannelName, arrival: &Arrival) -> Result<()> {
         match arrival {
             Arrival::Customer(letter) => self.inbox.receive(letter).await,
-            Arrival::Colleague(reply) => self.take_reply(channel, reply, true).await,
-            Arrival::Own { message_id, .. } if self.is_on_record(message_id).await? => Ok(()),
-            Arrival::Own { reply, .. } => self.take_reply(channel, reply, false).await,
+            Arrival::Colleague(reply) => {
+                self.take_reply(channel, reply, &OwnMark::OnlyItsWords).await
+            }
+            Arrival::Own { mark: OwnMark::MessageId(id), .. } if self.is_on_record(id).await? => {
+                Ok(())
+            }
+            Arrival::Own { mark, reply } => self.take_reply(channel, reply, mark).await,
             Arrival::Bounce(bounce) => self.take_bounce(bounce).await,
             Arrival::Solved { ticket, at } => match self.case_of(channel, ticket).await? {
                 Some(id) => {
@@ -48,7 +52,6 @@ impl Sorting {
         name: &ChannelName,
         thread: &Thread,
     ) -> Result<()> {
-        let began = sending::conversation_began(case);
         for arrival in &thread.arrivals {
             let sent = match arrival {
                 Arrival::Customer(letter) if letter.envelope.ticket.is_none() => {
@@ -56,7 +59,7 @@ impl Sorting {
                 }
                 _ => None,
             };
-            if sent.is_none_or(|sent| sent.seconds() >= began.seconds()) {
+            if !sending::is_from_before(case, sent) {
                 self.take(name, arrival).await?;
             }
         }
@@ -84,7 +87,7 @@ impl Sorting {
         &self,
         channel: &ChannelName,
         reply: &ColleagueReply,
-        may_be_ours: bool,
+        mark: &OwnMark,
     ) -> Result<()> {
         let source = SourceKey { digest: digest(&["colleague", &reply.id]) };
         if !self.journal.store.sources(&BTreeSet::from([source.digest.clone()])).await?.is_empty() {
@@ -96,11 +99,13 @@ impl Sorting {
         };
         let Some(id) = case else { return Ok(()) };
         let case = &self.journal.load(&id).await?.state;
+        let is_known = match mark {
+            OwnMark::MessageId(_) => false,
+            OwnMark::Delivery(delivery) => case.delivery(delivery).is_ok(),
+            OwnMark::OnlyItsWords => sending::may_be_ours(case, &reply.text),
+        };
         // A ticket is read whole, and may be older than its case.
-        let began = sending::conversation_began(case);
-        let is_earlier = reply.sent.is_some_and(|sent| sent.seconds() < began.seconds());
-        let is_ours = may_be_ours && sending::may_be_ours(case, &reply.text);
-        if is_ours || (is_earlier && reply.ticket.is_some()) {
+        if is_known || (reply.ticket.is_some() && sending::is_from_before(case, reply.sent)) {
             return Ok(());
         }
         let command = Command::ColleagueReplied { text: Words::masked(&reply.text), source };
@@ -135,8 +140,7 @@ impl Sorting {
                 Err(error) if error.code == Code::NotFound => continue,
                 loaded => loaded?,
             };
-            let began = sending::conversation_began(&case.state);
-            let is_later = reply.sent.is_none_or(|sent| sent.seconds() >= began.seconds());
+            let is_later = !sending::is_from_before(&case.state, reply.sent);
             let is_to_them = reply.to.iter().any(|to| customer::is_bound_to(&case.state, to));
             if is_to_them && (place < in_thread || is_later) {
                 return Ok(Some(id));

@@ -45,11 +45,13 @@ impl Day {
         self.move_to(now);
         self.write_off(case);
         let at_worst = self.held.values().fold(self.micro_usd, |sum, it| sum.saturating_add(*it));
-        if at_worst < cap {
+        // Even a budget of nothing allows a turn.
+        let has_room = |spent: u64| spent.saturating_add(most.max(1)) <= cap;
+        if has_room(at_worst) {
             self.held.insert(case.clone(), most);
             return Allowance::Granted;
         }
-        if self.micro_usd < cap { Allowance::NotYet } else { Allowance::UsedUp }
+        if has_room(self.micro_usd) { Allowance::NotYet } else { Allowance::UsedUp }
     }
 }
 
@@ -99,11 +101,12 @@ fn runs_under_way_and_lost_ones_count_until_the_next_day() {
     use Allowance::{Granted, NotYet, UsedUp};
     let morning = Time::from_seconds(1_800_000_000);
     let mut day = Day::default();
-    let mut ask = |case: &str, now| day.ask(&case.into(), 60, 100, now);
+    let mut ask = |case: &str, now| day.ask(&case.into(), 60, 179, now);
     assert_eq!(
         [ask("a", morning), ask("b", morning), ask("c", morning)],
         [Granted, Granted, NotYet]
     );
     assert_eq!([ask("a", morning), ask("b", morning)], [NotYet, UsedUp]);
     assert_eq!(ask("c", morning.plus(counterfoil_facts::time::DAY)), Granted);
+    assert_eq!(Day::default().ask(&"a".into(), 0, 0, morning), UsedUp);
 }

@@ -4,7 +4,7 @@ use counterfoil_domain::events::{Attachment, Envelope};
 use counterfoil_domain::letter::Letter;
 use counterfoil_facts::text::{MAX_CHARS, shorten};
 use counterfoil_facts::{ChannelName, Email, Time};
-use counterfoil_ports::{Arrival, ColleagueReply, Thread};
+use counterfoil_ports::{Arrival, ColleagueReply, OwnMark, Thread};
 
 use crate::failure::{Kind, Outcome};
 
@@ -18,7 +18,7 @@ pub struct Ticket {
     pub typed: bool,
     /// Whom else a reply would reach.
     pub copied: Vec<Email>,
-    /// The public ones that are not ours, oldest first.
+    /// The public ones, oldest first.
     pub comments: Vec<Comment>,
     /// When somebody other than Counterfoil solved it, if it still is. A merge solves nothing.
     pub solved: Option<Time>,
@@ -38,6 +38,7 @@ pub struct Comment {
 pub enum Author {
     Requester,
     Colleague,
+    Counterfoil(OwnMark),
     /// Such as a CC, or an earlier requester.
     Outsider(Email),
 }
@@ -83,20 +84,22 @@ impl Ticket {
         let mut latest = Time::default();
         for comment in &self.comments {
             let id = format!("{}.{}@{channel}.invalid", comment.id, self.number);
-            let arrival = match comment.author {
+            let reply = |id| ColleagueReply {
+                id,
+                to: self.customer(team).into_iter().collect(),
+                references: Vec::new(),
+                ticket: Some(self.number.clone()),
+                sent: Some(comment.at),
+                text: tidy(&comment.text),
+            };
+            let arrival = match &comment.author {
                 Author::Requester => {
                     Arrival::Customer(Box::new(self.letter(id, comment, channel, team)))
                 }
                 // What came before the customer's first words answers nothing.
-                Author::Colleague if messages.is_empty() => continue,
-                Author::Colleague => Arrival::Colleague(ColleagueReply {
-                    id,
-                    to: self.customer(team).into_iter().collect(),
-                    references: Vec::new(),
-                    ticket: Some(self.number.clone()),
-                    sent: Some(comment.at),
-                    text: tidy(&comment.text),
-                }),
+                _ if messages.is_empty() => continue,
+                Author::Colleague => Arrival::Colleague(reply(id)),
+                Author::Counterfoil(mark) => Arrival::Own { mark: mark.clone(), reply: reply(id) },
                 Author::Outsider(_) => continue,
             };
             latest = latest.max(comment.at);

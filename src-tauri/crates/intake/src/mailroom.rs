@@ -5,7 +5,7 @@ use counterfoil_domain::events::Envelope;
 use counterfoil_domain::events::ViaKind;
 use counterfoil_domain::letter::Letter;
 use counterfoil_facts::{ChannelName, Email, Result, digest};
-use counterfoil_ports::{Arrival, ColleagueReply};
+use counterfoil_ports::{Arrival, ColleagueReply, OwnMark};
 
 use crate::attribution::{Attribution, attribute};
 use crate::letter;
@@ -59,7 +59,7 @@ impl Mailroom {
         let own = mail.envelope.message_id.clone().filter(|id| Envelope::case_of(id).is_some());
         let is_a_persons = mail.never_a_message.is_none() && !mail.auto_submitted;
         match (self.reply(&mail), own) {
-            (Some(reply), Some(message_id)) => Arrival::Own { message_id, reply },
+            (Some(reply), Some(id)) => Arrival::Own { mark: OwnMark::MessageId(id), reply },
             (Some(reply), None) if is_a_persons => Arrival::Colleague(reply),
             _ => Arrival::Ignored,
         }

@@ -4,6 +4,7 @@ use async_trait::async_trait;
 use counterfoil_domain::events::Attachment;
 use counterfoil_facts::{Email, Time};
 use counterfoil_helpdesk::{Author, Changes, Comment, Outcome, Ticket, Tickets, address};
+use counterfoil_ports::OwnMark;
 
 use crate::wire::{Contact, Conversation, Id, Message, Source, Writer};
 use crate::workspace::Workspace;
@@ -35,12 +36,19 @@ impl Tickets for Workspace {
         let began_as_lead = source.is_some_and(|source| source.message.author.is_lead());
         let signed_in = contact.role.as_deref() == Some("user") && !began_as_lead;
 
-        let first = source.map(|source| ("first", conversation.created_at, &source.message));
-        let parts = conversation.parts().iter();
-        let parts = parts.filter(|part| part.is_public_message() && !part.is_through_app_of(me));
-        let later = parts.map(|part| (part.id.0.as_str(), part.created_at, &part.message));
-        let messages = first.into_iter().chain(later).filter(|(.., it)| !it.author.is_automatic());
-        let comments = messages.map(|(id, at, it)| comment(id, at, it, &requester)).collect();
+        let first = source.map(|source| ("first", conversation.created_at, &source.message, false));
+        let parts = conversation.parts().iter().filter(|part| part.is_public_message());
+        let later = parts
+            .map(|it| (it.id.0.as_str(), it.created_at, &it.message, it.is_through_app_of(me)));
+        let comments = first.into_iter().chain(later).filter_map(|(id, at, message, is_ours)| {
+            let author = match is_ours {
+                true => Author::Counterfoil(OwnMark::OnlyItsWords),
+                false if message.author.is_automatic() => return None,
+                false => requester.author(&message.author),
+            };
+            Some(comment(id, at, message, author))
+        });
+        let comments = comments.collect();
 
         let subject = source.and_then(|source| source.subject.clone()).filter(|it| !it.is_empty());
         Ok(Ticket {
@@ -82,14 +90,14 @@ fn copied_in_mail(source: &Source) -> Vec<Email> {
     copies.chain(source.reply_to.iter().flatten()).map(|it| address(it.email.as_deref())).collect()
 }
 
-fn comment(id: &str, at: i64, message: &Message, requester: &Requester) -> Comment {
+fn comment(id: &str, at: i64, message: &Message, author: Author) -> Comment {
     let files = message.attachments.iter().flatten().map(|file| Attachment {
         name: file.name.clone().unwrap_or_default(),
         bytes: file.filesize.unwrap_or(0),
     });
     Comment {
         id: id.to_owned(),
-        author: requester.author(&message.author),
+        author,
         at: Time::from_seconds(at),
         text: message.text().to_owned(),
         attachments: files.collect(),

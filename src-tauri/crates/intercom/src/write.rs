@@ -3,6 +3,7 @@
 use async_trait::async_trait;
 use counterfoil_domain::events::Handed;
 use counterfoil_domain::events::TicketStatus;
+use counterfoil_domain::rules::sending::letters;
 use counterfoil_helpdesk::{Api, Call, Dated, Kind, Outcome, as_html, number};
 use counterfoil_ports::{Handover, Outbound, Thread};
 use serde_json::json;
@@ -94,10 +95,4 @@ impl Workspace {
         let body = json!({"type": "admin", "admin_id": admin, "message_type": kind, "body": as_html(text)});
         Ok(Call::post(&["conversations", number, "reply"], body, WRITE))
     }
-}
-
-/// A text without what its way through HTML may change.
-fn letters(text: &str) -> String {
-    let text = text.replace("&nbsp;", "").replace("&lt;", "<").replace("&gt;", ">");
-    text.replace("&amp;", "&").split_whitespace().collect()
 }

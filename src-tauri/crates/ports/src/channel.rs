@@ -78,9 +78,9 @@ pub enum Arrival {
     /// Its sender is empty for a ticket with no address.
     Customer(Box<Letter>),
     Colleague(ColleagueReply),
-    /// A mail that some Counterfoil sent. After a restore, or from another workspace, it is news.
+    /// A reply that some Counterfoil sent. After a restore, or from another workspace, it is news.
     Own {
-        message_id: String,
+        mark: OwnMark,
         reply: ColleagueReply,
     },
     Bounce(Bounce),
@@ -96,6 +96,16 @@ pub enum Arrival {
         place: String,
         why: String,
     },
+}
+
+/// What tells which of our replies it is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum OwnMark {
+    /// Its `Threading::message_id`.
+    MessageId(String),
+    Delivery(DeliveryId),
+    /// The channel keeps no mark.
+    OnlyItsWords,
 }
 
 /// What a colleague wrote to a customer outside Counterfoil. Our own replies are none.

@@ -16,7 +16,7 @@ mod store;
 pub use address::{is_loopback, provider_url};
 pub use channel::{
     Arrival, Bearer, Bounce, Channel, ColleagueReply, Conversation, Cursor, Handover, Outbound,
-    Page, Thread,
+    OwnMark, Page, Thread,
 };
 pub use clients::{Clients, PromptMaker};
 pub use connections::{ChannelSetup, Connections};

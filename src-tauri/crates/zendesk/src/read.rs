@@ -6,6 +6,7 @@ use async_trait::async_trait;
 use counterfoil_domain::events::Attachment;
 use counterfoil_facts::Time;
 use counterfoil_helpdesk::{Author, Changes, Comment, Outcome, Ticket, Tickets, address};
+use counterfoil_ports::OwnMark;
 
 use crate::account::Account;
 use crate::wire::{self, Audit, Head, REPLY, STATUS, User, is_done};
@@ -28,11 +29,12 @@ impl Account {
         // The first comment is never ours. Audits are read second, so they cover every comment.
         let needs_audits = comments.len() > 1 || is_done(&head.status);
         let audits = if needs_audits { self.audits(&number).await? } else { Vec::new() };
-        let ours: BTreeSet<_> =
-            audits.iter().filter(|it| it.mark(REPLY).is_some()).map(|it| it.id).collect();
-        comments.retain(|it| it.public && it.audit_id.is_none_or(|id| !ours.contains(&id)));
+        let ours: BTreeMap<_, _> =
+            audits.iter().filter_map(|it| Some((it.id, it.mark(REPLY)?))).collect();
+        let delivery = |comment: &wire::Comment| ours.get(&comment.audit_id?).copied();
+        comments.retain(|it| it.public);
 
-        let authors = comments.iter().map(|comment| comment.author_id);
+        let authors = comments.iter().filter(|it| delivery(it).is_none()).map(|it| it.author_id);
         let ids: BTreeSet<_> = authors.chain(head.copied()).chain([head.requester_id]).collect();
         let mut users = BTreeMap::<i64, User>::new();
         // Zendesk itself writes as -1.
@@ -40,10 +42,14 @@ impl Account {
             users.extend(self.user(id).await?.map(|user| (id, user)));
         }
         let email = |id| address(users.get(&id).and_then(|user| user.email.as_deref()));
-        let author = |id| match users.get(&id) {
-            _ if id == head.requester_id => Author::Requester,
-            Some(user) if !user.is_staff() => Author::Outsider(email(id)),
-            _ => Author::Colleague,
+        let author = |comment: &wire::Comment| {
+            let id = comment.author_id;
+            match (delivery(comment), users.get(&id)) {
+                (Some(delivery), _) => Author::Counterfoil(OwnMark::Delivery(delivery.into())),
+                _ if id == head.requester_id => Author::Requester,
+                (_, Some(user)) if !user.is_staff() => Author::Outsider(email(id)),
+                _ => Author::Colleague,
+            }
         };
         Ok(Ticket {
             number,
@@ -51,7 +57,7 @@ impl Account {
             requester: email(head.requester_id),
             typed: head.is_chat(),
             copied: head.copied().map(&email).collect(),
-            comments: comments.iter().map(|it| comment(it, author(it.author_id))).collect(),
+            comments: comments.iter().map(|it| comment(it, author(it))).collect(),
             solved: solved(&head, &audits),
             shut: head.shut(),
             stamp: Some(head.updated_at.to_string()),

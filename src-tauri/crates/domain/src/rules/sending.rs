@@ -127,13 +127,24 @@ pub(crate) fn is_from_before_a_restore(delivery: &Delivery, cx: &Context<'_>) ->
 /// Where a channel keeps no mark of ours, our own reply comes back as anyone's, as does a copied
 /// one. If it has yet to leave, somebody has sent it by hand.
 pub fn may_be_ours(case: &Case, text: &str) -> bool {
-    let letters = |text: &str| text.split_whitespace().collect::<String>();
     let open = case.correspondence.open_delivery();
     let untried = open.filter(|it| it.state == DeliveryState::Queued && it.attempts == 0);
     case.releases().iter().enumerate().any(|(place, released)| {
         untried.is_none_or(|delivery| delivery.release != place)
             && letters(&released.release.text) == letters(text)
     })
+}
+
+/// A text without what its way through HTML may change.
+pub fn letters(text: &str) -> String {
+    let text = text.replace("amp;", "").replace("&nbsp;", "").replace("&#123;", "{");
+    text.replace("&lt;", "<").replace("&gt;", ">").split_whitespace().collect()
+}
+
+/// Whether a message is older than all of the case. Channels count whole seconds, and one with no
+/// date is not.
+pub fn is_from_before(case: &Case, sent: Option<Time>) -> bool {
+    sent.is_some_and(|sent| sent.seconds() < conversation_began(case).seconds())
 }
 
 /// A channel is searched from this time on for what belongs to the case.

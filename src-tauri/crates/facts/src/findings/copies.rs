@@ -9,7 +9,7 @@ use super::orders::ONE_OCCASION;
 use super::{ADJUSTED, FindingKind, Pattern, Ranked, Strength};
 use crate::PaymentId;
 use crate::money::Money;
-use crate::payments::{Dispute, PaymentStatus, RefundStatus};
+use crate::payments::{PaymentStatus, RefundStatus};
 
 /// Reports on `taken`, payments of one amount that took money. Returns, for each of them, the
 /// payment that stands for its purchase. What became of those in `told` has been reported.
@@ -157,11 +157,7 @@ fn own_state(payment: &Marked<'_>) -> Option<FindingKind> {
     let unfinished =
         |status: RefundStatus| status.reserves_money() && status != RefundStatus::Succeeded;
     let last_failed = payment.refunds.last().is_some_and(|last| !last.status.reserves_money());
-    // The bank takes a while to close an inquiry that a refund has met.
-    let is_met = payment.refundable() == 0
-        && payment.disputes.iter().all(Dispute::is_inquiry)
-        && !payment.disputes.is_empty();
-    if is_disputed(payment) && !is_met {
+    if is_disputed(payment) && !payment.has_met_its_inquiry() {
         Some(FindingKind::Disputed)
     } else if last_failed && payment.refundable() > 0 {
         Some(FindingKind::RefundFailed)

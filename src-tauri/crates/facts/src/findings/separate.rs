@@ -9,6 +9,7 @@ use super::likeness::{Grade, Likeness, MOMENTS, SAME_ORDER, span};
 use super::marks::Marked;
 use super::orders::Order;
 use super::{FindingKind, Pattern, Ranked, Strength, Urgency};
+use crate::Time;
 use crate::payments::PaymentStatus;
 use crate::time::DAY;
 
@@ -24,6 +25,40 @@ const MOST_NAMED: usize = 5;
 type Pair<'a> = [&'a Marked<'a>; 2];
 
 pub(super) fn find(
+    all: &[Marked<'_>],
+    groups: &[Vec<&Marked<'_>>],
+    found: &[Ranked],
+) -> Option<Ranked> {
+    pair_or_all(all, groups, found).or_else(|| since_explained(all, groups, found))
+}
+
+/// The purchases since all that was found, when none of that is left to do. They come first only
+/// if it is from an earlier statement, and they are no mere renewals.
+fn since_explained(
+    all: &[Marked<'_>],
+    groups: &[Vec<&Marked<'_>>],
+    found: &[Ranked],
+) -> Option<Ranked> {
+    let explained_until = found.iter().map(|it| it.latest).max()?;
+    let is_new = |payment: &Marked<'_>| payment.created > explained_until;
+    let new = &all[all.iter().position(is_new)?..];
+    let is_history = found.iter().all(|it| it.urgency == Urgency::Explanation);
+    let groups: Vec<Vec<_>> = groups
+        .iter()
+        .map(|group| group.iter().copied().filter(|it| is_new(it)).collect())
+        .collect();
+    let mut purchases = pair_or_all(new, &groups, &[])
+        .filter(|it| is_history && it.finding.kind == FindingKind::SeparatePurchases)?;
+    let leads = purchases.latest.since(explained_until) > ONE_STATEMENT
+        && purchases.finding.pattern != Some(Pattern::Renewals)
+        && found.iter().all(|it| it.finding.strength == Strength::Strong);
+    if !leads {
+        purchases.latest = Time::default();
+    }
+    Some(purchases)
+}
+
+fn pair_or_all(
     all: &[Marked<'_>],
     groups: &[Vec<&Marked<'_>>],
     found: &[Ranked],

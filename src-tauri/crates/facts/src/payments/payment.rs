@@ -248,6 +248,18 @@ impl Payment {
         open.peek().is_some() && open.all(Dispute::can_be_met_by_a_refund)
     }
 
+    /// The bank takes a while to close an inquiry that a refund has met.
+    pub fn has_met_its_inquiry(&self) -> bool {
+        self.refundable() == 0
+            && self.disputes.iter().all(Dispute::is_inquiry)
+            && !self.disputes.is_empty()
+    }
+
+    /// Whether a dispute has yet to be closed, or met by a refund.
+    pub fn has_a_standing_dispute(&self) -> bool {
+        self.disputes.iter().any(|dispute| dispute.open) && !self.has_met_its_inquiry()
+    }
+
     /// Sets the status of a captured, undisputed payment from its refund list.
     pub fn restate(&mut self) {
         use PaymentStatus::{PartlyRefunded, Refunded, Settled};

@@ -171,6 +171,21 @@ fn fresh_look_alikes_come_before_an_old_refund() {
 }
 
 #[test]
+fn orders_since_a_refunded_duplicate_are_listed_and_lead_once_that_is_old() {
+    let (orders, duplicate) = ("strong separate_purchases x y", "strong already_refunded a* b");
+    let since = |days: i64, x: Payment, y: Payment| {
+        [paid("a", -days * DAY), refunded(paid("b", 9 - days * DAY)), x, y]
+    };
+    let first = || paid("x", 0).order("1");
+    for second in [paid("y", HOUR).costing(1200).order("2"), paid("y", 5 * DAY).order("2")] {
+        finds(since(50, first(), second.clone()), &[orders, duplicate]);
+        finds(since(4, first(), second), &[duplicate, orders]);
+    }
+    let renewal = |id, at| paid(id, at).billed("one");
+    finds(since(50, renewal("x", 0), renewal("y", 31 * DAY)), &[duplicate, orders]);
+}
+
+#[test]
 fn one_duplicate_is_found_among_thousands_of_the_same_amount() {
     let orders = (0..5000).map(|n| paid(&format!("p{n:04}"), n / 50).order(&format!("A{n}")));
     let findings =

@@ -101,7 +101,7 @@ fn holds(say: Say, finding: &Finding, payments: &[&Payment], copies: usize) -> b
         Say::SorryRefundFailed => finding.kind == RefundFailed,
         Say::InDispute | Say::InPaypalDispute => {
             let of_its_kind = |it: &&&Payment| is_paypals(it) == (say == Say::InPaypalDispute);
-            payments.iter().filter(of_its_kind).flat_map(|it| &it.disputes).any(|it| it.open)
+            payments.iter().filter(of_its_kind).any(|it| it.has_a_standing_dispute())
         }
         _ => false,
     }

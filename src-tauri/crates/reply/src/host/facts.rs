@@ -79,7 +79,11 @@ fn of_payment<'a>(say: Say, payment: &'a Payment, grounds: &Grounds<'_>) -> Opti
         Say::HoldExpired => (status == Expired).then(described),
         Say::Processing => (status == Processing).then(described),
         Say::Failed => (status == Failed).then(described),
-        Say::Disputed => (status == Disputed).then(described),
+        Say::Disputed => {
+            // One whose disputes could not be read has only its status to go by.
+            let stands = payment.disputes.is_empty() || payment.has_a_standing_dispute();
+            (status == Disputed && stands).then(described)
+        }
         Say::Checking => Some(described()),
         Say::PartTaken if payment.released() > 0 && is_clear => {
             Some(Values { amount, other: money(payment.released()), ..Values::default() })
