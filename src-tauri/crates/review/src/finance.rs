@@ -10,11 +10,11 @@ use crate::rows::{approvers, encode};
 use crate::{CaseJournal, utc};
 
 #[rustfmt::skip]
-const COLUMNS: [&str; 24] = [
+const COLUMNS: [&str; 23] = [
     "write", "case", "kind", "state", "amount", "currency", "amount_minor", "payment",
     "kept_payment", "refund", "refund_status", "reason", "duplicate", "proposed_utc",
     "proposed_by", "approved_utc", "approved_by", "sent_utc", "email", "explanation", "why",
-    "subject", "ticket", "account",
+    "subject", "ticket",
 ];
 
 pub(crate) fn headings() -> Result<Vec<u8>> {
@@ -60,7 +60,6 @@ fn row(case: &Case, write: &Write, proposed: &Entry<Event>) -> [String; COLUMNS.
         text(write.why.as_ref()),
         write.subject().to_string(),
         text(case.origin.ticket()),
-        proposal.account.to_string(),
     ]
     .map(|cell| inert_cell(&cell).into_owned())
 }
