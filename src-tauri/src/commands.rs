@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use counterfoil_app::accounts::{self, AccountStatus, NewAccount};
 use counterfoil_app::channels::{ChannelSource, NewChannel};
 use counterfoil_app::doctor::{self, Check};
 use counterfoil_app::erasure::{self, Erasure};
@@ -23,7 +24,8 @@ use counterfoil_domain::workspace::{Driver, Role, Service, Term, WorkspaceKind};
 use counterfoil_facts::money::{Currency, Money};
 use counterfoil_facts::payments::CardSearch;
 use counterfoil_facts::{
-    BatchId, CaseId, ChannelName, Email, Error, PaymentId, RefundId, Result, Subject, WriteId,
+    AccountName, BatchId, CaseId, ChannelName, Email, Error, PaymentId, RefundId, Result, Subject,
+    WriteId,
 };
 use counterfoil_intake::ImportChoices;
 use counterfoil_ports::{CaseQuery, Counts};
@@ -302,6 +304,10 @@ commands! {
             settings::all(&me.desk).await?.into_iter().map(as_typed).collect();
         set_setting(key: String, value: String) -> () =
             settings::set(&me, &key, &value).await.map_err(|error| without_key(error, &key))?;
+        accounts() -> Vec<AccountStatus> = accounts::list(&me.desk).await?;
+        add_account(account: NewAccount, secret: Option<Secret>) -> AccountName =
+            Box::pin(accounts::add(&me, account, secret.map(|it| it.0))).await?;
+        remove_account(name: String) -> bool = accounts::remove(&me, &name).await?;
         key_status() -> Vec<KeyStatus> = me.desk.keys.status().await?;
         set_key(provider: Service, key: Secret) -> () = settings::set_key(&me, provider, key.0).await?;
         remove_key(provider: Service) -> () = settings::remove_key(&me, provider).await?;

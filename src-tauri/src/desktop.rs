@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use counterfoil_app::{Session, backup, eml};
 use counterfoil_domain::rules::release::ReleaseOrder;
+use counterfoil_facts::payments::{Payment, ProviderKind};
 use counterfoil_facts::{CaseId, Code, Error, PaymentId, Result};
 use counterfoil_ports::is_loopback;
 use tauri::async_runtime::spawn_blocking;
@@ -86,13 +87,24 @@ pub async fn open_dashboard(shell: &Shell, id: &CaseId, payment: &PaymentId) -> 
     let mut payments = shell.session()?.cases.view(id).await?.payments.into_iter();
     let payment = payments.find(|it| it.payment.id == *payment).map(|it| it.payment);
     let payment = payment.ok_or_else(|| Code::NotFound.because("It is not in this case."))?;
-    let mut url = Url::parse("https://dashboard.stripe.com")
-        .map_err(|fault| failed("open the Dashboard", fault))?;
-    if let Ok(mut path) = url.path_segments_mut() {
-        path.extend((!payment.live).then_some("test")).push("payments");
-        path.push(payment.intent.as_deref().unwrap_or(payment.id.as_str()));
+    browse(&page_of(&payment)?)
+}
+
+/// Either site shows it only to someone who is signed in to its account.
+fn page_of(payment: &Payment) -> Result<Url> {
+    let id = payment.id.as_str();
+    let intent = payment.intent.as_deref().unwrap_or(id);
+    let (site, path) = match (payment.provider, payment.live) {
+        (ProviderKind::Stripe, true) => ("https://dashboard.stripe.com/payments", intent),
+        (ProviderKind::Stripe, false) => ("https://dashboard.stripe.com/test/payments", intent),
+        (ProviderKind::Paypal, true) => ("https://www.paypal.com/activity/payment", id),
+        (ProviderKind::Paypal, false) => ("https://www.sandbox.paypal.com/activity/payment", id),
+    };
+    let mut url = Url::parse(site).map_err(|fault| failed("open the payment's page", fault))?;
+    if let Ok(mut segments) = url.path_segments_mut() {
+        segments.push(path);
     }
-    browse(&url)
+    Ok(url)
 }
 
 /// The address is the case's own, so the page cannot choose it.
@@ -120,4 +132,28 @@ fn only_https_and_this_computer_are_opened() {
     let opens = |address: &str| is_a_web_page(&Url::parse(address).unwrap());
     assert!(opens("https://shop.example/tickets/7") && opens("http://127.0.0.1:8080/7"));
     assert!(!opens("http://shop.example/7") && !opens("file:///7") && !opens("ssh://localhost/7"));
+}
+
+#[cfg(test)]
+mod tests {
+    use counterfoil_facts::Time;
+    use counterfoil_facts::money::{Currency, Money};
+    use counterfoil_facts::payments::{Payment, PaymentStatus, ProviderKind};
+
+    #[test]
+    fn a_payment_opens_at_its_own_provider_in_its_own_mode() {
+        let page = |provider, live, id: &str| {
+            let money = Money::new(100, Currency::USD);
+            let plain = Payment::new(id.into(), PaymentStatus::Settled, money, Time::default());
+            let payment = Payment { provider, live, intent: Some("pi_1".into()), ..plain };
+            super::page_of(&payment).unwrap().to_string()
+        };
+        let (stripe, paypal) = (ProviderKind::Stripe, ProviderKind::Paypal);
+        assert_eq!(page(stripe, false, "ch_1"), "https://dashboard.stripe.com/test/payments/pi_1");
+        assert_eq!(page(paypal, true, "8MC5"), "https://www.paypal.com/activity/payment/8MC5");
+        assert_eq!(
+            page(paypal, false, "../?x"),
+            "https://www.sandbox.paypal.com/activity/payment/..%2F%3Fx"
+        );
+    }
 }

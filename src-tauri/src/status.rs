@@ -1,5 +1,6 @@
 //! What the page needs to choose its screen.
 
+use counterfoil_app::Mode;
 use counterfoil_app::{Desk, exists};
 use counterfoil_domain::workspace::Duty;
 use counterfoil_facts::{Code, Error, Result};
@@ -50,7 +51,12 @@ async fn status_of(shell: &Shell, desk: &Desk) -> Result<WorkspaceStatus> {
 async fn read_status(shell: &Shell, desk: &Desk) -> Result<WorkspaceStatus> {
     shell.lock_if_revoked().await?;
     let people = desk.people().await?;
-    let settings = &desk.journal().workspace().await?.state.settings;
+    let workspace = &desk.journal().workspace().await?.state;
+    let settings = &workspace.settings;
+    let mode = match (desk.keys.mode(), workspace.accounts.are_live()) {
+        (Mode::Practice, _) => Mode::Practice,
+        (of_the_key, of_the_others) => of_the_others.map_or(of_the_key, Mode::of_accounts),
+    };
     let seat = shell.seat()?;
     let now = desk.journal().now().await?;
     let seated = seat.as_ref().filter(|seat| !seat.locked).map(|seat| &seat.name);
@@ -64,7 +70,7 @@ async fn read_status(shell: &Shell, desk: &Desk) -> Result<WorkspaceStatus> {
     });
 
     Ok(WorkspaceStatus {
-        mode: desk.keys.mode(),
+        mode,
         driver: settings.driver,
         solo: settings.policy.solo,
         people,

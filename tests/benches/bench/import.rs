@@ -54,7 +54,7 @@ fn ours(file: &Path, folder: &Path) -> usize {
     let ledger = Ledger::open(&folder.join("ledger.db")).unwrap();
     ledger.import(file, &Default::default()).unwrap();
     let mut sweep = Sweep::new(export::SINCE.parse().unwrap(), None).unwrap();
-    let mut pile = Pile::new(folder).unwrap();
+    let mut pile = Pile::new(folder, Default::default()).unwrap();
     let each = ledger.each_imported(|listed| {
         sweep.count(&listed);
         pile.add(&listed)

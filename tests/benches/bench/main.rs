@@ -1,6 +1,7 @@
 //! Measures the real programs, each figure beside its baseline and its target. `scripts/bench`
 //! builds them for release and runs this; any arguments choose benchmarks by name.
 
+mod accounts;
 mod bundles;
 mod import;
 mod inbox;
@@ -16,6 +17,7 @@ mod worker;
 const BENCHMARKS: &[(&str, fn())] = &[
     ("turns", turns::run),
     ("requests", requests::run),
+    ("accounts", accounts::run),
     ("import", import::run),
     ("inbox", inbox::run),
     ("bundles", bundles::run),

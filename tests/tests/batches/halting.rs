@@ -42,7 +42,9 @@ fn a_backlog_is_left_open_once_lookups_keep_failing() {
     let office = Office::new(&[]);
     open_cases(&office, 13);
     let ran = with_key(&office, REFUSED, &["case", "run", "--all"]);
-    assert!(ran.refused("provider").starts_with("Stripe could not be read for 8 cases in a row"));
+    assert!(
+        ran.refused("provider").starts_with("The payments could not be read for 8 cases in a row")
+    );
     let left = count(&each(&office.agent(&["case", "list"]), "state"), "open");
     assert!((2..=5).contains(&left), "{left}");
 }

@@ -44,7 +44,7 @@ fn the_case_on_screen_goes_on_after_an_approval_elsewhere_and_then_stripe_is_lef
         tokio::time::sleep(Duration::from_secs(3)).await;
         assert_eq!(office.ledger.requests().len(), asked);
         window.click("Refunds").await;
-        window.click("Check with Stripe").await;
+        window.click("Check every outcome").await;
         window.see("Every outcome is known").await;
         assert!(office.ledger.requests().len() > asked);
     });

@@ -19,6 +19,7 @@ mod files;
 mod incident;
 mod jobs;
 mod keys;
+mod paypal;
 mod remedies;
 mod replies;
 mod review;

@@ -114,7 +114,7 @@ fn an_admin_sets_up_a_team_and_takes_over_from_a_desk_that_is_gone() {
         ada.click("Open the inbox").await;
         ada.click("Settings").await;
         ada.click("Team").await;
-        ada.see("a Stripe account in test mode").await;
+        ada.see("an account in test mode").await;
         inspector.look("settings").await;
 
         team.join(ADMIN);

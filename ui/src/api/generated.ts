@@ -8,6 +8,22 @@ listed_until: Time | null, };
 
 export type AccountName = string;
 
+export type AccountSource = { "provider": "stripe", base_url: string | null, } | { "provider": "paypal", client_id: string, sandbox: boolean, base_url: string | null, 
+/**
+ * `None` keeps what the account has, and an empty one clears that.
+ */
+invoice_prefix: string | null, };
+
+export type AccountStatus = { name: AccountName, provider: ProviderKind, mode: Mode, 
+/**
+ * Why this desk cannot read it just now.
+ */
+problem: string | null, 
+/**
+ * It was added by name, and so is neither the Stripe key's nor the practice ledger's.
+ */
+added: boolean, client_id: string | null, invoice_prefix: string | null, };
+
 export type Affected = { case: CaseId, email: Email, headline: string | null, 
 /**
  * The provider has a refund, a hold's release or a cancellation for them.
@@ -739,6 +755,8 @@ envelope: Envelope | null, };
 export type Money = { amount: number, currency: Currency, };
 
 export type Name = string;
+
+export type NewAccount = { name: string, source: AccountSource, };
 
 export type NewChannel = { name: string, 
 /**
@@ -1733,6 +1751,9 @@ export type Commands = {
   name_deputy: { input: { name: string; term: Term | null }; output: null };
   settings: { input: Record<string, never>; output: { [key in string]: string } };
   set_setting: { input: { key: string; value: string }; output: null };
+  accounts: { input: Record<string, never>; output: Array<AccountStatus> };
+  add_account: { input: { account: NewAccount; secret: Secret | null }; output: AccountName };
+  remove_account: { input: { name: string }; output: boolean };
   key_status: { input: Record<string, never>; output: Array<KeyStatus> };
   set_key: { input: { provider: Service; key: Secret }; output: null };
   remove_key: { input: { provider: Service }; output: null };

@@ -7,9 +7,9 @@ const modes = {
     "Practice",
     "Made-up payments, or imported ones. No money moves, and no customer is written to.",
   ],
-  test: [FlaskConical, "Test", "Stripe's test mode. No real money moves."],
+  test: [FlaskConical, "Test", "Test payments. No real money moves."],
   live: [Radio, "Live", "Approved refunds move real money."],
-  no_key: [KeyRound, "Not connected", "This desk has no Stripe key. It goes in Settings, Keys."],
+  no_key: [KeyRound, "Not connected", "Add Stripe or PayPal in Settings, Accounts."],
   unread: [KeyRound, "Key not read yet", "The keyring is asked when the Stripe key is needed."],
 } as const;
 

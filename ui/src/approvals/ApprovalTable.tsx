@@ -228,8 +228,8 @@ function Confirmation({ writes }: { writes: WriteView[] }) {
         )}
       </Loaded>
       <p className="soft">
-        Each is approved in your name, read again at Stripe, and sent by itself. One whose payment
-        has changed is withdrawn. A refund cannot be undone.
+        Each is approved in your name, read again in its account, and sent by itself. One whose
+        payment has changed is withdrawn. A refund cannot be undone.
       </p>
       {doubtful > 0 && <Notice tone="warn">Not a clear duplicate: {doubtful} of them.</Notice>}
       {rewritten > 0 && (

@@ -7,7 +7,7 @@ import {
   inBatch,
   otherMail,
   ticketWords,
-  withStripe,
+  withProvider,
   withSupervisor,
 } from "../format/words";
 import { Badge } from "../kit/Badge";
@@ -22,7 +22,7 @@ function lookOf({ state, writes, batch, sending }: CaseView) {
   if (state !== "awaiting_approval" || proposed.some(({ needs }) => needs.includes("agent"))) {
     return caseStates[state];
   }
-  return proposed.length > 0 ? withSupervisor : withStripe;
+  return proposed.length > 0 ? withSupervisor : withProvider;
 }
 
 function Ticket({ number, open }: { number: string; open: Command | false }) {

@@ -2,6 +2,7 @@ import { act } from "../api/desk";
 import type { CaseView, Outcome as Kind, Step } from "../api/generated";
 import { useWorkspace } from "../app/context";
 import { showBacklog } from "../backlog/view";
+import { providerNames } from "../format/accounts";
 import { Button } from "../kit/Button";
 import { Notice } from "../kit/Notice";
 import { Technical } from "../kit/Technical";
@@ -89,7 +90,7 @@ export function Outcome({ view, steps, commands }: Props) {
           <p>{whyPaused(view)}</p>
           {me.works && unknown && (
             <Button kind="link" run={() => reconcileOne(unknown)}>
-              Check with Stripe
+              Check with {providerNames[unknown.provider]}
             </Button>
           )}
           {me.supervises &&

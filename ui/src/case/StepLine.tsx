@@ -43,7 +43,7 @@ export function StepLine({ view, step }: { view: CaseView; step: Step }) {
   const speaker = {
     customer: null,
     host: null,
-    provider: "Stripe",
+    provider: "Payments",
     driver: drivers[step.driver ?? view.driver],
     person: step.by,
   }[step.voice];

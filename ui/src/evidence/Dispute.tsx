@@ -2,6 +2,7 @@ import { Copy, ExternalLink } from "lucide-react";
 import { call } from "../api/desk";
 import type { CaseId, DisputeView } from "../api/generated";
 import { useWorkspace } from "../app/context";
+import { openAt, providerNames } from "../format/accounts";
 import { moment } from "../format/time";
 import { Button, IconButton } from "../kit/Button";
 import { copy } from "../kit/copy";
@@ -18,7 +19,7 @@ export function Dispute({ id, dispute }: { id: CaseId; dispute: DisputeView }) {
         {mode !== "practice" && (
           <IconButton
             icon={ExternalLink}
-            label="Open in the Stripe Dashboard"
+            label={openAt[dispute.provider]}
             run={() => call("open_dashboard", { id, payment })}
           />
         )}
@@ -37,7 +38,12 @@ export function Dispute({ id, dispute }: { id: CaseId; dispute: DisputeView }) {
           <div className="row wrap">
             <Button
               icon={Copy}
-              run={() => copy(evidence.text, "Copied. Paste it into the dispute in Stripe.")}
+              run={() =>
+                copy(
+                  evidence.text,
+                  `Copied. Paste it into the dispute at ${providerNames[dispute.provider]}.`,
+                )
+              }
             >
               Copy the evidence
             </Button>

@@ -4,9 +4,8 @@ import { Comparison } from "./Comparison";
 /** Those that a finding's reasons do not already tell. */
 const meanings: Partial<Record<Pattern, string>> = {
   renewals: "Each pays for its own billing period.",
-  plan_change: "It looks like a change of plan. Read the invoices in Stripe before any refund.",
-  credited:
-    "Some of it may have gone back as credit. Read the invoices in Stripe before any refund.",
+  plan_change: "It looks like a change of plan. Read the invoices before any refund.",
+  credited: "Some of it may have gone back as credit. Read the invoices before any refund.",
 };
 
 /** A person may have chosen to keep another copy than the finding would. */

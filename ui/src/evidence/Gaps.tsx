@@ -6,7 +6,7 @@ export function Gaps({ lookup: { completeness, gaps } }: { lookup: LookupView })
   if (completeness === "failed") {
     return (
       <Notice tone="warn">
-        <strong>Stripe could not be read</strong>
+        <strong>The payments could not be read</strong>
         <p>What is shown may be old or incomplete.</p>
       </Notice>
     );

@@ -4,6 +4,7 @@ import { Button as AriaButton } from "react-aria-components";
 import { call } from "../api/desk";
 import type { CaseId, Caution, PaymentView } from "../api/generated";
 import { SignedInContext } from "../app/context";
+import { accountOf, openAt } from "../format/accounts";
 import { money } from "../format/money";
 import { date, moment } from "../format/time";
 import { paymentStatuses, refundStatuses, shortId } from "../format/words";
@@ -30,15 +31,23 @@ interface Props {
   payment: PaymentView;
   pointed: boolean;
   actionable: boolean;
+  /** The shop has more than the one Stripe account, so each payment says which is its own. */
+  named: boolean;
 }
 
-export function PaymentEntry({ id, payment, pointed, actionable }: Props) {
+export function PaymentEntry({ id, payment, pointed, actionable, named }: Props) {
   // A bundle is read with no workspace.
   const mode = use(SignedInContext)?.mode;
   const insert = insertIntoReply.useValue();
   const look = { ...paymentStatuses[payment.status], words: payment.status_words };
   const propose = () => dialog.open(<ProposeDialog id={id} payment={payment} />);
-  const about = [payment.card_words ?? payment.method, payment.order && `Order ${payment.order}`];
+  const account = named && accountOf(payment);
+  const paidWith = payment.card_words ?? payment.method;
+  const about = [
+    account,
+    !(account && payment.provider === "paypal" && !payment.card) && paidWith,
+    payment.order && `Order ${payment.order}`,
+  ];
   const partly = payment.captured > 0 && payment.released > 0;
   const facts = (
     <>
@@ -77,7 +86,7 @@ export function PaymentEntry({ id, payment, pointed, actionable }: Props) {
         commands={[
           !!mode &&
             mode !== "practice" && {
-              title: "Open in the Stripe Dashboard",
+              title: openAt[payment.provider],
               icon: ExternalLink,
               run: () => call("open_dashboard", { id, payment: payment.id }),
             },

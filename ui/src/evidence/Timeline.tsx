@@ -24,6 +24,7 @@ export function Timeline({ view, actionable }: { view: CaseView; actionable: boo
             payment={payment}
             pointed={pointed.includes(payment.id)}
             actionable={actionable}
+            named={view.lookup.accounts.length > 0}
           />
         ))}
       </ol>

@@ -52,7 +52,7 @@ export const caseStates: Record<CaseState, Look> = {
 export const withSupervisor: Look = { words: "With supervisor", tone: "plain", icon: Clock };
 export const inBatch: Look = { words: "In a batch", tone: "plain", icon: Layers };
 export const otherMail: Look = { words: "Other mail", tone: "plain", icon: Mail };
-export const withStripe: Look = { words: "Waiting for Stripe", tone: "warn", icon: Clock };
+export const withProvider: Look = { words: "Being carried out", tone: "warn", icon: Clock };
 
 export const writeStates: Record<WriteState, Look> = {
   proposed: caseStates.awaiting_approval,
@@ -66,7 +66,7 @@ export const writeStates: Record<WriteState, Look> = {
   withdrawn: { words: "Withdrawn", tone: "plain", icon: Undo2 },
 };
 
-/** What Stripe once confirmed may have come to nothing since. */
+/** What a provider once confirmed may have come to nothing since. */
 export function stateOf({ state, undone, refund_status }: WriteView): Look {
   if (undone) return { words: "Undone since", tone: "bad", icon: Undo2 };
   const failed = state === "confirmed" && refund_status === "failed";

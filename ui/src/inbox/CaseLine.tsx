@@ -6,7 +6,7 @@ import {
   inBatch,
   otherMail,
   ticketWords,
-  withStripe,
+  withProvider,
   withSupervisor,
 } from "../format/words";
 import { Age } from "../kit/Age";
@@ -20,7 +20,9 @@ function lookOf({ state, attention, batch, delivery, about_something_else }: Cas
   if (about_something_else && state !== "closed") return otherMail;
   if (batch) return inBatch;
   if (attention === "second_approver") return withSupervisor;
-  return state === "awaiting_approval" && attention === "machine" ? withStripe : caseStates[state];
+  return state === "awaiting_approval" && attention === "machine"
+    ? withProvider
+    : caseStates[state];
 }
 
 export function CaseBadge({ row }: { row: CaseRow }) {

@@ -31,7 +31,9 @@ export function Released({ view, released }: { view: CaseView; released: Release
         {released.outdated && (
           <Notice tone="warn">A refund has failed since, so this may no longer be true.</Notice>
         )}
-        {released.stale && <Notice>Stripe could not be read, so it rests on older facts.</Notice>}
+        {released.stale && (
+          <Notice>The payments could not be read, so it rests on older facts.</Notice>
+        )}
         <Prose text={released.text} />
       </div>
       <div className="card-part row decision">

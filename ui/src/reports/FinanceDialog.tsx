@@ -19,7 +19,8 @@ export function FinanceDialog() {
   );
 }
 
-function Totals({ saved: { rows, totals, without_settlement } }: { saved: TiedOut }) {
+function Totals({ saved }: { saved: TiedOut }) {
+  const { rows, totals, without_settlement, without_settlement_at } = saved;
   return (
     <>
       <p>Saved {count(rows, "row")}.</p>
@@ -28,8 +29,9 @@ function Totals({ saved: { rows, totals, without_settlement } }: { saved: TiedOu
       ))}
       {without_settlement > 0 && (
         <Notice tone="warn">
-          Stripe gave no settled amount or fee for {count(without_settlement, "row")}. For those,
-          the key has to read the balance.
+          {without_settlement_at} gave no settled amount or fee for{" "}
+          {count(without_settlement, "row")}. A Stripe key has to read the balance, and PayPal lists
+          a refund some hours late.
         </Notice>
       )}
     </>

@@ -53,7 +53,7 @@ function Then({ case: view, event, seq }: CaseAtStep) {
           )}
           {writes.length > 0 && (
             <section className="stack tight">
-              <h3 className="eyebrow">Changes at Stripe</h3>
+              <h3 className="eyebrow">Refunds and other changes</h3>
               {writes.map((write) => (
                 <div key={write.id}>
                   <p>{titleOf(write)}</p>

@@ -41,7 +41,7 @@ export function Verdicts({ bundle: { verified, replay } }: { bundle: BundleView 
         >
           {replay.method !== "audited" && `${count(replay.decisions, "decision")} made again. `}
           {replay.rules_changed > 0 &&
-            `${replay.rules_changed} were made under earlier rules, and were audited instead: each change at Stripe was approved as policy asked, sent once, and as it was shown. `}
+            `${replay.rules_changed} were made under earlier rules, and were audited instead: each refund or other change was approved as policy asked, sent once, and as it was shown. `}
           {replay.erased > 0 && `${replay.erased} rest on erased words, and were not checked.`}
         </Verdict>
       )}

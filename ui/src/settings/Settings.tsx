@@ -2,6 +2,7 @@ import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { useWorkspace } from "../app/context";
 import { Channels } from "../channels/Channels";
 import { Notice } from "../kit/Notice";
+import { Accounts } from "./Accounts";
 import { Checks } from "./Checks";
 import { Custody } from "./Custody";
 import { Keys } from "./Keys";
@@ -16,6 +17,7 @@ import "./settings.css";
 
 const sections = {
   People,
+  Accounts,
   Channels,
   Policy,
   Shop,
@@ -35,7 +37,7 @@ export function Settings() {
   const page = settingsPage.useValue();
   const practice = mode === "practice";
   const shown = Object.entries(sections).filter(([, it]) => it !== (practice ? Team : Rehearsal));
-  const anyones: unknown[] = [Checks, Rehearsal, Team, team && Keys, team && Channels];
+  const anyones: unknown[] = [Checks, Rehearsal, Team, ...(team ? [Accounts, Keys, Channels] : [])];
   return (
     <Tabs
       className="screen"

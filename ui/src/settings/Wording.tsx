@@ -32,7 +32,7 @@ export function Wording() {
         onChange={(checked) => choose("reply.references", String(checked))}
         disabled={!me.administers}
       >
-        End with a line of Stripe's ids
+        End with a line of payment references
       </Tick>
       <Phrases />
       <SavedReplies />

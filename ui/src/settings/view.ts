@@ -5,7 +5,7 @@ import { store } from "../kit/store";
 /** It outlasts a lock, so that what was half typed is found again. */
 export const settingsPage = store("People");
 
-export function showSettings(page: "People" | "Policy" | "Channels") {
+export function showSettings(page: "People" | "Policy" | "Channels" | "Keys") {
   dialog.close();
   settingsPage.set(page);
   screen.set("settings");

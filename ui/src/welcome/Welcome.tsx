@@ -26,8 +26,8 @@ export function Welcome({ status }: { status: Status }) {
         </section>
         <section className="card stack">
           <Radio />
-          <h2>Connect your Stripe account</h2>
-          <p className="soft grow">Have a Stripe key ready, and an Anthropic key to use Claude.</p>
+          <h2>Connect Stripe or PayPal</h2>
+          <p className="soft grow">Have its key ready, and an Anthropic key to use Claude.</p>
           <Button run={() => (status.has_live ? switchTo("live") : screen.set("go-live"))}>
             Go live
           </Button>

@@ -2,6 +2,7 @@ import { RefreshCw } from "lucide-react";
 import { act } from "../api/desk";
 import type { WriteView } from "../api/generated";
 import { useWorkspace } from "../app/context";
+import { providerNames } from "../format/accounts";
 import { count } from "../format/words";
 import { Button } from "../kit/Button";
 import { dialog, FormDialog } from "../kit/dialogs";
@@ -13,14 +14,14 @@ import { TakeOverDialog } from "./TakeOverDialog";
 
 export async function reconcile() {
   const open = (await act("reconcile", {})).filter(({ state }) => state === "unresolved");
-  if (open.length === 0) toast.done("Checked with Stripe. Every outcome is known.");
+  if (open.length === 0) toast.done("Checked. Every outcome is known.");
   else toast.failure(`Still unknown: ${count(open.length, "outcome")}.`);
 }
 
 /** Says how this write stands, whatever has become of other customers'. */
 export async function reconcileOne(write: WriteView) {
   const now = (await act("reconcile", {})).find(({ id }) => id === write.id);
-  if (!now) toast.done("Checked with Stripe.");
+  if (!now) toast.done(`Checked with ${providerNames[write.provider]}.`);
   else if (now.state === "unresolved") toast.failure(`Still unknown: the ${whoseEffect(now)}.`);
   else announce([now]);
 }
@@ -32,7 +33,7 @@ export function Recovery({ write }: { write: WriteView }) {
   return (
     <div className="row wrap">
       <Button kind="strong" icon={RefreshCw} run={() => reconcileOne(write)}>
-        Check with Stripe
+        Check with {providerNames[write.provider]}
       </Button>
       {write.next?.kind === "take_over" && (
         <Button run={() => dialog.open(<TakeOverDialog write={write} />)}>Take over…</Button>
@@ -54,7 +55,10 @@ function MatchDialog({ write }: { write: WriteView }) {
       action="Record the match"
       submit={(field) => act("match_refund", { write: write.id, refund: field("refund") })}
     >
-      <p>Choose the refund at Stripe that came of this request. Nothing is sent.</p>
+      <p>
+        Choose the refund at {providerNames[write.provider]} that came of this request. Nothing is
+        sent.
+      </p>
       <Choice
         label="Refund"
         name="refund"

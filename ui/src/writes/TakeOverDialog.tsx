@@ -13,8 +13,8 @@ export function TakeOverDialog({ write }: { write: WriteView }) {
     >
       <p>
         <strong>{titleOf(write)}</strong> for {write.email} was approved at another desk. This one
-        looks for it at Stripe first, and sends it only if it is not there and its approvals still
-        hold. The other desk can then no longer send it.
+        looks for it in its account first, and sends it only if it is not there and its approvals
+        still hold. The other desk can then no longer send it.
       </p>
     </FormDialog>
   );

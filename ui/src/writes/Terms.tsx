@@ -1,6 +1,7 @@
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 import type { WriteView } from "../api/generated";
+import { accountOf } from "../format/accounts";
 import { money } from "../format/money";
 import { date } from "../format/time";
 import { payers, reasons, refundStatuses, subjects } from "../format/words";
@@ -9,16 +10,24 @@ import { KeepOther } from "./KeepOther";
 /** Every figure here comes from the evidence, and none from the proposer. */
 export function Terms({ write, children }: { write: WriteView; children?: ReactNode }) {
   const { paid_before: before, paid_after: after } = write;
+  const kept = {
+    account: write.kept_account ?? write.account,
+    provider: write.kept_provider ?? write.provider,
+  };
+  // Most shops have only the one Stripe account.
+  const named = [write, kept].some(({ account }) => account !== "stripe");
   return (
     <dl className="facts">
       <dt>{subjects[write.kind]}</dt>
       <dd>
+        {named && <strong>{accountOf(write)} </strong>}
         <code>{write.subject}</code>
       </dd>
       {write.keeps && (
         <>
           <dt>Keeps</dt>
           <dd>
+            {named && <strong>{accountOf(kept)} </strong>}
             <code>{write.keeps}</code>
             <KeepOther write={write} />
           </dd>

@@ -48,7 +48,7 @@ interface LogProps {
 function Log({ writes, typed, onType, more }: LogProps) {
   const { me } = useWorkspace();
   const [write, select] = useSelection(writes);
-  useCommands([me.works && { title: "Check with Stripe", icon: RefreshCw, run: reconcile }]);
+  useCommands([me.works && { title: "Check every outcome", icon: RefreshCw, run: reconcile }]);
   async function openFirst() {
     const [first] = await call("write_log", { search: typed.trim(), limit: 1 });
     if (first) select(first.id);
@@ -59,7 +59,7 @@ function Log({ writes, typed, onType, more }: LogProps) {
       <section className="pane side" aria-label="Refunds and other changes">
         <div className="bar">
           <h1 className="grow">Refunds</h1>
-          {me.works && <IconButton icon={RefreshCw} label="Check with Stripe" run={reconcile} />}
+          {me.works && <IconButton icon={RefreshCw} label="Check every outcome" run={reconcile} />}
         </div>
         <div className="list-tools">
           <SearchBox value={typed} onChange={onType} openFirst={openFirst} />

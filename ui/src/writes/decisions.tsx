@@ -1,6 +1,7 @@
 import { act } from "../api/desk";
 import type { WriteView } from "../api/generated";
 import { useWorkspace } from "../app/context";
+import { providersHave } from "../format/accounts";
 import { Button } from "../kit/Button";
 import { FormDialog, Sheet } from "../kit/dialogs";
 import { Field, Choice as Pick } from "../kit/fields";
@@ -24,12 +25,12 @@ export function announce(writes: WriteView[]) {
     (it) => !["confirmed", "proposed"].includes(it.state) && !isHeld(it),
   );
   if (writes.some(({ passed_on }) => passed_on)) {
-    toast.done("This desk's Stripe key can only read, so a supervisor sends it.");
+    toast.done("This desk's key can only read, so a supervisor sends it.");
   } else if (troubled) {
     const why = troubled.why ?? "See Refunds.";
     toast.failure(`The ${whoseEffect(troubled)} is not confirmed. ${why}`);
   } else if (waiting.length > 0) toast.done("Approved. It waits for a second person.");
-  else toast.done(`Stripe has the ${whoseEffects(writes)}.`);
+  else toast.done(`${providersHave(writes)} the ${whoseEffects(writes)}.`);
 }
 
 function announceGoing({ going }: Choice, writes: WriteView[]) {

@@ -1,8 +1,7 @@
-//! The clients for Claude and Stripe, built from this desk's addresses and keys.
+//! The clients for Claude and the payment accounts, built from this desk's addresses and keys.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
 use async_trait::async_trait;
 use counterfoil_claude::{Claude, Route, models};
@@ -10,19 +9,18 @@ use counterfoil_desk::Journal;
 use counterfoil_domain::events::DriverFailureKind;
 use counterfoil_domain::workspace::Service;
 use counterfoil_facts::{Code, Result};
-use counterfoil_ports::{Clients, Model, Provider};
-use counterfoil_practice::ledger;
+use counterfoil_ports::{AccountClient, Clients, Model};
 use counterfoil_slack::Slack;
-use counterfoil_stripe::Stripe;
 use parking_lot::Mutex;
 use secrecy::SecretString;
 use serde::Serialize;
 use ts_rs::TS;
 use url::Url;
 
-use crate::account;
 use crate::keys::Keys;
 use crate::local::Local;
+use crate::providers::setup::Setup;
+use crate::providers::{Providers, StandIns, refuse_other_mode};
 
 /// What moves when a key or an address changes: the workspace's stream, or in a team the desk's file.
 type Basis = (u64, Option<Local>);
@@ -39,9 +37,7 @@ pub struct Adapters {
     journal: Journal,
     keys: Arc<Keys>,
     in_team: bool,
-    /// What stands in for Stripe in practice. It serves for as long as this is kept.
-    ledger: Option<ledger::Server>,
-    stripe: Mutex<Option<(Basis, Arc<Stripe>)>>,
+    pub(crate) providers: Providers,
     claude: Mutex<Option<(Basis, Arc<Claude>)>>,
     /// Another desk's client, for a drill.
     lent_claude: OnceLock<Arc<Claude>>,
@@ -49,16 +45,8 @@ pub struct Adapters {
 
 #[async_trait]
 impl Clients for Adapters {
-    async fn provider(&self) -> Result<Arc<dyn Provider>> {
-        let basis = self.basis().await?;
-        if let Some(stripe) = kept(&self.stripe, &basis) {
-            return Ok(stripe);
-        }
-        let (stripe, key) = self.unchecked_stripe().await?;
-        account::check(&self.journal, &self.home, &stripe, &key).await?;
-        let stripe = Arc::new(stripe);
-        *self.stripe.lock() = Some((basis, stripe.clone()));
-        Ok(stripe)
+    async fn accounts(&self) -> Result<Vec<AccountClient>> {
+        self.providers.accounts().await
     }
 
     async fn model(&self) -> Result<Arc<dyn Model>> {
@@ -72,28 +60,17 @@ impl Adapters {
         journal: Journal,
         keys: Arc<Keys>,
         in_team: bool,
-        ledger: Option<ledger::Server>,
+        stand_ins: Option<StandIns>,
     ) -> Self {
         Self {
+            providers: Providers::new(home, journal.clone(), keys.clone(), in_team, stand_ins),
             home: home.to_owned(),
             journal,
             keys,
             in_team,
-            ledger,
-            stripe: Mutex::default(),
             claude: Mutex::default(),
             lent_claude: OnceLock::new(),
         }
-    }
-
-    /// A new client with its key, which may be of another account than the team's.
-    pub(crate) async fn unchecked_stripe(&self) -> Result<(Stripe, SecretString)> {
-        let key = match self.ledger {
-            Some(_) => ledger::KEY.into(),
-            None => self.keys.key(Service::Stripe).await?,
-        };
-        let shop = self.journal.workspace().await?.state.settings.shop.clone();
-        Ok((self.new_stripe(key.clone())?.with_keys(shop), key))
     }
 
     pub(crate) async fn claude(&self) -> Result<Arc<Claude>> {
@@ -114,11 +91,16 @@ impl Adapters {
         Ok(())
     }
 
-    /// Refuses what cannot be a key of that provider, without asking it.
-    pub(crate) fn check_key_shape(&self, provider: Service, key: SecretString) -> Result<()> {
+    /// Refuses what cannot be a key of that provider, or of this workspace, without asking it.
+    pub(crate) async fn check_key(&self, provider: Service, key: SecretString) -> Result<()> {
         match provider {
             Service::Anthropic => self.new_claude(key).map(drop),
-            Service::Stripe => self.new_stripe(key).map(drop),
+            Service::Stripe => {
+                let workspace = &self.journal.workspace().await?.state;
+                let setup = Setup::Stripe { base_url: None };
+                let stripe = self.providers.reach(&setup, key, None, workspace)?.client;
+                refuse_other_mode(workspace.accounts.are_live(), stripe.is_live())
+            }
             Service::Slack => Slack::new(key, None).map(drop),
         }
     }
@@ -137,18 +119,6 @@ impl Adapters {
     async fn basis(&self) -> Result<Basis> {
         let local = self.in_team.then(|| Local::load_or_create(&self.home)).transpose()?;
         Ok((self.journal.workspace().await?.head.seq, local))
-    }
-
-    fn new_stripe(&self, key: SecretString) -> Result<Stripe> {
-        let local = Local::load_or_create(&self.home)?;
-        let proxy = local.proxy()?;
-        let timeout = Duration::from_secs(local.stripe_timeout_s());
-        match &self.ledger {
-            Some(ledger) => Stripe::through(proxy.as_ref(), ledger.url(), key, timeout),
-            None => {
-                Ok(Stripe::through(proxy.as_ref(), &local.stripe_url()?, key, timeout)?.paced())
-            }
-        }
     }
 
     fn new_claude(&self, key: SecretString) -> Result<Claude> {

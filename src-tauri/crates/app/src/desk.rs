@@ -8,16 +8,16 @@ use counterfoil_desk::{Journal, Services, Sharing, Workbench};
 use counterfoil_domain::workspace::{Person, WorkspaceKind};
 use counterfoil_facts::{Code, Name, Result};
 use counterfoil_ports::Store;
-use counterfoil_practice::ledger::{self, Ledger};
 use counterfoil_store::{Postgres, Sqlite};
 use tokio::sync::watch;
 
 use crate::clients::Adapters;
 use crate::connections::Connected;
-use crate::home::{self, LEDGER_FILE};
+use crate::home;
 use crate::keys::Keys;
 use crate::local::Local;
 use crate::outbox::FileOutbox;
+use crate::providers::StandIns;
 use crate::random::SystemRandom;
 use crate::register::Register;
 
@@ -65,11 +65,11 @@ impl Desk {
             Err(error) if error.code == Code::NoWorkspace => return Err(home::no_workspace(home)),
             workspace => workspace?.state.kind,
         };
-        let ledger = match kind {
-            WorkspaceKind::Practice => Some(Ledger::open(&home.join(LEDGER_FILE))?.serve(0).await?),
+        let stand_ins = match kind {
+            WorkspaceKind::Practice => Some(StandIns::serve(home).await?),
             WorkspaceKind::Live => None,
         };
-        Ok(Self::assemble(home, kind, journal, None, ledger))
+        Ok(Self::assemble(home, kind, journal, None, stand_ins))
     }
 
     pub(crate) fn of_team(home: &Path, team: Postgres) -> Result<Self> {
@@ -84,11 +84,12 @@ impl Desk {
         kind: WorkspaceKind,
         journal: Journal,
         team: Option<Postgres>,
-        ledger: Option<ledger::Server>,
+        stand_ins: Option<StandIns>,
     ) -> Self {
         let in_team = team.is_some();
         let keys = Arc::new(Keys::new(home, journal.clone(), kind, in_team));
-        let clients = Arc::new(Adapters::new(home, journal.clone(), keys.clone(), in_team, ledger));
+        let clients =
+            Arc::new(Adapters::new(home, journal.clone(), keys.clone(), in_team, stand_ins));
         let connections = Arc::new(Connected::new(home, journal.clone(), keys.clone()));
         let register = Arc::new(Register(home.to_owned()));
         let services =

@@ -4,11 +4,11 @@ use counterfoil_claude::models;
 use counterfoil_domain::events::DriverFailure;
 use counterfoil_domain::workspace::PRACTICE_CHANNEL;
 use counterfoil_domain::workspace::{Driver, Duty, Workspace, WorkspaceKind};
-use counterfoil_facts::payments::ReadFailureKind;
+use counterfoil_facts::payments::{ProviderKind, ReadFailureKind};
 use counterfoil_facts::{CaseId, Code, Result, Time};
-use counterfoil_ports::Clients;
-use counterfoil_ports::Connections;
+use counterfoil_ports::{AccountClient, Clients, Connections};
 use counterfoil_store::Sqlite;
+use futures_util::future::join_all;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -52,8 +52,9 @@ pub async fn doctor(desk: &Desk) -> Result<Vec<Check>> {
     // A store that cannot be read has failed its own check.
     checks.extend(check_unfinished(desk).await.unwrap_or_default());
     checks.extend(check_team(desk).await?);
-    let (stripe, claude) = tokio::join!(check_stripe(desk), check_claude(desk, &workspace.state));
-    checks.extend(stripe.into_iter().chain(claude));
+    let (accounts, claude) =
+        tokio::join!(check_accounts(desk), check_claude(desk, &workspace.state));
+    checks.extend(accounts?.into_iter().chain(claude));
     checks.extend(check_channels(desk, &workspace.state).await?);
     checks.push(check_approvers(&workspace.state, now));
     Ok(checks)
@@ -104,34 +105,39 @@ async fn check_keyring(desk: &Desk, workspace: &Workspace) -> Result<Check> {
     })
 }
 
-async fn check_stripe(desk: &Desk) -> Vec<Check> {
-    let stripe = match desk.clients.provider().await {
-        Ok(stripe) => stripe,
-        Err(error) => return vec![check("Stripe key", Health::Failed, error.message)],
+async fn check_accounts(desk: &Desk) -> Result<Vec<Check>> {
+    let accounts = desk.clients.accounts().await?;
+    Ok(join_all(accounts.iter().map(|account| check_account(desk, account))).await.concat())
+}
+
+async fn check_account(desk: &Desk, account: &AccountClient) -> Vec<Check> {
+    let title = account.provider.with_account(&account.name);
+    let key = format!("{title} key");
+    let client = match &account.client {
+        Ok(client) => client,
+        Err(error) => return vec![check(&key, Health::Failed, &error.message)],
     };
-    let permissions = stripe.probe().await;
+    let permissions = client.probe().await;
     let failures: Vec<_> = permissions.iter().filter_map(|it| it.result.as_ref().err()).collect();
     if let Some(failure) = failures.first()
         && failures.len() == permissions.len()
         && failure.kind != ReadFailureKind::PermissionMissing
     {
-        return vec![check("Stripe key", Health::Failed, &failure.message)];
+        return vec![check(&key, Health::Failed, &failure.message)];
     }
-    let mut checks = vec![match (desk.kind(), stripe.is_live()) {
+    let mode = if client.is_live() { "live" } else { "test" };
+    let mut checks = vec![match (desk.kind(), account.provider) {
         (WorkspaceKind::Practice, _) => {
-            check("Practice ledger", Health::Ok, "It stands in for Stripe.")
+            check("Practice ledger", Health::Ok, format!("It stands in for {title}."))
         }
-        (WorkspaceKind::Live, live) => check(
-            "Stripe key",
-            Health::Ok,
-            format!(
-                "Accepted, in {} mode. Whether it may refund shows only at the first refund.",
-                if live { "live" } else { "test" }
-            ),
-        ),
+        (_, ProviderKind::Paypal) => check(&key, Health::Ok, format!("Accepted, in {mode} mode.")),
+        (_, ProviderKind::Stripe) => {
+            let unknown = "Whether it may refund shows only at the first refund.";
+            check(&key, Health::Ok, format!("Accepted, in {mode} mode. {unknown}"))
+        }
     }];
     checks.extend(permissions.iter().map(|permission| {
-        let name = format!("Stripe: {}", permission.name);
+        let name = format!("{title}: {}", permission.name);
         match &permission.result {
             Ok(()) => check(&name, Health::Ok, format!("Granted, for {}.", permission.needed_for)),
             Err(failure) if permission.required => check(
@@ -146,10 +152,13 @@ async fn check_stripe(desk: &Desk) -> Vec<Check> {
             ),
         }
     }));
-    checks.extend(counterfoil_stripe::OPTIONAL_WRITES.map(|(name, adds)| {
-        let detail = format!("Optional, for {adds}. Not tried, since that would change something.");
-        check(&format!("Stripe: {name}"), Health::Ok, detail)
-    }));
+    if account.provider == ProviderKind::Stripe {
+        checks.extend(counterfoil_stripe::OPTIONAL_WRITES.map(|(name, adds)| {
+            let detail =
+                format!("Optional, for {adds}. Not tried, since that would change something.");
+            check(&format!("{title}: {name}"), Health::Ok, detail)
+        }));
+    }
     checks
 }
 

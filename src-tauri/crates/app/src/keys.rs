@@ -48,6 +48,11 @@ fn variable(provider: Service) -> &'static str {
     }
 }
 
+/// That of a channel's or an account's secret.
+pub(crate) fn variable_of(name: &str) -> String {
+    format!("COUNTERFOIL_SECRET_{}", name.to_uppercase().replace('-', "_"))
+}
+
 pub(crate) fn trimmed(key: &SecretString) -> SecretString {
     key.expose_secret().trim().into()
 }

@@ -1,7 +1,7 @@
 //! What both programs stand on: homes, keys and files, and which adapter is behind each of the
 //! desk's ports.
 
-mod account;
+pub mod accounts;
 pub mod backup;
 mod chains;
 pub mod channels;
@@ -28,6 +28,7 @@ mod passphrase;
 pub mod pasted;
 pub mod people;
 pub mod practice;
+mod providers;
 mod random;
 mod register;
 mod scratch;

@@ -30,6 +30,10 @@ struct Remembered {
 }
 
 impl Mode {
+    pub fn of_accounts(are_live: bool) -> Self {
+        if are_live { Self::Live } else { Self::Test }
+    }
+
     pub(crate) fn of(key: Option<&SecretString>) -> Self {
         match key.and_then(|key| key.expose_secret().split('_').nth(1)) {
             Some("live") => Self::Live,

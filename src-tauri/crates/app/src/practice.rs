@@ -7,7 +7,8 @@ use counterfoil_domain::workspace::{Role, WorkspaceKind};
 use counterfoil_facts::money::Currency;
 use counterfoil_facts::{Code, Email, Result};
 use counterfoil_ports::CaseQuery;
-use counterfoil_practice::ledger::{Fault, Ledger};
+use counterfoil_practice::ledger::{Fault, Ledger, LedgerRefund};
+use counterfoil_practice::paypal;
 use counterfoil_practice::scenarios::{self, ExpectedWrite};
 
 use crate::desk::{Desk, Session};
@@ -15,11 +16,15 @@ use crate::home::LEDGER_FILE;
 use crate::{pasted, people, workspaces};
 
 pub use crate::connections::mailbox_in;
+pub use crate::providers::paypal_in;
 
 pub const AGENT: &str = "agent";
 pub const SUPERVISOR: &str = "supervisor";
 pub const REVIEWER: &str = "reviewer";
 pub const ADMIN: &str = "admin";
+
+const PAID_TWICE_WRITES: &str = "Hello, my card payment seemed to hang when I ordered the wool \
+    blanket, so I paid with PayPal instead. Now I see $64.00 on my card as well. Have I paid twice?\n\nMarta";
 
 /// One person for each role, named after it.
 const PEOPLE: [(&str, Role); 4] = [
@@ -32,11 +37,14 @@ const PEOPLE: [(&str, Role); 4] = [
 /// Makes a practice workspace with a dozen open cases. The ledger holds the payments of every
 /// scenario, so a case can be opened for any of their customers.
 pub async fn create(home: &Path) -> Result<Desk> {
-    let (desk, ledger) = create_empty(home).await?;
+    let (_, ledger) = create_empty(home).await?;
+    paypal::Ledger::open_seeded(&home.join(paypal::FILE), &ledger)?;
+    let desk = Desk::local(home).await?;
     let scenarios = scenarios::all()?;
     scenarios.iter().try_for_each(|scenario| scenario.add_to(&ledger))?;
     let agent = people::sign_in(&desk, AGENT, None).await?;
     // The inbox shows the newest first.
+    pasted::open_case(&agent, paypal::PAID_TWICE, PAID_TWICE_WRITES).await?;
     for scenario in scenarios.iter().rev().filter(|scenario| scenario.in_inbox) {
         pasted::open_case(&agent, scenario.email.as_str(), &scenario.message).await?;
     }
@@ -83,9 +91,21 @@ pub async fn have_a_customer_write(session: &Session, scenario: Option<&str>) ->
     }))
 }
 
-/// Makes the next write meet a fault. A fault of reading lasts until it is healed.
+/// Those that the ledger holds, on both its sides.
+pub fn refunds(home: &Path) -> Result<Vec<LedgerRefund>> {
+    let mut refunds = ledger_in(home)?.refunds()?;
+    if let Some(paypal) = paypal_in(home)? {
+        refunds.extend(paypal.refunds()?);
+    }
+    Ok(refunds)
+}
+
+/// Makes the next write at Stripe meet a fault. A fault of reading lasts until it is healed.
 pub fn inject(home: &Path, fault: Fault) -> Result<()> {
     let ledger = ledger_in(home)?;
+    if let (Fault::ReadsDown, Some(paypal)) = (fault, paypal_in(home)?) {
+        paypal.inject_until_healed(fault)?;
+    }
     match fault {
         Fault::ReadsDown | Fault::SearchUnavailable => ledger.inject_until_healed(fault),
         _ => ledger.inject(fault, 1),
@@ -93,5 +113,6 @@ pub fn inject(home: &Path, fault: Fault) -> Result<()> {
 }
 
 pub fn heal(home: &Path) -> Result<()> {
-    ledger_in(home)?.heal()
+    ledger_in(home)?.heal()?;
+    paypal_in(home)?.map_or(Ok(()), |paypal| paypal.heal())
 }

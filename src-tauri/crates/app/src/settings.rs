@@ -39,7 +39,7 @@ pub async fn set_key(session: &Session, provider: Service, key: SecretString) ->
         return Err(practice_has_no_stripe());
     }
     let key = keys::trimmed(&key);
-    session.desk.clients.check_key_shape(provider, key.clone())?;
+    session.desk.clients.check_key(provider, key.clone()).await?;
     session.desk.keys.keep(provider, Some(key)).await?;
     note_at_desk(session, WorkspaceEvent::KeyStored { provider }).await
 }

@@ -14,6 +14,7 @@ use counterfoil_facts::text::Words;
 use counterfoil_facts::{CaseId, Code, RefundId, Result, Subject, WriteId};
 use counterfoil_ports::Clients;
 
+use crate::accounts::Accounts;
 use crate::courier::{Courier, is_provider_trouble};
 use crate::journal::{About, Journal};
 use crate::lookups::Lookups;
@@ -71,7 +72,7 @@ impl Approvals {
         solo_reason: Option<&str>,
     ) -> Result<Vec<WriteView>> {
         self.seat.require(Duty::Work).await?;
-        self.clients.provider().await?;
+        self.require_accounts(case, shown).await?;
         let solo_reason = solo_reason.map(|reason| Words::typed("reason", reason)).transpose()?;
         let command = Command::ApproveRemedy {
             shown: shown.to_vec(),
@@ -183,10 +184,17 @@ impl Approvals {
     /// For a command after which this desk may be the one to send. That takes a key that works.
     async fn undertake(&self, id: &WriteId, command: Command) -> Result<(CaseId, WriteState)> {
         let case = self.writes.case_of(id).await?;
-        self.clients.provider().await?;
+        self.require_accounts(&case, std::slice::from_ref(id)).await?;
         let note = |case: &Case| Undertakings::of(&self.journal).add(case, id);
         let committed = self.seat.give_noting(&case, command, note).await?;
         Ok((case, committed.case.state.write(id)?.state))
+    }
+
+    async fn require_accounts(&self, case: &CaseId, ids: &[WriteId]) -> Result<()> {
+        let accounts = Accounts::of(&*self.clients).await?;
+        let case = &self.journal.load(case).await?.state;
+        let mut writes = ids.iter().filter_map(|id| case.write(id).ok());
+        writes.try_for_each(|write| accounts.require_for(case, write))
     }
 
     async fn send_if(&self, case: &CaseId, id: &WriteId, wanted: fn(&Write) -> bool) -> Result<()> {

@@ -12,6 +12,7 @@ use counterfoil_domain::workspace::Duty;
 use counterfoil_facts::{BatchId, CaseId, Code, Result};
 use counterfoil_ports::{BatchRequest, Clients, Model, NotCreated, TurnRequest};
 
+use crate::accounts::Accounts;
 use crate::batch_log::{BatchLog, Held};
 use crate::collector::Collector;
 use crate::job::{Job, distinct};
@@ -49,7 +50,7 @@ impl Batches {
         let claude = self.clients.model().await.map_err(|error| {
             error.code.because(format!("A batch goes to Claude, whoever drafts otherwise. {error}"))
         })?;
-        self.clients.provider().await?;
+        Accounts::of(&*self.clients).await?;
         let able = job.each("Choosing cases", distinct(ids), |id| async move {
             self.seat.inspect(&id, may_join_batch).await?;
             Ok(id)

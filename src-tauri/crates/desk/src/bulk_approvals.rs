@@ -11,6 +11,7 @@ use counterfoil_domain::workspace::Duty;
 use counterfoil_facts::{CaseId, Code, Result, WriteId};
 use counterfoil_ports::{Clients, WriteQuery};
 
+use crate::accounts::Accounts;
 use crate::approvals::{Approvals, WAIT_FOR_SENDER};
 use crate::courier::Courier;
 use crate::job::{Job, distinct};
@@ -41,7 +42,7 @@ impl BulkApprovals {
         job: &Job,
     ) -> Result<Vec<WriteView>> {
         self.seat.require(Duty::Work).await?;
-        self.clients.provider().await?;
+        Accounts::of(&*self.clients).await?;
         let Some(_lease) = reconciler::keep_out(&self.journal, WAIT_FOR_RECONCILER).await? else {
             return Err(Code::CaseBusy.because("Many refunds are already being sent at this desk."));
         };

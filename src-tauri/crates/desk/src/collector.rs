@@ -15,6 +15,7 @@ use counterfoil_facts::text::name_of;
 use counterfoil_facts::{BatchId, CaseId, Code, Result, Time};
 use counterfoil_ports::{Clients, Model};
 
+use crate::accounts::Accounts;
 use crate::batch_log::{BatchLog, Held};
 use crate::job::Job;
 use crate::journal::{About, Journal};
@@ -170,7 +171,7 @@ impl Collector {
             let start = case.begin_read(self.journal.now().await?);
             let period = case.evidence.whole_period(start.at);
             let reading =
-                self.clients.provider().await?.lookup(&customer::scope(case), period).await?;
+                Accounts::of(&*self.clients).await?.lookup(&customer::scope(case), period).await?;
             lookup = Some(Command::TakeLookup { read: Fetched::new(start, Ok(reading)) });
         }
         let commands = |case: &Case, cx: &Context<'_>| {
@@ -188,8 +189,8 @@ impl Collector {
         let taken =
             self.journal.commit(About::Case(id), &Actor::Host, commands, |_| Ok(())).await?;
         let Effect::Run(epoch) = taken.effect else { return Ok(()) };
-        let provider = self.clients.provider().await?;
-        Runner { journal: &self.journal, clients: &*self.clients, provider, id, epoch }.run().await
+        let accounts = Accounts::of(&*self.clients).await?;
+        Runner { journal: &self.journal, clients: &*self.clients, accounts, id, epoch }.run().await
     }
 }
 

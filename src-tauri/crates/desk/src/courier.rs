@@ -14,6 +14,7 @@ use counterfoil_ports::{Clients, Provider};
 use tokio::time::sleep;
 use tracing::Instrument;
 
+use crate::accounts::{Accounts, Depth};
 use crate::journal::{About, Journal};
 use crate::undertakings::Undertakings;
 
@@ -87,28 +88,30 @@ impl Courier {
 
     /// Read, commit, send, commit.
     async fn round(&self, case: &CaseId, id: &WriteId) -> Result<Effect> {
-        let provider = self.clients.provider().await?;
+        let accounts = Accounts::of(&*self.clients).await?;
         let taken_up = self.journal.give(case, Command::TakeUp { write: id.clone() }).await?.case;
         let write = taken_up.state.write(id)?;
         let may_send =
             write.state.is_open() && Undertakings::of(&self.journal).holds(case, write)?;
-        let outgoing = may_send.then(|| provider.prepare(&write.proposal, case));
+        let account = accounts.named(&write.proposal.account);
+        let sender = account.and_then(|it| it.client.as_deref().ok()).filter(|_| may_send);
+        let outgoing = sender.map(|provider| provider.prepare(&write.proposal, case));
 
         let start = taken_up.state.begin_read(self.journal.now().await?);
         let payments = write.payments_to_read();
         let subscriptions = write.subscriptions_to_read();
-        let reading = if !subscriptions.is_empty() {
-            provider.read_subscriptions(&subscriptions).await
-        } else if write.state.is_unsent() {
-            provider.read_to_send(&payments).await
+        let known = &taken_up.state.evidence;
+        let reading = if subscriptions.is_empty() {
+            let depth = if write.state.is_unsent() { Depth::ToSend } else { Depth::State };
+            accounts.read(known, &payments, depth).await
         } else {
-            provider.read(&payments).await
+            accounts.read_subscriptions(known, &subscriptions).await
         };
         let check =
             Command::Check { write: id.clone(), outgoing, read: Fetched::new(start, reading) };
-        match self.journal.give(case, check).await?.effect {
-            Effect::Send(dispatch) => self.send(&*provider, case, dispatch).await,
-            effect => Ok(effect),
+        match (self.journal.give(case, check).await?.effect, sender) {
+            (Effect::Send(dispatch), Some(provider)) => self.send(provider, case, dispatch).await,
+            (effect, _) => Ok(effect),
         }
     }
 

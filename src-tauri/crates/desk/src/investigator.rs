@@ -17,6 +17,7 @@ use counterfoil_ports::Clients;
 use futures_util::stream::{self, StreamExt};
 use tokio::time::sleep;
 
+use crate::accounts::{Accounts, Outlook};
 use crate::journal::Journal;
 use crate::runs::Runs;
 use crate::seat::Seat;
@@ -63,10 +64,18 @@ impl Investigator {
         let resumed = self.run_each(interrupted, Occasion::Interrupted).await;
         let mut rows = self.journal.store.cases_for_the_worker().await?;
         rows.retain(CaseRow::awaits_the_provider);
-        if rows.is_empty() || !self.provider_answers().await? {
+        if rows.is_empty() {
             return resumed;
         }
-        let stranded = rows.into_iter().map(|row| row.id).collect();
+        let accounts = Accounts::of(&*self.clients).await?;
+        let mut outlook = Outlook::new(&accounts, self.journal.now().await?);
+        let mut stranded = Vec::new();
+        for CaseRow { id, .. } in rows {
+            if outlook.has_improved_for(&self.journal.load(&id).await?.state).await {
+                self.in_outage.store(false, Relaxed);
+                stranded.push(id);
+            }
+        }
         resumed.and(self.run_each(stranded, Occasion::Stranded).await)
     }
 
@@ -120,7 +129,7 @@ impl Investigator {
         if let Some(saving) = unattended::saving(case).filter(|_| occasion == Occasion::Arrived) {
             return Ok(Some(saving));
         }
-        self.clients.provider().await?;
+        Accounts::of(&*self.clients).await?;
         match self.clients.model().await {
             Err(_) if unattended::is_the_workers(case) => return Ok(Some(Saving::NoKey)),
             model => model?,
@@ -159,8 +168,9 @@ impl Investigator {
     }
 
     async fn provider_answers(&self) -> Result<bool> {
-        let permissions = self.clients.provider().await?.probe().await;
-        let answers = permissions.iter().all(|it| it.result.is_ok() || !it.required);
+        let accounts = Accounts::of(&*self.clients).await?;
+        let answers =
+            Outlook::new(&accounts, self.journal.now().await?).any_account_answers().await;
         self.in_outage.store(!answers, Relaxed);
         Ok(answers)
     }

@@ -1,6 +1,7 @@
 //! The use cases, as small services behind the ports. Each asks the rules what to do, commits that,
 //! and only then acts.
 
+mod accounts;
 mod administration;
 mod alerts;
 mod approvals;
@@ -52,6 +53,7 @@ mod undertakings;
 mod worker;
 mod writes;
 
+pub use accounts::Accounts;
 pub use cache::{Current, Loaded};
 pub use channels::ChannelStatus;
 pub use inbox::CaseImport;

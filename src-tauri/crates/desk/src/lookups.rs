@@ -8,11 +8,13 @@ use counterfoil_domain::events::Target;
 use counterfoil_domain::rules::{customer, erasure};
 use counterfoil_domain::view::PaymentView;
 use counterfoil_domain::workspace::Duty;
-use counterfoil_facts::payments::{CardSearch, ReadFailure, ReadStart};
+use counterfoil_facts::evidence::Evidence;
+use counterfoil_facts::payments::{CardSearch, ProviderKind, ReadFailure, ReadStart};
 use counterfoil_facts::text::Words;
-use counterfoil_facts::{CaseId, Code, Email, Result};
+use counterfoil_facts::{CaseId, Code, Email, Error, Result};
 use counterfoil_ports::Clients;
 
+use crate::accounts::{Accounts, Depth};
 use crate::journal::{About, Journal};
 use crate::seat::Seat;
 
@@ -34,11 +36,11 @@ impl Lookups {
     pub(crate) async fn look_up(&self, id: &CaseId) -> Result<(ReadStart, Option<ReadFailure>)> {
         self.seat.require(Duty::Investigate).await?;
         let case = &self.journal.load(id).await?.state;
-        let provider = self.clients.provider().await?;
+        let accounts = Accounts::of(&*self.clients).await?;
         erasure::may_be_worked(case)?;
         let scope = customer::scope(case);
         let start = case.begin_read(self.journal.now().await?);
-        let result = provider.lookup(&scope, case.evidence.whole_period(start.at)).await;
+        let result = accounts.lookup(&scope, case.evidence.whole_period(start.at)).await;
         let failure = result.as_ref().err().cloned();
         let command = Command::TakeLookup { read: Fetched::new(start, result) };
         let if_still_allowed = |case: &Case| {
@@ -54,7 +56,7 @@ impl Lookups {
     /// Payments that a customer's address does not lead to. Finding one links nothing.
     pub async fn find_payments(&self, search: CardSearch) -> Result<Vec<PaymentView>> {
         self.seat.require(Duty::Work).await?;
-        let found = self.clients.provider().await?.find(&search).await?;
+        let found = Accounts::of(&*self.clients).await?.find(&search).await?;
         Ok(found.iter().map(PaymentView::of).collect())
     }
 
@@ -74,14 +76,28 @@ impl Lookups {
     }
 
     async fn billed_address(&self, target: &Target) -> Result<Option<Email>> {
-        let provider = self.clients.provider().await?;
+        let accounts = Accounts::of(&*self.clients).await?;
         let found = match target {
             Target::Address { email } => Some(Some(email.clone())),
-            Target::Customer { id } => provider.customer(id).await?,
+            Target::Customer { id } => accounts.customer(id).await?,
             Target::Payment { id } => {
-                provider.read(std::slice::from_ref(id)).await?.payments.pop().map(|it| it.email)
+                let ids = std::slice::from_ref(id);
+                let reading = accounts.read(&Evidence::default(), ids, Depth::State).await?;
+                reading.payments.into_iter().find(|it| it.id == *id).map(|it| it.email)
             }
         };
-        found.ok_or_else(|| Code::NotFound.because(format!("Stripe has no {target}.")))
+        found.ok_or_else(|| not_found(target))
     }
+}
+
+fn not_found(target: &Target) -> Error {
+    Code::NotFound.because(match target {
+        Target::Payment { id } if ProviderKind::that_spells(id.as_str()) == ProviderKind::Paypal => {
+            format!(
+                "PayPal has no {target}. A customer's own receipt shows another id than the shop's, \
+                 so link their PayPal address instead."
+            )
+        }
+        _ => format!("Stripe has no {target}."),
+    })
 }

@@ -1,18 +1,19 @@
 //! Holds the writes against the provider's own list of refunds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
 use counterfoil_domain::actions::WriteKind;
-use counterfoil_domain::events::WriteState;
+use counterfoil_domain::events::{WriteRow, WriteState};
 use counterfoil_domain::workspace::Duty;
-use counterfoil_facts::payments::Period;
+use counterfoil_facts::payments::{BookedRefund, Period, ProviderKind};
 use counterfoil_facts::time::DAY;
 use counterfoil_facts::{Result, Time};
 use counterfoil_ports::{Clients, WriteQuery};
 use counterfoil_review::{Books, Dates, Movement};
 
+use crate::accounts::Accounts;
 use crate::journal::Journal;
 use crate::seat::Seat;
 
@@ -33,8 +34,15 @@ impl MonthEnd {
         let days = dates.range()?;
         let since = days.start.minus(FAILS_WITHIN).max(Time::default());
         let period = Period { since, until: dates.until.map(|_| days.end) };
-        let refunds = self.clients.provider().await?.refunds(period).await?;
+        let accounts = Accounts::of(&*self.clients).await?;
+        let mut refunds = accounts.refunds(period).await?;
         let rows = self.journal.store.writes(WriteQuery::Log { limit: u32::MAX }).await?;
+        let may_be_unlisted = |row: &&WriteRow| {
+            let lists_late = row.provider == ProviderKind::Paypal;
+            row.proposed_at < days.end && (lists_late || accounts.named(&row.account).is_none())
+        };
+        let unsure = rows.iter().filter(may_be_unlisted).collect();
+        refunds.extend(self.unlisted(unsure, &refunds).await?);
         let by_id: BTreeMap<_, _> = rows.iter().map(|row| (&row.id, row)).collect();
         let by_refund: BTreeMap<_, _> =
             rows.iter().filter_map(|row| Some((row.refund.as_ref()?, row))).collect();
@@ -61,5 +69,29 @@ impl MonthEnd {
             }
         }
         Ok(books)
+    }
+
+    /// Refunds that only the journal has: PayPal's of the last hours, and a removed account's.
+    async fn unlisted(
+        &self,
+        rows: Vec<&WriteRow>,
+        listed: &[BookedRefund],
+    ) -> Result<Vec<BookedRefund>> {
+        let listed: BTreeSet<_> = listed.iter().map(|it| &it.refund.id).collect();
+        let mut unlisted = Vec::new();
+        for row in rows {
+            let Some(id) = row.refund.as_ref().filter(|id| !listed.contains(id)) else { continue };
+            let evidence = &self.journal.load(&row.case).await?.state.evidence;
+            let refund =
+                evidence.payment(&row.subject.as_str().into()).and_then(|it| it.refund(id));
+            unlisted.extend(refund.map(|refund| BookedRefund {
+                account: row.account.clone(),
+                refund: refund.clone(),
+                currency: row.money.currency,
+                paid_out: None,
+                returned: None,
+            }));
+        }
+        Ok(unlisted)
     }
 }

@@ -26,10 +26,10 @@ fn failed(fault: impl std::fmt::Display) -> Error {
 }
 
 impl Pile {
-    pub fn new(folder: &Path) -> Result<Self> {
+    pub fn new(folder: &Path, sieve: Sieve) -> Result<Self> {
         let file =
             BufWriter::with_capacity(1 << 18, tempfile::tempfile_in(folder).map_err(failed)?);
-        Ok(Self { file, length: 0, line: Vec::new(), sieve: Sieve::default() })
+        Ok(Self { file, length: 0, line: Vec::new(), sieve })
     }
 
     pub fn add(&mut self, listed: &Listed) -> Result<()> {

@@ -1,6 +1,5 @@
 //! The lookup that Claude is about to ask for, begun while its first turn is in flight.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use counterfoil_domain::case::Case;
@@ -10,10 +9,10 @@ use counterfoil_domain::workspace::Driver;
 use counterfoil_facts::Result;
 use counterfoil_facts::evidence::Completeness;
 use counterfoil_facts::payments::{Period, ReadFailure, ReadStart, Reading, Scope};
-use counterfoil_ports::Provider;
 use tokio::task::JoinSet;
 use tracing::Instrument;
 
+use crate::accounts::Accounts;
 use crate::journal::Journal;
 
 const FRESH_FOR: Duration = Duration::from_secs(30);
@@ -32,20 +31,20 @@ impl Prefetch {
     /// `None` where there is nothing to gain: the playbook answers at once.
     pub async fn begin(
         journal: &Journal,
-        provider: &Arc<dyn Provider>,
+        accounts: &Accounts,
         case: &Case,
     ) -> Result<Option<Self>> {
         let slow = case.run.conversation.as_ref().is_some_and(|it| it.driver == Driver::Claude);
         if !slow || case.evidence.completeness() != Completeness::NotLookedUp {
             return Ok(None);
         }
-        let provider = provider.clone();
+        let accounts = accounts.clone();
         let began = case.begin_read(journal.now().await?);
         let scope = customer::scope(case);
         let period = Period::recent(began.at);
         let mut task = JoinSet::new();
         let asked = scope.clone();
-        task.spawn(async move { provider.lookup(&asked, period).await }.in_current_span());
+        task.spawn(async move { accounts.lookup(&asked, period).await }.in_current_span());
         Ok(Some(Self { scope, period, began, started: Instant::now(), task }))
     }
 

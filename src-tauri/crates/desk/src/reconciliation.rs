@@ -11,6 +11,7 @@ use counterfoil_ports::{Clients, WriteQuery};
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::accounts::Accounts;
 use crate::courier::is_provider_trouble;
 use crate::journal::Journal;
 use crate::reconciler::Reconciler;
@@ -42,7 +43,7 @@ impl Reconciliation {
         let mut rows = store.writes(WriteQuery::Watched { limit: u32::MAX }).await?;
         rows.extend(store.writes(WriteQuery::Proposed).await?);
         if !rows.is_empty() {
-            self.clients.provider().await?;
+            Accounts::of(&*self.clients).await?;
         }
         let trouble =
             match self.reconciler.deliver_all(&rows, Duration::from_secs(2), |_| true).await {

@@ -6,9 +6,11 @@ use std::sync::Arc;
 use counterfoil_domain::decide::{Command, Fetched};
 use counterfoil_domain::journal::Actor;
 use counterfoil_domain::workspace::{Duty, WorkspaceEvent};
+use counterfoil_facts::payments::ProviderKind;
 use counterfoil_facts::{Code, PaymentId, Result};
 use counterfoil_ports::{Clients, WriteQuery};
 
+use crate::accounts::{Accounts, Depth};
 use crate::erasures::Erasures;
 use crate::journal::Journal;
 use crate::seat::Seat;
@@ -65,23 +67,32 @@ impl Restores {
             }
             let bound = loaded.state.writes.iter().flat_map(|write| write.bound_payments());
             let payments = Vec::from_iter(bound.collect::<BTreeSet<_>>());
-            let provider = self.clients.provider().await?;
+            let accounts = Accounts::of(&*self.clients).await?;
             let began = loaded.state.begin_read(self.journal.now().await?);
-            let mut reading = provider.read(&payments).await?;
+            let known = &loaded.state.evidence;
+            let mut reading = accounts.read(known, &payments, Depth::State).await?;
             let bound = loaded.state.writes.iter().flat_map(|write| write.subscriptions_to_read());
             let subscriptions = Vec::from_iter(bound.collect::<BTreeSet<_>>());
             if !subscriptions.is_empty() {
                 reading.subscriptions =
-                    provider.read_subscriptions(&subscriptions).await?.subscriptions;
+                    accounts.read_subscriptions(known, &subscriptions).await?.subscriptions;
             }
             // No key will find a made-up payment again, and no real money rests on one.
             let made_up = |id: &PaymentId| {
-                let in_test_mode = loaded.state.evidence.payment(id).is_some_and(|it| !it.live);
-                !workspace.state.kind.has_real_payments() || provider.is_live() && in_test_mode
+                let in_test_mode = known.payment(id).is_some_and(|it| !it.live);
+                !workspace.state.kind.has_real_payments() || accounts.are_live() && in_test_mode
             };
-            if let Some(missing) = reading.missing.iter().find(|id| !made_up(id)) {
+            let is_given_up = |id: &PaymentId| {
+                known
+                    .payment(id)
+                    .is_some_and(|it| workspace.state.accounts.was_removed(&it.account))
+            };
+            if let Some(missing) =
+                reading.missing.iter().find(|id| !made_up(id) && !is_given_up(id))
+            {
                 return Err(Code::KeyRefused.because(format!(
-                    "Stripe does not know {missing}. Is this the key of another account or mode?"
+                    "{} does not know {missing}. Is this the key of another account or mode?",
+                    ProviderKind::that_spells(missing.as_str())
                 )));
             }
             self.journal

@@ -13,11 +13,12 @@ use counterfoil_domain::playbook;
 use counterfoil_domain::rules::{Context, customer};
 use counterfoil_facts::payments::{Period, ReadFailure, ReadFailureKind, ReadStart, Reading};
 use counterfoil_facts::{CallId, CaseId, Code, Result};
-use counterfoil_ports::{Clients, Provider, TurnRequest};
+use counterfoil_ports::{Clients, TurnRequest};
 use futures_util::future::OptionFuture;
 use futures_util::stream::{FuturesUnordered, StreamExt};
 use tokio::time::{Instant, sleep, timeout};
 
+use crate::accounts::{Accounts, Depth};
 use crate::cache::Loaded;
 use crate::journal::{About, Committed, Journal};
 use crate::prefetch::Prefetch;
@@ -29,7 +30,7 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 pub(crate) struct Runner<'a> {
     pub journal: &'a Journal,
     pub clients: &'a dyn Clients,
-    pub provider: Arc<dyn Provider>,
+    pub accounts: Accounts,
     pub id: &'a CaseId,
     pub epoch: Epoch,
 }
@@ -42,7 +43,7 @@ impl Runner<'_> {
         let mut now = self.advance(None).await?;
         let mut prefetch = match now.effect {
             Effect::Ask(_) => {
-                Prefetch::begin(self.journal, &self.provider, &now.case.state).await?
+                Prefetch::begin(self.journal, &self.accounts, &now.case.state).await?
             }
             _ => None,
         };
@@ -151,11 +152,13 @@ impl Runner<'_> {
         let reading = async {
             match read {
                 Read::Lookup { period } => self.look_up(case, period, early, began).await,
-                Read::Payment { payment } => self.provider.read(&[payment]).await,
+                Read::Payment { payment } => {
+                    self.accounts.read(&case.evidence, &[payment], Depth::State).await
+                }
             }
         };
         let result = timeout(time_left, reading).await.unwrap_or_else(|_| {
-            let message = "Stripe did not answer in the time allowed.".into();
+            let message = "The payments were not read in the time allowed.".into();
             Err(ReadFailure { kind: ReadFailureKind::TimedOut, message, request_id: None })
         });
         tracing::info!(
@@ -178,10 +181,10 @@ impl Runner<'_> {
         let question = &case.question;
         let recent = match OptionFuture::from(early.map(Prefetch::result)).await.flatten() {
             Some(result) => result?,
-            None => self.provider.lookup(&scope, period).await?,
+            None => self.accounts.lookup(&scope, period).await?,
         };
         let Some(further) = question.further_back(&recent, began.at) else { return Ok(recent) };
-        let wider = self.provider.lookup(&scope, further).await?;
+        let wider = self.accounts.lookup(&scope, further).await?;
         Ok(if question.is_better_answered_by(&wider, &recent) { wider } else { recent })
     }
 }

@@ -16,6 +16,7 @@ use counterfoil_facts::{CaseId, Code, Result};
 use counterfoil_ports::Clients;
 use futures_util::stream::{self, StreamExt};
 
+use crate::accounts::Accounts;
 use crate::cases::Cases;
 use crate::job::{Job, distinct};
 use crate::journal::Journal;
@@ -75,18 +76,18 @@ impl Runs {
             Ok(may_run(case, cx)?.then(|| case.run.driver(&cx.workspace.settings)))
         });
         if let Some(driver) = driver.await? {
-            let mut provider = self.clients.provider().await?;
+            let mut accounts = Accounts::of(&*self.clients).await?;
             if driver == Driver::Claude {
                 self.clients.model().await?;
                 // Its turns space the reads out, and a sweep should not hold up whoever waits.
-                provider = provider.ahead_of_the_queue();
+                accounts = accounts.ahead_of_the_queue();
             }
             let Some(_lease) = self.journal.lease(id.as_str(), WAIT_FOR_CASE).await? else {
                 return Err(Code::CaseBusy
                     .because(format!("{id} is already being investigated elsewhere.")));
             };
             if let Effect::Run(epoch) = self.seat.give(id, command).await?.effect {
-                Runner { journal: &self.journal, clients: &*self.clients, provider, id, epoch }
+                Runner { journal: &self.journal, clients: &*self.clients, accounts, id, epoch }
                     .run()
                     .await?;
             }
@@ -127,8 +128,8 @@ impl Runs {
             let stop = case.stop.as_ref().filter(|stop| stop.reason == StopCause::Provider);
             claude.note(job, "Claude could not be reached", stop.map(|stop| stop.detail.as_str()));
             let unread = case.lookup.completeness == Completeness::Failed;
-            let advice = unread.then_some("Check the connection and the Stripe key.");
-            provider.note(job, "Stripe could not be read", advice);
+            let advice = unread.then_some("Check the connection and the keys.");
+            provider.note(job, "The payments could not be read", advice);
             Ok(case)
         });
         Ok(runs.await)

@@ -13,6 +13,7 @@ use counterfoil_facts::{CaseId, Code, PaymentId, Result};
 use counterfoil_ports::{CaseQuery, Clients};
 use jiff::civil::Date;
 
+use crate::accounts::Accounts;
 use crate::cases::Cases;
 use crate::job::Job;
 use crate::journal::Journal;
@@ -49,11 +50,11 @@ impl Sweeps {
     }
 
     async fn read_period(&self, mut sweep: Sweep, folder: &Path, job: &Job) -> Result<Sweep> {
-        let provider = self.clients.provider().await?;
+        let accounts = Accounts::of(&*self.clients).await?;
         let now = self.journal.now().await?;
         let period = sweep.period;
-        let mut pile = Pile::new(folder)?;
-        let mut sweeper = provider.sweep(sweep.period_to_read(now)).await;
+        let mut sweeper = accounts.sweep(sweep.period_to_read(now)).await;
+        let mut pile = Pile::new(folder, sweeper.sieve())?;
         let end = period.until.unwrap_or(now).min(now);
         let days_from = |time| end.since(time).as_secs().div_ceil(DAY.as_secs()) as usize;
         job.report("Reading payments", 0, days_from(period.since))?;
@@ -71,17 +72,19 @@ impl Sweeps {
             let reached =
                 page.last().map_or(period.since, |it| it.payment.created.max(period.since));
             let stage = format!("Read {} payments. Days", sweep.payments);
-            job.report(&stage, days_from(reached), days_from(period.since))?;
+            let (done, accounts) = sweeper.progress();
+            let days = days_from(period.since);
+            job.report(&stage, done * days + days_from(reached), accounts * days)?;
         }
-        sweeper.subscribers().into_iter().for_each(|owner| pile.note_subscriber(owner));
+        sweeper.subscribers().for_each(|owner| pile.note_subscriber(owner));
         let sets = pile.look_alikes()?;
         let in_all = sets.payments();
         let mut done = 0;
         for set in sets {
-            let mut set = set?;
+            let set = set?;
             job.report("Comparing look-alikes", done, in_all)?;
             done += set.len();
-            let subscriptions = sweeper.complete(&mut set, in_all).await?;
+            let (set, subscriptions) = sweeper.complete(set, in_all).await?;
             sweep.compare(set, &subscriptions);
             tokio::task::coop::consume_budget().await;
         }

@@ -104,10 +104,14 @@ impl Evidence {
 
     /// Whether the latest lookup failed, or left out payments that a later one can find.
     pub fn has_unread_payments(&self) -> bool {
-        let kinds = || self.gaps().iter().map(|gap| gap.kind);
         self.lookup_failed
-            || kinds().any(|kind| kind == GapKind::Unread)
-            || (kinds().any(GapKind::hides_an_account) && !self.shows_a_double_charge())
+            || self.gaps().iter().any(|gap| gap.kind == GapKind::Unread)
+            || self.awaits_an_account()
+    }
+
+    /// Whether the answer may lie in an account that was not read, or that lists payments late.
+    pub fn awaits_an_account(&self) -> bool {
+        self.gaps().iter().any(|gap| gap.kind.hides_an_account()) && !self.shows_a_double_charge()
     }
 
     /// One that was read answers the customer, whatever another account holds. An old one that has

@@ -18,7 +18,7 @@ pub use channel::{
     Arrival, Bearer, Bounce, Channel, ColleagueReply, Conversation, Cursor, Handover, Outbound,
     OwnMark, Page, Thread,
 };
-pub use clients::{Clients, PromptMaker};
+pub use clients::{AccountClient, Clients, PromptMaker};
 pub use connections::{ChannelSetup, Connections};
 pub use import::{Found, Import, Messages, Skipped};
 pub use local::{ErasureRegister, Outbox, OutboxEntry, Random};

@@ -53,6 +53,9 @@ pub async fn add(
         return Err(Code::InvalidInput.because(format!("{wanted} is missing.")));
     }
     let workspace = desk.journal().workspace().await?;
+    if workspace.state.accounts.named(&name.as_str().into()).is_some() {
+        return Err(Code::AlreadyExists.because(format!("{name} names an account. Use another.")));
+    }
     let earlier = workspace.state.channel(&name).ok();
     let now = Time::from_seconds(desk.journal().now().await?.seconds());
     let since = new.since.map(Time::start_of).or(earlier.map(KnownChannel::since)).unwrap_or(now);

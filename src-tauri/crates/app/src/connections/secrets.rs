@@ -22,7 +22,7 @@ pub(crate) enum Which {
 }
 
 pub(crate) fn variable(name: &ChannelName) -> String {
-    format!("COUNTERFOIL_SECRET_{}", name.as_str().to_uppercase().replace('-', "_"))
+    keys::variable_of(name.as_str())
 }
 
 /// It takes precedence, and is never stored. Where there would be a sign-in, it is an access token.

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use counterfoil_domain::journal::Stream;
 use counterfoil_domain::workspace::{Account, Duty, Workspace};
 use counterfoil_facts::{CaseId, Code, Name, Result};
-use counterfoil_ports::Provider;
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::desk::Session;
+use crate::providers::refuse_other_mode;
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct TeamView {
@@ -38,7 +38,8 @@ pub async fn status(session: &Session) -> Result<Option<TeamView>> {
             .workspace()
             .await?
             .state
-            .account
+            .accounts
+            .bound
             .as_ref()
             .map(Account::plain_words),
         logins: team.logins().await?,
@@ -52,8 +53,11 @@ pub async fn bind_account(session: &Session) -> Result<String> {
     if !session.desk.is_team() {
         return Err(Code::WrongState.because("Only a team is bound to a Stripe account."));
     }
-    let account = session.desk.clients.unchecked_stripe().await?.0.account().await?;
-    let bind = |workspace: &_, now| Workspace::bind(workspace, &account, &session.seat.actor, now);
+    let account = session.desk.clients.providers.reach_by_key().await?.client.account().await?;
+    let bind = |workspace: &Workspace, now| {
+        refuse_other_mode(workspace.accounts.are_live(), account.live)?;
+        workspace.bind(&account, &session.seat.actor, now)
+    };
     session.desk.journal().change_workspace(&session.seat.actor, None, bind).await?;
     Ok(account.plain_words())
 }

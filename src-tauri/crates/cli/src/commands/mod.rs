@@ -1,5 +1,6 @@
 //! The commands. Their names, flags and JSON are a public interface.
 
+mod account;
 mod batch;
 mod bulk;
 mod case;
@@ -56,6 +57,9 @@ pub enum Command {
         #[arg(long)]
         practice: bool,
     },
+    /// Read more Stripe accounts, and PayPal
+    #[command(subcommand)]
+    Account(account::Account),
     /// Connect mailboxes and helpdesks
     #[command(subcommand)]
     Channel(channel::Channel),
@@ -108,6 +112,7 @@ impl Command {
             Self::Sweep(command) => command.run(invocation).await,
             Self::Incident(command) => command.run(invocation).await,
             Self::Work { practice } => work::run(invocation, practice).await,
+            Self::Account(command) => command.run(invocation).await,
             Self::Channel(command) => command.run(invocation).await,
             Self::Serve(command) => command.run(invocation).await,
             Self::Review(command) => command.run(invocation).await,

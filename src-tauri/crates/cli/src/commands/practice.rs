@@ -89,7 +89,7 @@ impl Ledger {
         match self {
             Self::Import(command) => command.run(&counterfoil_app::practice::ledger_in(&home)?),
             Self::Refunds => {
-                let refunds = counterfoil_app::practice::ledger_in(&home)?.refunds()?;
+                let refunds = counterfoil_app::practice::refunds(&home)?;
                 let rows = refunds.iter().map(|it| {
                     let write = it.write.as_ref().map(ToString::to_string).unwrap_or_default();
                     [

@@ -19,16 +19,18 @@ use counterfoil_domain::events::{
 use counterfoil_domain::journal::{Record, Stream};
 use counterfoil_domain::view::CaseRow;
 use counterfoil_domain::workspace::Account;
-use counterfoil_facts::payments::{CardSearch, Payment, Period, ReadFailure, Reading, Scope};
+use counterfoil_facts::payments::{
+    CardSearch, Payment, Period, ProviderKind, ReadFailure, Reading, Scope,
+};
 use counterfoil_facts::time::HOUR;
 use counterfoil_facts::{
     BatchId, CaseId, Code, CustomerId, DeskId, Digest, Email, Name, PaymentId, Result, Subject,
     Time, WriteId,
 };
 use counterfoil_ports::{
-    BatchRequest, BatchResults, CaseQuery, Clients, Commit, Counts, ErasureRegister, Lease, Model,
-    NotCreated, Outbox, OutboxEntry, Permission, Provider, Random, Store, Summarised, SummaryQuery,
-    Sweeper, TurnRequest, Viewer, WriteQuery,
+    AccountClient, BatchRequest, BatchResults, CaseQuery, Clients, Commit, Counts, ErasureRegister,
+    Lease, Model, NotCreated, Outbox, OutboxEntry, Permission, Provider, Random, Store, Summarised,
+    SummaryQuery, Sweeper, TurnRequest, Viewer, WriteQuery,
 };
 use parking_lot::{Mutex, MutexGuard};
 use serde_json::Value;
@@ -46,6 +48,8 @@ pub struct Program {
     world: Arc<Mutex<World>>,
     id: u32,
     pub desk: usize,
+    /// The account whose client it stands for, as a provider.
+    side: ProviderKind,
     alive: Arc<AtomicBool>,
     /// It was told that a commit was stored, and it was not.
     deceived: Arc<AtomicBool>,
@@ -77,6 +81,7 @@ impl Program {
             world: world.clone(),
             id,
             desk,
+            side: ProviderKind::Stripe,
             alive: Arc::new(true.into()),
             deceived: Arc::default(),
         };
@@ -158,8 +163,13 @@ impl Program {
             reached("team: a key of another account");
             return Ok(Reading { missing: ids.to_vec(), ..Reading::default() });
         }
+        let is_here = |id: &PaymentId| world.ledger.charge(id).payment.provider == self.side;
+        assert!(ids.iter().all(is_here), "a payment was sought in the wrong account");
         let mut reading = world.ledger.read(ids)?;
-        world.listed.insert(task::id(), reading.clone());
+        let mut shown = reading.clone();
+        let earlier = world.listed.remove(&task::id()).into_iter().flat_map(|it| it.payments);
+        shown.payments.extend(earlier.filter(|payment| payment.provider != self.side));
+        world.listed.insert(task::id(), shown);
         if world.sabotage == Some(Sabotage::SkippedReread) {
             let cases = || world.database.cases.iter().map(|stored| &stored.case);
             let known = |id| cases().find_map(|case| case.evidence.payment(id));
@@ -335,7 +345,7 @@ impl Provider for Program {
 
     async fn lookup(&self, scope: &Scope, period: Period) -> Result<Reading, ReadFailure> {
         self.wait().await;
-        let reading = self.world().ledger.look_up(&scope.addresses[0], period);
+        let reading = self.world().ledger.look_up(self.side, &scope.addresses[0], period);
         self.wait().await;
         reading
     }
@@ -361,6 +371,11 @@ impl Provider for Program {
     }
 
     async fn send(&self, request: &Request, key: &WriteId) -> Sent {
+        let side = ProviderKind::that_spells(&request.path);
+        assert_eq!(side, self.side, "a write was sent to the wrong account");
+        if side == ProviderKind::Paypal {
+            reached("accounts: a write sent to PayPal");
+        }
         let jumps = self.world().jumps;
         if self.wait().await {
             reached("desk: lease lost with a request in flight");
@@ -453,8 +468,14 @@ impl Model for Program {
 
 #[async_trait]
 impl Clients for Program {
-    async fn provider(&self) -> Result<Arc<dyn Provider>> {
-        Ok(Arc::new(self.clone()))
+    async fn accounts(&self) -> Result<Vec<AccountClient>> {
+        let account = |(name, side): (&str, _)| AccountClient {
+            name: name.into(),
+            provider: side,
+            client: Ok(Arc::new(Self { side, ..self.clone() })),
+        };
+        let paypal = self.world().ledger.has_paypal.then_some(("paypal", ProviderKind::Paypal));
+        Ok([("stripe", ProviderKind::Stripe)].into_iter().chain(paypal).map(account).collect())
     }
 
     async fn model(&self) -> Result<Arc<dyn Model>> {

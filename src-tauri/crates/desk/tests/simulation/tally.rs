@@ -99,6 +99,7 @@ pub fn committed(event: &Event) {
 
 /// Every path that a run of the usual number of seeds has to reach.
 pub const REQUIRED: &[&str] = &[
+    "accounts: a write sent to PayPal",
     "approved: a cancellation",
     "approved: a leftover hold",
     "approved: no duplicate",

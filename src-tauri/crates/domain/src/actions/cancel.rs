@@ -3,7 +3,7 @@
 use counterfoil_facts::evidence::Evidence;
 use counterfoil_facts::findings::FindingKind;
 use counterfoil_facts::money::{Currency, Money};
-use counterfoil_facts::payments::Subscription;
+use counterfoil_facts::payments::{ProviderKind, Subscription};
 use counterfoil_facts::{Code, Result, Subject, Time, WriteId};
 use serde::{Deserialize, Serialize};
 
@@ -88,7 +88,12 @@ impl Rules for CancelAction {
     ) -> Option<Trace> {
         let subscription = evidence.subscription(self.subscription.as_str())?;
         let is_over = subscription.is_canceled() || (self.at_period_end && subscription.ending);
-        if is_over && subscription.write.as_ref() == Some(write) {
+        let is_ours = match &subscription.write {
+            Some(tag) => tag == write,
+            // PayPal may not give the tag back, and then only one that was sent can claim it.
+            None => subscription.provider == ProviderKind::Paypal && may_have_happened,
+        };
+        if is_over && is_ours {
             let change =
                 if self.at_period_end { BillingChange::SetToEnd } else { BillingChange::Cancelled };
             return Some(Trace::Done(Receipt::Changed(change)));

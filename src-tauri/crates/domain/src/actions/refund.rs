@@ -161,7 +161,7 @@ pub(crate) fn no_other_copy(keep: &PaymentId) -> Error {
 
 fn check_refund(payment: &Payment, amount: i64) -> Result<()> {
     let id = &payment.id;
-    let step = payment.currency.step();
+    let step = payment.provider.smallest_amount(payment.currency);
     let money = |amount| Money::new(amount, payment.currency);
     if payment.status == PaymentStatus::Authorized {
         return Err(Code::PaymentIsHold.because(format!(

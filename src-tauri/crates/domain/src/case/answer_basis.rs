@@ -1,9 +1,7 @@
 //! An answer holds only while the facts that it was given on do.
 
 use counterfoil_facts::PaymentId;
-use counterfoil_facts::evidence::Completeness;
 use counterfoil_facts::findings::{FindingKind, Strength};
-use counterfoil_facts::payments::GapKind;
 
 use super::Case;
 use crate::events::{Outcome, Snapshot, WriteState};
@@ -51,8 +49,7 @@ impl AnswerBasis {
             writes: states.filter(|state| state.has_outcome()).collect(),
             links: if asks { case.links.len() } else { 0 },
             passes_over_a_look_alike: case.passes_over_a_look_alike(),
-            unread: evidence.completeness() == Completeness::Failed
-                || evidence.gaps().iter().any(|gap| gap.kind == GapKind::Unread),
+            unread: evidence.has_unread_payments(),
         }
     }
 

@@ -1,7 +1,9 @@
 //! The gate that every proposed write passes, whether a driver or a person asks.
 
 use counterfoil_facts::money::Money;
-use counterfoil_facts::payments::{Caution, Payment, PaymentStatus, RefundStatus, Subscription};
+use counterfoil_facts::payments::{
+    Caution, Payment, PaymentStatus, ProviderKind, RefundStatus, Subscription,
+};
 use counterfoil_facts::text::{mask_cards, shorten};
 use counterfoil_facts::{Code, Error, PaymentId, Result, Subject, WriteId};
 
@@ -98,10 +100,17 @@ impl<'a> Gate<'a, '_> {
         let goes = goes.ok_or_else(|| not_the_customers("subscription"))?;
         self.check_free(id)?;
         CancelAction::check(goes)?;
+        if at_period_end && goes.provider == ProviderKind::Paypal {
+            return Err(Code::NotCancellable.because(format!(
+                "PayPal cannot end {id} with its period, but only at once. That stops later \
+                 payments, and takes nothing back."
+            )));
+        }
         if subscriptions::cancellations(&goes.id, &self.others).any(|it| it == Confirmed) {
             return Err(Code::NotCancellable.because(format!(
                 "Counterfoil has already cancelled {id}. If somebody has undone that, ask the \
-                 customer, and handle it in the Stripe Dashboard."
+                 customer, and handle it in {}.",
+                goes.provider.site()
             )));
         }
         let stays = self.kept_beside(goes, keep)?;
@@ -155,6 +164,12 @@ impl<'a> Gate<'a, '_> {
 
     fn payment(&self, id: &PaymentId) -> Result<&'a Payment> {
         let payment = self.change.case.evidence.payment(id).ok_or_else(not_in_case)?;
+        if let Some(same) = self.change.case.evidence.standing_for(payment) {
+            return Err(Code::NotRefundable.because(format!(
+                "{id} is the same money as {}, and no payment of its own. Act on that one.",
+                same.id
+            )));
+        }
         self.check_free(&id.into())?;
         check_known(payment)?;
         Ok(payment)
@@ -205,6 +220,13 @@ fn not_the_customers(what: &str) -> Error {
 
 fn check_known(payment: &Payment) -> Result<()> {
     let id = &payment.id;
+    let site = payment.provider.site();
+    if payment.cautions.contains(&Caution::ListedOnly) {
+        return Err(Code::PaymentStateUnknown.because(format!(
+            "{} lists {id}, but does not let Counterfoil read or refund it. Handle it in {site}.",
+            payment.provider
+        )));
+    }
     if payment.cautions.contains(&Caution::OtherMode) {
         return Err(Code::WrongMode
             .because(format!("{id} and the Stripe key in use differ in mode, live and test.")));
@@ -212,13 +234,13 @@ fn check_known(payment: &Payment) -> Result<()> {
     let unknown_refund = payment.refunds.iter().any(|it| it.status == RefundStatus::Unknown);
     if payment.status == PaymentStatus::Unknown || unknown_refund {
         return Err(Code::PaymentStateUnknown.because(format!(
-            "The state of {id} could not be established. Look at it in the Stripe Dashboard."
+            "The state of {id} could not be established. Look at it in {site}."
         )));
     }
     if payment.cautions.contains(&Caution::PartialCapture) {
         return Err(Code::PaymentStateUnknown.because(format!(
             "{id} was captured in part, and its refund may only be the released rest of the hold. \
-             Handle it in the Stripe Dashboard."
+             Handle it in {site}."
         )));
     }
     Ok(())
@@ -244,8 +266,12 @@ fn check_inquiry(payment: &Payment, duplicate: bool, amount: i64) -> Result<()> 
 }
 
 fn disputed(payment: &Payment) -> Error {
+    let with = match payment.provider {
+        ProviderKind::Stripe => "the customer's bank",
+        ProviderKind::Paypal => "PayPal",
+    };
     Code::PaymentDisputed.because(format!(
-        "{} is disputed with the customer's bank, and a refund could pay out twice.",
+        "{} is disputed with {with}, and a refund could pay out twice.",
         payment.id
     ))
 }

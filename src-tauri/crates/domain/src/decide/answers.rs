@@ -2,7 +2,6 @@
 
 use crate::rules::grounds::CaseGrounds;
 use counterfoil_facts::evidence::{Completeness, Evidence};
-use counterfoil_facts::payments::GapKind;
 use counterfoil_facts::text::{mask_cards, name_of, shorten};
 use counterfoil_reply::Verdict;
 use serde_json::Value;
@@ -108,10 +107,9 @@ fn shortcomings(case: &Case, answer: &Answer) -> Vec<String> {
 
 /// What an answer has to own up to.
 fn open_matters(case: &Case) -> Vec<String> {
-    let mut gaps = case.evidence.gaps().iter();
     let lookup = match case.evidence.completeness() {
         Completeness::Failed => Some("The last lookup failed"),
-        _ => gaps.any(|gap| gap.kind == GapKind::Unread).then_some("Some payments went unread"),
+        _ => case.evidence.has_unread_payments().then_some("Some payments went unread"),
     };
     let writes = case.writes.iter().filter(|write| write.state.is_open());
     let writes = writes.map(|it| format!("The {} is {}", it.description(), name_of(&it.state)));

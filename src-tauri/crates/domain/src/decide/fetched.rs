@@ -2,7 +2,8 @@
 
 use counterfoil_facts::evidence::{Evidence, Provenance};
 use counterfoil_facts::payments::{
-    Billing, Coverage, Payment, ReadFailure, ReadStart, Reading, Source, Subscription, Suggestion,
+    Billing, Caution, Coverage, Payment, PaymentStatus, ReadFailure, ReadStart, Reading, Source,
+    Subscription, Suggestion,
 };
 use counterfoil_facts::text::{mask_cards, shorten};
 use counterfoil_facts::{PaymentId, Time};
@@ -111,6 +112,9 @@ fn as_evidence(mut payment: Payment, known: Option<&Payment>) -> Payment {
     // The first release took the checkout's reference for the order.
     let known_order = known.order.clone().filter(|_| known.order != payment.reference);
     payment.order = payment.order.or(known_order);
+    if payment.cautions.contains(&Caution::RefundsUnlisted) {
+        add_known_refunds(&mut payment, known);
+    }
     if !payment.billing.was_read() {
         payment.invoice = payment.invoice.or_else(|| known.invoice.clone());
         payment.subscription = payment.subscription.or_else(|| known.subscription.clone());
@@ -119,6 +123,17 @@ fn as_evidence(mut payment: Payment, known: Option<&Payment>) -> Payment {
         }
     }
     payment
+}
+
+/// PayPal can take hours to list a refund that it has already confirmed to us.
+fn add_known_refunds(payment: &mut Payment, known: &Payment) {
+    let unlisted = known.refunds.iter().filter(|refund| payment.refund(&refund.id).is_none());
+    payment.refunds.extend(unlisted.cloned().collect::<Vec<_>>());
+    payment.refunds.sort_by_key(|refund| refund.created);
+    if payment.status == PaymentStatus::Unknown && payment.refunded() == payment.captured {
+        payment.status = PaymentStatus::Refunded;
+        payment.cautions.retain(|caution| *caution != Caution::RefundsUnlisted);
+    }
 }
 
 fn bound(text: &mut Option<String>) {

@@ -7,7 +7,7 @@
 
 use std::time::Duration;
 
-use counterfoil_facts::payments::{ReadFailure, ReadFailureKind, ReadStart, Source};
+use counterfoil_facts::payments::{ProviderKind, ReadFailure, ReadFailureKind, ReadStart, Source};
 use counterfoil_facts::time::MINUTE;
 use counterfoil_facts::{Result, Time, WriteId};
 
@@ -96,7 +96,8 @@ fn usable<'a>(
             Some(subject) if others_rely_on_it => Err(ReadFailure {
                 kind: ReadFailureKind::KeyRefused,
                 message: format!(
-                    "This desk's Stripe key finds no {subject}. Is it another account's?"
+                    "This desk's {} key finds no {subject}. Is it another account's?",
+                    ProviderKind::that_spells(subject.as_str())
                 ),
                 request_id: None,
             }),

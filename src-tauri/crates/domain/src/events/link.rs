@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use counterfoil_facts::payments::ProviderKind;
 use counterfoil_facts::{Code, CustomerId, Email, PaymentId, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -32,8 +33,12 @@ impl Target {
             && typed.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         match typed {
             _ if typed.contains('@') => Ok(Self::Address { email: Email::parse(typed)? }),
+            _ if ProviderKind::that_spells(&typed.to_uppercase()) == ProviderKind::Paypal => {
+                Ok(Self::Payment { id: typed.to_uppercase().into() })
+            }
             _ if !id_like => Err(Code::InvalidInput.because(
-                "Give a payment's id (ch_…), a customer record's id (cus_…) or an email address.",
+                "Give a payment's id (ch_…, or PayPal's 17 letters and digits), a customer record's \
+                 id (cus_…) or an email address.",
             )),
             _ if typed.starts_with("cus_") => Ok(Self::Customer { id: typed.into() }),
             _ => Ok(Self::Payment { id: typed.into() }),

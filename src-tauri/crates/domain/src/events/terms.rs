@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::workspace::{Budget, Policy, Settings};
 
 /// Raised whenever the loop, the policy, the findings or the reply check would decide differently.
-pub(crate) const RULES_VERSION: u32 = 6;
+pub(crate) const RULES_VERSION: u32 = 7;
 
 /// It is stored once, as a document, for review.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -12,7 +12,7 @@ use serde_json::Value;
 pub use actor::Actor;
 
 /// The version of the event format that this build writes, and the newest that it reads.
-pub const FORMAT: u32 = 4;
+pub const FORMAT: u32 = 5;
 /// The field of a decision's first record that holds its inputs.
 const INPUTS: &str = "inputs";
 

@@ -102,6 +102,7 @@ pub(super) fn owed(memory: &Memory) -> impl Iterator<Item = (&Finding, &PaymentI
 pub(super) fn trouble<'a>(memory: &'a Memory, finding: &'a Finding) -> Option<Cause<'a>> {
     let unknown = memory.payments_of(finding).find(|payment| {
         payment.status == PaymentStatus::Unknown
+            || payment.cautions.contains(&Caution::ListedOnly)
             || payment.refunds.iter().any(|refund| refund.status == RefundStatus::Unknown)
     });
     let mut payments = memory.payments_of(finding);

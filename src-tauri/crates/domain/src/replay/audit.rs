@@ -4,6 +4,9 @@
 use std::sync::Arc;
 
 use counterfoil_facts::Time;
+use counterfoil_facts::money::Money;
+use counterfoil_facts::payments::ProviderKind;
+use serde_json::Value;
 
 use crate::actions::{
     Action, Approvers, CancelAction, RefundAction, VoidAction, VoidInvoiceAction,
@@ -84,6 +87,30 @@ fn has_its_approvals(write: &Write, workspace: &Workspace, now: Time) -> bool {
 }
 
 fn is_as_shown(write: &Write, request: &Request) -> bool {
+    match write.proposal.provider {
+        ProviderKind::Stripe => is_as_shown_to_stripe(write, request),
+        ProviderKind::Paypal => is_as_shown_to_paypal(write, request),
+    }
+}
+
+fn is_as_shown_to_paypal(write: &Write, request: &Request) -> bool {
+    let asks = |verb: &str| request.path.ends_with(&format!("/{}/{verb}", write.subject()));
+    match &write.proposal.action {
+        Action::Refund(_) => {
+            let money = write.proposal.money;
+            let body: Value = serde_json::from_str(&request.body).unwrap_or_default();
+            let field = |name: &str| body["amount"][name].as_str().unwrap_or_default();
+            asks("refund")
+                && field("currency_code").eq_ignore_ascii_case(money.currency.as_str())
+                && Money::parse(field("value"), money.currency).is_ok_and(|sent| sent == money)
+        }
+        Action::Void(_) => asks("void"),
+        Action::CancelSubscription(cancellation) => asks("cancel") && !cancellation.at_period_end,
+        Action::VoidInvoice(_) => false,
+    }
+}
+
+fn is_as_shown_to_stripe(write: &Write, request: &Request) -> bool {
     let field = |name: &str| {
         let mut fields = request.body.split('&').filter_map(|pair| pair.split_once('='));
         fields.rfind(|(key, _)| *key == name).map(|(_, value)| value)

@@ -23,9 +23,18 @@ pub fn scope(case: &Case) -> Scope {
     let records: BTreeSet<_> = case.evidence.customers().collect();
     let unlisted = |it: &&Payment| it.customer.as_ref().is_none_or(|id| !records.contains(id));
     scope.seen = case.evidence.payments().iter().filter(unlisted).map(|it| it.id.clone()).collect();
+    let known = scope.payments.iter().chain(&scope.seen).filter_map(|id| case.evidence.payment(id));
+    scope.homes = known.map(|it| (it.id.clone(), it.account.clone())).collect();
+    scope.asked_at = asked_at(case);
     scope.hints = case.question.hints.clone();
     scope.hints.addresses.retain(|named| !scope.addresses.iter().any(|it| it.same_as(named)));
     scope
+}
+
+/// When the customer last wrote. That can be long before their message was taken in.
+pub fn asked_at(case: &Case) -> Time {
+    let sent = case.origin.latest_envelope().and_then(|envelope| envelope.sent);
+    sent.map_or(case.heard, |sent| sent.min(case.heard))
 }
 
 /// Cases that share a key are one customer's, and share limits and suspensions.

@@ -28,6 +28,10 @@ pub(crate) fn why_open(case: &Case) -> Vec<&'static str> {
 pub(crate) fn borne_out(case: &Case, outcome: Outcome) -> Outcome {
     match outcome {
         Outcome::Resolved if !why_open(case).is_empty() => Outcome::Unresolved,
+        // A later lookup may answer it, and none is made while a case waits for its customer.
+        Outcome::Resolved | Outcome::NeedsInfo if case.evidence.awaits_an_account() => {
+            Outcome::Unresolved
+        }
         outcome => outcome,
     }
 }

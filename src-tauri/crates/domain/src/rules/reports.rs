@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use counterfoil_facts::evidence::Completeness;
 use counterfoil_facts::findings::{Finding, overlaps};
-use counterfoil_facts::payments::{GapKind, Payment, Period};
+use counterfoil_facts::payments::{Payment, Period};
 use counterfoil_facts::{Code, Error, PaymentId};
 
 use super::context::Context;
@@ -46,7 +46,7 @@ pub(crate) fn lookup_report(case: &Case, cx: &Context<'_>) -> ToolReport {
             until: until.map_or(cx.now, |end| end.minus(Duration::from_secs(1))).date(),
             complete: case.evidence.completeness_of_payments() == Completeness::Complete,
             gaps: coverage.gaps.iter().map(|gap| gap.detail.clone()).collect(),
-            payments_unread: coverage.gaps.iter().any(|gap| gap.kind == GapKind::Unread),
+            payments_unread: case.evidence.has_unread_payments(),
             left_out,
         }),
         findings: Some(findings),

@@ -1,16 +1,12 @@
 //! The mailboxes and helpdesks that a workspace knows. How to reach one is each desk's own affair.
 
-use counterfoil_facts::text::shorten;
-use counterfoil_facts::{ChannelName, Code, Result, Time, permanent};
+use counterfoil_facts::{ChannelName, Time, permanent};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 /// The mailbox that every practice workspace has.
 pub const PRACTICE_CHANNEL: &str = "practice";
 pub const PRACTICE_ADDRESS: &str = "support@shop.example";
-/// Their secrets' variables have other uses.
-const TAKEN_NAMES: [&str; 4] = ["anthropic", "stripe", "slack", PRACTICE_CHANNEL];
-const LONGEST_NAME: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -63,25 +59,4 @@ impl KnownChannel {
     pub fn is_at(&self, kind: ChannelKind, place: &str) -> bool {
         self.kind == kind && self.place.eq_ignore_ascii_case(place)
     }
-}
-
-/// In lower case, with `-` for `_`, so that no two names share a variable.
-pub fn channel_name(typed: &str) -> Result<ChannelName> {
-    let name = typed.trim().to_lowercase().replace('_', "-");
-    let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
-    if is_plain && (1..=LONGEST_NAME).contains(&name.len()) {
-        return Ok(name.into());
-    }
-    Err(Code::InvalidInput.because(format!(
-        "{:?} cannot name a channel. Use up to {LONGEST_NAME} letters, digits and hyphens.",
-        shorten(typed, 60)
-    )))
-}
-
-pub fn new_channel_name(typed: &str) -> Result<ChannelName> {
-    let name = channel_name(typed)?;
-    if TAKEN_NAMES.contains(&name.as_str()) {
-        return Err(Code::InvalidInput.because(format!("The name {name} is taken. Use another.")));
-    }
-    Ok(name)
 }

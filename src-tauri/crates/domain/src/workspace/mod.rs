@@ -2,6 +2,7 @@
 
 mod account;
 mod channels;
+mod names;
 mod people;
 mod prices;
 mod setting;
@@ -9,14 +10,13 @@ mod settings;
 
 use std::collections::BTreeSet;
 
-use counterfoil_facts::{CaseId, ChannelName, Code, Name, Time, permanent};
+use counterfoil_facts::{AccountName, CaseId, ChannelName, Code, Name, Time, permanent};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-pub use account::Account;
-pub use channels::{
-    ChannelKind, KnownChannel, PRACTICE_ADDRESS, PRACTICE_CHANNEL, channel_name, new_channel_name,
-};
+pub use account::{Account, Accounts, KnownAccount};
+pub use channels::{ChannelKind, KnownChannel, PRACTICE_ADDRESS, PRACTICE_CHANNEL};
+pub use names::{account_name, channel_name, new_account_name, new_channel_name};
 pub use people::{Duty, Person, Role, Term, may_try_passphrase};
 pub use prices::{Price, Usage};
 pub use setting::{Driver, Setting, team_address, whole_number};
@@ -115,6 +115,13 @@ pub enum WorkspaceEvent {
         account: Account,
     },
     /// It takes the place of any with its name.
+    AccountAdded {
+        account: KnownAccount,
+    },
+    AccountRemoved {
+        name: AccountName,
+    },
+    /// It takes the place of any with its name.
     ChannelAdded {
         channel: KnownChannel,
     },
@@ -138,8 +145,7 @@ pub struct Workspace {
     pub restore: Option<Restore>,
     /// How many events have made it so.
     pub seq: u64,
-    /// Only a team has one.
-    pub account: Option<Account>,
+    pub accounts: Accounts,
     pub channels: Vec<KnownChannel>,
     people: Vec<Person>,
 }
@@ -157,7 +163,7 @@ impl Workspace {
             settings: Settings::new(driver),
             restore: None,
             seq: 1,
-            account: None,
+            accounts: Accounts::default(),
             channels: Vec::from_iter((!kind.has_real_payments()).then(KnownChannel::of_practice)),
             people: Vec::new(),
         }
@@ -188,7 +194,11 @@ impl Workspace {
                 self.settings.set(Setting::of_earlier_formats(key, value)?);
             }
             E::Restored { cases } => self.restore = Some(Restore { at, cases: cases.clone() }),
-            E::AccountBound { account } => self.account = Some(account.clone()),
+            E::AccountBound { account } => self.accounts.bind(account),
+            E::AccountAdded { account } => self.accounts.add(account),
+            E::AccountRemoved { name } => self.accounts.remove(name),
+            E::KeyStored { provider: Service::Stripe } => self.accounts.note_key(),
+            E::KeyRemoved { provider: Service::Stripe } => self.accounts.note_no_key(),
             E::ChannelAdded { channel } => {
                 self.channels.retain(|known| known.name != channel.name);
                 self.channels.push(channel.clone());

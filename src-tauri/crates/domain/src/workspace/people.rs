@@ -201,7 +201,7 @@ impl Workspace {
 
     /// The first key that is used binds the account. Only an admin changes it.
     pub fn bind(&self, account: &Account, actor: &Actor, now: Time) -> Result<WorkspaceEvent> {
-        let duty = if self.account.is_none() { Duty::Investigate } else { Duty::Administer };
+        let duty = if self.accounts.bound.is_none() { Duty::Investigate } else { Duty::Administer };
         self.require(actor, duty, now)?;
         Ok(WorkspaceEvent::AccountBound { account: account.clone() })
     }

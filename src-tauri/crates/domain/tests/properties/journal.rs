@@ -167,6 +167,9 @@ fn people_and_policy_read_the_same_with_or_without_their_erasable_part() {
         { "kind": "desk_setting_changed", "key": "stripe.account", "value": "acct_1" },
         { "kind": "key_stored", "provider": "stripe" },
         { "kind": "key_removed", "provider": "stripe" },
+        { "kind": "account_added", "account": { "name": "eu", "provider": "paypal", "invoice_prefix": "WC-",
+            "identity": { "id": "M1", "live": true, "payment": "8MC585209K746392H" } } },
+        { "kind": "account_removed", "name": "eu" },
     ]);
     let mut head = Head::default();
     for event in serde_json::from_value::<Vec<WorkspaceEvent>>(events).unwrap() {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::AccountName;
+use crate::money::Currency;
 
 /// What was stored before there were several accounts is all Stripe's.
 #[derive(
@@ -30,6 +31,15 @@ impl ProviderKind {
             None => id.len() == PAYPAL_ID_LENGTH && is_plain(id),
         };
         if is_paypals { Self::Paypal } else { Self::Stripe }
+    }
+
+    /// In minor units. A refund is a multiple of it.
+    pub fn smallest_amount(self, currency: Currency) -> i64 {
+        let is_whole = ["huf", "twd"].iter().any(|it| currency.as_str().eq_ignore_ascii_case(it));
+        match self {
+            Self::Paypal if is_whole => 10_i64.pow(currency.exponent()),
+            _ => currency.step(),
+        }
     }
 
     /// Where a person looks at a payment for themselves.

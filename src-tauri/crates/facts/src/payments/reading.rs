@@ -1,5 +1,6 @@
 //! What the host asks the provider, and what one read brings back.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use jiff::civil::Date;
@@ -25,6 +26,8 @@ pub struct Scope {
     pub payments: Vec<PaymentId>,
     /// Found earlier, by a bounded search that may no longer reach them.
     pub seen: Vec<PaymentId>,
+    /// The account of each of those payments that has been read before.
+    pub homes: BTreeMap<PaymentId, AccountName>,
     pub hints: Hints,
     /// When the customer last wrote. A listing that ends before then may lack what they mean.
     pub asked_at: Time,
@@ -121,6 +124,18 @@ pub struct Coverage {
     pub accounts: Vec<AccountCoverage>,
 }
 
+impl Coverage {
+    pub fn of_nothing(period: Period) -> Self {
+        Self {
+            period,
+            customers: Vec::new(),
+            gaps: Vec::new(),
+            subscriptions: Vec::new(),
+            accounts: Vec::new(),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct AccountCoverage {
     pub account: AccountName,
@@ -193,6 +208,16 @@ impl From<ReadFailure> for crate::Error {
             }
         };
         code.because(failure.message)
+    }
+}
+
+impl From<crate::Error> for ReadFailure {
+    fn from(error: crate::Error) -> Self {
+        let kind = match error.code {
+            crate::Code::Provider => ReadFailureKind::Unavailable,
+            _ => ReadFailureKind::KeyRefused,
+        };
+        Self { kind, message: error.message, request_id: None }
     }
 }
 

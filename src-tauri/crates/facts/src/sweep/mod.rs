@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::digest;
-use crate::findings::{Finding, FindingKind, Strength, diagnose};
+use crate::findings::{Finding, FindingKind, Strength, diagnose, order_key};
 use crate::money::{Currency, Money};
 use crate::payments::{Payment, Period, Subscription};
 use crate::time::DAY;
@@ -57,6 +57,29 @@ impl Listed {
         payment.email = on_record.or(payment.email);
         Self { payment, owner }
     }
+}
+
+/// A payment for an order that was also paid to another account goes with that one, whoever made it.
+fn with_final_owners(mut set: Vec<Listed>) -> Vec<Listed> {
+    for Listed { payment, owner } in &mut set {
+        // An address may have come to light since the payment was listed.
+        let address = payment.email.as_ref().filter(|_| payment.customer.is_none());
+        *owner = address.map(|it| Owner::Address(it.normalised())).or(owner.take());
+    }
+    let (mut following, mut leading): (Vec<_>, Vec<_>) =
+        set.into_iter().partition(|it| it.payment.order_is_shared);
+    if !following.is_empty() {
+        let by_order: BTreeMap<_, _> =
+            leading.iter().filter_map(|it| Some((order_key(&it.payment)?, it))).collect();
+        for Listed { payment, owner } in &mut following {
+            let twin = order_key(payment).and_then(|order| by_order.get(&order));
+            if let Some(twin) = twin.filter(|it| payment.names_order_of(&it.payment)) {
+                owner.clone_from(&twin.owner);
+            }
+        }
+    }
+    leading.append(&mut following);
+    leading
 }
 
 /// A finding, with its customer.
@@ -207,10 +230,7 @@ impl Sweep {
     /// Diagnoses one set of look-alikes from the [`Sieve`].
     pub fn compare(&mut self, look_alikes: Vec<Listed>, subscriptions: &[Subscription]) {
         let mut by_owner = BTreeMap::<_, Vec<_>>::new();
-        for Listed { payment, owner } in look_alikes {
-            // An address may have come to light since the payment was listed.
-            let address = payment.email.as_ref().filter(|_| payment.customer.is_none());
-            let owner = address.map(|it| Owner::Address(it.normalised())).or(owner);
+        for Listed { payment, owner } in with_final_owners(look_alikes) {
             by_owner.entry(owner).or_default().push(payment);
         }
         for (owner, mut payments) in by_owner {

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::{Listed, Owner};
 use crate::Time;
+use crate::findings::order_key;
 use crate::payments::PaymentStatus;
 use crate::time::DAY;
 
@@ -19,6 +20,18 @@ pub struct Sieve {
     seen: Vec<Seen>,
     /// Hashes of the owners with several subscriptions, whose payments are compared at any price.
     subscribers: HashSet<u64>,
+    /// `None` unless an order number names one purchase in all the accounts.
+    orders: Option<Vec<Ordered>>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Ordered {
+    /// Of the order number and the amount.
+    key: u64,
+    /// Its account takes its order numbers from another, whose payments so come first.
+    follows: bool,
+    /// Its place in `seen`.
+    index: usize,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -33,6 +46,11 @@ struct Seen {
 }
 
 impl Sieve {
+    /// It also brings together what was paid for one order under two addresses.
+    pub fn across_accounts() -> Self {
+        Self { orders: Some(Vec::new()), ..Self::default() }
+    }
+
     /// Returns whether the payment can be part of a finding, and so has to be kept at `place`.
     pub fn note(&mut self, Listed { payment, owner }: &Listed, place: u64) -> bool {
         let amount = match payment.status {
@@ -41,6 +59,12 @@ impl Sieve {
             _ => return false,
         };
         let Some(owner) = owner else { return false };
+        if let Some(orders) = &mut self.orders
+            && let Some(order) = order_key(payment)
+        {
+            let key = hash((order, payment.currency, amount));
+            orders.push(Ordered { key, follows: payment.order_is_shared, index: self.seen.len() });
+        }
         // A clash of these short hashes only makes a set larger.
         self.seen.push(Seen {
             owner: hash(owner),
@@ -58,6 +82,7 @@ impl Sieve {
 
     /// The places of each set of look-alikes. Sets come in the order of their places.
     pub fn look_alikes(mut self) -> Vec<Vec<u64>> {
+        self.join_by_order();
         self.seen.sort_unstable();
         let together = |a: &Seen, b: &Seen| {
             a.owner == b.owner && (a.amount == b.amount || self.subscribers.contains(&a.owner))
@@ -73,6 +98,18 @@ impl Sieve {
             sets.map(|set| set.iter().map(|it| it.place).collect()).collect();
         sets.sort_by_cached_key(|set| set.first().copied());
         sets
+    }
+
+    fn join_by_order(&mut self) {
+        let mut orders = self.orders.take().unwrap_or_default();
+        orders.sort_unstable();
+        for same in orders.chunk_by(|a, b| a.key == b.key) {
+            let Some(first) = same.first().filter(|first| !first.follows) else { continue };
+            let owner = self.seen[first.index].owner;
+            for other in same.iter().filter(|other| other.follows) {
+                self.seen[other.index].owner = owner;
+            }
+        }
     }
 }
 

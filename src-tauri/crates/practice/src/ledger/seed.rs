@@ -178,6 +178,9 @@ fn method(payment: &Payment) -> Value {
     } else if let Some((kind, account)) = kind.zip(payment.paying_account.as_ref()) {
         details[kind] = json!(account);
     }
+    if let Some(at_paypal) = &payment.also_known_as {
+        details["paypal"]["transaction_id"] = json!(at_paypal);
+    }
     details
 }
 

@@ -24,7 +24,7 @@ pub use verified::Verified;
 pub use write::Writer;
 
 /// The version of the format that this build writes, and the newest that it reads.
-pub const VERSION: u32 = 4;
+pub const VERSION: u32 = 5;
 
 const MIB: u64 = 1 << 20;
 const LONGEST_HEADER: u64 = 65_536;

@@ -8,11 +8,12 @@ use super::failure::{damaged, no_team};
 use super::{Login, Postgres, Server, column, get};
 
 /// One step for each version. A step that has been released is never edited.
-const TABLES: [&str; 4] = [
+const TABLES: [&str; 5] = [
     include_str!("schema/tables/1.sql"),
     include_str!("schema/tables/2.sql"),
     include_str!("schema/tables/3.sql"),
     include_str!("schema/tables/4.sql"),
+    include_str!("schema/tables/5.sql"),
 ];
 /// They hold no data, so every upgrade replaces them whole.
 const RULES: [&str; 7] = [

@@ -36,12 +36,13 @@ pub use seal::Sealing;
 pub use swap::Swap;
 pub(crate) use transfer::{ROWS_AT_ONCE, TABLES};
 
-const MIGRATIONS: [M<'static>; 5] = [
+const MIGRATIONS: [M<'static>; 6] = [
     M::up(include_str!("migrations/1.sql")),
     M::up(include_str!("migrations/2.sql")),
     M::up(include_str!("migrations/3.sql")),
     M::up(include_str!("migrations/4.sql")),
     M::up(include_str!("migrations/5.sql")),
+    M::up(include_str!("migrations/6.sql")),
 ];
 const WAIT_FOR_OTHER_WRITERS: Duration = Duration::from_secs(15);
 

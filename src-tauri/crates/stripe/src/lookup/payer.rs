@@ -60,7 +60,10 @@ pub(super) async fn identify(
 
     let mut payer = Payer::default();
     for (id, record) in customers.iter().zip(bound) {
-        payer.records.insert(id.to_string(), record.unwrap_or_default());
+        // It may be a record of another of the shop's accounts.
+        if !record.as_ref().is_err_and(|fault| fault.missing) {
+            payer.records.insert(id.to_string(), record.unwrap_or_default());
+        }
     }
     let mut records = Vec::new();
     for listing in lists {

@@ -9,8 +9,8 @@ use std::time::Duration;
 use counterfoil_domain::events::SendOutcome;
 use counterfoil_facts::money::{Currency, Money};
 use counterfoil_facts::payments::{
-    Card, Coverage, Dispute, Payment, PaymentStatus, Period, ReadFailure, ReadFailureKind, Reading,
-    Refund, RefundStatus,
+    Card, Coverage, Dispute, Payment, PaymentStatus, Period, ProviderKind, ReadFailure,
+    ReadFailureKind, Reading, Refund, RefundStatus,
 };
 use counterfoil_facts::time::{DAY, HOUR, MINUTE};
 use counterfoil_facts::{Email, PaymentId, Subject, Time, WriteId};
@@ -61,6 +61,8 @@ pub struct Ledger {
     pub charges: Vec<Charge>,
     pub plans: Vec<Plan>,
     pub movements: Vec<Movement>,
+    /// Some of the charges are in a second account, at PayPal.
+    pub has_paypal: bool,
     /// The share of requests that meet a fault, in percent.
     pub faults: u8,
     pub now: Time,
@@ -74,6 +76,12 @@ pub struct Ledger {
 
 pub fn address(customer: usize) -> String {
     format!("customer{customer}@example.com")
+}
+
+fn move_to_paypal(payment: &mut Payment) {
+    payment.id = format!("PP{:0>15}", payment.id.as_str().trim_start_matches("ch_")).into();
+    (payment.account, payment.provider) = ("paypal".into(), ProviderKind::Paypal);
+    (payment.card, payment.customer) = (None, None);
 }
 
 fn unknown(resend_useless: bool) -> SendOutcome {
@@ -95,9 +103,10 @@ impl Ledger {
         use PaymentStatus::{Authorized, Settled};
         let (faults, skew_ms) = (rng.choice([10, 40, 70]).unwrap(), rng.i64(-7_200_000..7_200_000));
         let subscribers = rng.u8(..5) < 2;
+        let has_paypal = rng.u8(..3) == 0;
         let (charges, plans, movements, keys, agenda) = Default::default();
         let mut ledger =
-            Self { charges, plans, movements, faults, now, skew_ms, keys, agenda, rng };
+            Self { charges, plans, movements, has_paypal, faults, now, skew_ms, keys, agenda, rng };
         for (customer, purchase) in (0..customers).flat_map(|it| [(it, 2 * it), (it, 2 * it + 1)]) {
             if subscribers && purchase % 2 == 1 {
                 ledger.subscribe(customer);
@@ -109,7 +118,13 @@ impl Ledger {
             let money = Money::new(12_000 + 1_500 * purchase as i64, Currency::USD);
             for &status in shape {
                 let later = Duration::from_secs(7 * ledger.charges.len() as u64);
-                ledger.add(customer, purchase, status, money, now.minus(3 * DAY).plus(later));
+                let is_at_paypal = has_paypal && ledger.rng.bool();
+                let created = now.minus(3 * DAY).plus(later);
+                let payment = ledger.add(customer, purchase, status, money, created);
+                payment.order = has_paypal.then(|| format!("100{purchase}"));
+                if is_at_paypal {
+                    move_to_paypal(payment);
+                }
             }
         }
         ledger
@@ -202,14 +217,23 @@ impl Ledger {
     }
 
     /// Every address of a customer ends as the one that was billed.
-    pub fn look_up(&mut self, by: &Email, period: Period) -> Result<Reading, ReadFailure> {
-        let own = self.charges.iter().filter(|it| by.normalised().ends_with(&address(it.customer)));
+    pub fn look_up(
+        &mut self,
+        side: ProviderKind,
+        by: &Email,
+        period: Period,
+    ) -> Result<Reading, ReadFailure> {
+        let is_theirs = |customer| by.normalised().ends_with(&address(customer));
+        let own = self.charges.iter().filter(|it| is_theirs(it.customer));
+        let own = own.filter(|charge| charge.payment.provider == side);
         let ids: Vec<_> = own.map(|charge| charge.payment.id.clone()).collect();
-        let own = self.plans.iter().filter(|it| by.normalised().ends_with(&address(it.customer)));
+        let own = self.plans.iter().filter(|it| is_theirs(it.customer));
+        let own = own.filter(|plan| plan.subscription.provider == side);
         let subscriptions = own.map(|plan| plan.subscription.clone()).collect();
-        let coverage =
-            Coverage { period, customers: vec![], gaps: vec![], subscriptions, accounts: vec![] };
-        Ok(Reading { coverage: Some(coverage), ..self.read(&ids)? })
+        let coverage = Some(Coverage { subscriptions, ..Coverage::of_nothing(period) });
+        let is_late = side == ProviderKind::Paypal && self.faulty();
+        let listed_until = is_late.then(|| self.now.minus(3 * HOUR));
+        Ok(Reading { coverage, listed_until, ..self.read(&ids)? })
     }
 
     /// One attempt, and how it looks to its sender.

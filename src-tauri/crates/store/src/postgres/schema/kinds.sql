@@ -5,10 +5,10 @@ INSERT INTO counterfoil.kinds (scope, kind, duty, host)
 SELECT scope, unnest(kinds), duty, host FROM (VALUES
     ('workspace', 'administer', false, ARRAY[
         'person_added', 'role_changed', 'person_disabled', 'person_enabled', 'deputy_named',
-        'setting_set', 'restored', 'channel_removed']),
-    -- `apply_to_workspace` asks more of the next three.
+        'setting_set', 'restored', 'account_removed', 'channel_removed']),
+    -- `apply_to_workspace` asks more of the next four.
     ('workspace', 'read', false, ARRAY['passphrase_set']),
-    ('workspace', 'investigate', false, ARRAY['account_bound', 'channel_added']),
+    ('workspace', 'investigate', false, ARRAY['account_bound', 'account_added', 'channel_added']),
     ('workspace', 'investigate', true, ARRAY['restore_reconciled']),
 
     ('case', 'review', false, ARRAY['reviewed', 'step_commented']),
@@ -63,6 +63,10 @@ FROM (VALUES
     ('passphrase_set', ',"person":"[^"]+"'),
     ('account_bound', ',"account":[{]"id":(null|"[A-Za-z0-9_]+"),"live":(true|false),'
                       '"payment":(null|"[A-Za-z0-9_-]+")[}]'),
+    ('account_added', ',"account":[{]"name":"(?!stripe")[a-z0-9-]{1,40}","provider":"(stripe|paypal)",'
+                      '"identity":[{]"id":(null|"[A-Za-z0-9_-]+"),"live":(true|false),'
+                      '"payment":(null|"[A-Za-z0-9_-]+")[}],'
+                      '"invoice_prefix":(null|"[A-Za-z0-9_.#/-]{1,40}")[}]'),
     ('channel_added', ',"channel":[{]"name":"[a-z0-9-]{1,40}","kind":"(mailbox|zendesk|intercom)",'
                       '"place":"[^"\\]+","only":(null|"([^"\\]|\\["\\])+"),'
                       '"since_s":-?(0|[1-9][0-9]{0,11}),'

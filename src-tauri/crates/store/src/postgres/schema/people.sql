@@ -142,6 +142,13 @@ BEGIN
         IF EXISTS (SELECT FROM counterfoil.events WHERE stream = 'workspace' AND kind = what) THEN
             PERFORM counterfoil.require(me, 'administer', 'changing the Stripe account');
         END IF;
+    WHEN 'account_added' THEN
+        IF EXISTS (SELECT FROM counterfoil.events
+            WHERE stream = 'workspace' AND kind = what
+                AND counterfoil.parse(permanent) #>> '{account,name}' = event #>> '{account,name}')
+        THEN
+            PERFORM counterfoil.require(me, 'administer', 'changing an account');
+        END IF;
     WHEN 'channel_added' THEN
         IF (SELECT kind FROM counterfoil.events
             WHERE stream = 'workspace' AND kind IN ('channel_added', 'channel_removed')

@@ -30,7 +30,7 @@ DECLARE
     event jsonb := counterfoil.parse(it.permanent);
     now_ms bigint := extract(epoch FROM clock_timestamp()) * 1000;
 BEGIN
-    IF (it.format = 4
+    IF (it.format = 5
         AND it.erasable_digest = counterfoil.digest(it.erasable_salt, it.erasable)
         AND it.hash = counterfoil.digest(
             previous_hash, it.stream, it.seq::text, it.kind, it.actor, it.at::text, it.format::text,

@@ -1,0 +1,86 @@
+//! Whether a lookup would now find more than a case's last one did. Asking costs no turn of Claude's,
+//! and leaves no record.
+
+use std::collections::BTreeMap;
+
+use counterfoil_domain::case::Case;
+use counterfoil_domain::rules::customer;
+use counterfoil_facts::evidence::Completeness;
+use counterfoil_facts::payments::{AccountCoverage, Period, Scope};
+use counterfoil_facts::time::DAY;
+use counterfoil_facts::{AccountName, Time};
+use counterfoil_ports::AccountClient;
+
+use super::lookup::reaches;
+use super::{Accounts, client};
+
+/// It asks each account each question once.
+pub(crate) struct Outlook<'a> {
+    accounts: &'a Accounts,
+    now: Time,
+    answers: BTreeMap<AccountName, bool>,
+    listed_until: BTreeMap<AccountName, Time>,
+}
+
+impl<'a> Outlook<'a> {
+    pub fn new(accounts: &'a Accounts, now: Time) -> Self {
+        Self { accounts, now, answers: BTreeMap::new(), listed_until: BTreeMap::new() }
+    }
+
+    pub async fn any_account_answers(&mut self) -> bool {
+        for account in self.accounts.0.iter() {
+            if self.answers(account).await {
+                return true;
+            }
+        }
+        false
+    }
+
+    pub async fn has_improved_for(&mut self, case: &Case) -> bool {
+        let evidence = &case.evidence;
+        if evidence.completeness() == Completeness::Failed || !evidence.awaits_an_account() {
+            return self.any_account_answers().await;
+        }
+        for part in evidence.coverage().into_iter().flat_map(|coverage| &coverage.accounts) {
+            if self.can_be_completed(part, case).await {
+                return true;
+            }
+        }
+        false
+    }
+
+    async fn can_be_completed(&mut self, part: &AccountCoverage, case: &Case) -> bool {
+        let account = self.accounts.named(&part.account);
+        match (account, part.was_read, part.listed_until) {
+            (_, true, None) => false,
+            (None, ..) => true,
+            (Some(account), false, _) => self.answers(account).await,
+            (Some(account), true, Some(_)) => {
+                reaches(self.listed_until(account, case).await, customer::asked_at(case))
+            }
+        }
+    }
+
+    async fn answers(&mut self, account: &AccountClient) -> bool {
+        if let Some(answers) = self.answers.get(&account.name) {
+            return *answers;
+        }
+        let answers = match client(account) {
+            Ok(client) => client.probe().await.iter().all(|it| it.result.is_ok() || !it.required),
+            Err(_) => false,
+        };
+        *self.answers.entry(account.name.clone()).or_insert(answers)
+    }
+
+    /// Any lookup tells, so the first case's, over one day, serves for all.
+    async fn listed_until(&mut self, account: &AccountClient, case: &Case) -> Time {
+        if let Some(until) = self.listed_until.get(&account.name) {
+            return *until;
+        }
+        let scope = Scope { addresses: customer::scope(case).addresses, ..Scope::default() };
+        let period = Period { since: self.now.minus(DAY), until: None };
+        let reading = async { client(account)?.lookup(&scope, period).await }.await;
+        let until = reading.map_or(Time::default(), |it| it.listed_until.unwrap_or(self.now));
+        *self.listed_until.entry(account.name.clone()).or_insert(until)
+    }
+}

@@ -1,0 +1,1 @@
+-- From here on the file may hold records of format 5, in which a payment has an account.
