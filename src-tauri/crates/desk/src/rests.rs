@@ -34,3 +34,16 @@ impl Rests {
         self.0.lock().remove(channel);
     }
 }
+
+#[cfg(test)]
+#[tokio::test(start_paused = true)]
+async fn a_rest_is_one_channels_and_lasts_until_its_time_is_up_or_the_desk_is_set_up_anew() {
+    let (rests, mail, seconds) = (Rests::default(), "mail".into(), Duration::from_secs);
+    rests.begin(&mail, Some(1), seconds(900));
+    rests.begin(&mail, Some(1), seconds(5));
+    tokio::time::advance(seconds(899)).await;
+    assert_eq!(rests.left(&mail, Some(1)), seconds(1));
+    assert_eq!([rests.left(&mail, Some(2)), rests.left(&"other".into(), Some(1))], [seconds(0); 2]);
+    tokio::time::advance(seconds(1)).await;
+    assert_eq!(rests.left(&mail, Some(1)), seconds(0));
+}

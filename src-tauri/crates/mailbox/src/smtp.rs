@@ -50,7 +50,7 @@ impl Smtp {
         let server = &settings.smtp;
         let attempt = |secret| async move {
             let signing_in = async {
-                let mut smtp = Self::connect(server, tls).await?;
+                let mut smtp = Self::connect(server, (&server.host, server.port), tls).await?;
                 smtp.sign_in(&settings.user, login.is_oauth(), &secret).await.map(|()| smtp)
             };
             within(PATIENCE, server, signing_in).await?
@@ -58,14 +58,14 @@ impl Smtp {
         login.sign_in(attempt).await
     }
 
-    async fn connect(server: &Server, tls: &TlsParameters) -> Result<Self> {
+    /// `address` is where the server is reached.
+    async fn connect(server: &Server, address: (&str, u16), tls: &TlsParameters) -> Result<Self> {
         let failed = |fault: Fault| match fault.status() {
             Some(_) => declined(server, "the connection", &fault),
             None => trouble::no_connection(server, &fault),
         };
         let hello = ClientId::default();
         let at_once = (server.port == TLS_FROM_THE_START).then(|| tls.clone());
-        let address = (server.host.as_str(), server.port);
         let connecting = AsyncSmtpConnection::connect_tokio1(address, None, &hello, at_once, None);
         let mut connection = connecting.await.map_err(failed)?;
         if !connection.is_encrypted() {
@@ -204,3 +204,6 @@ impl From<Unsent> for Handed {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;
