@@ -44,8 +44,9 @@ async fn every_practice_case_can_be_answered_as_drafted_and_closed() {
     assert_eq!(written[0].as_str(), FIRST_TO_WRITE);
 
     let rows = agent.cases.list(&CaseQuery::default()).await.unwrap();
-    let offered = scenarios::all().unwrap().into_iter().filter(|it| it.fault.is_none());
-    assert_eq!(rows.len(), offered.count());
+    for scenario in scenarios::all().unwrap().iter().filter(|it| it.fault.is_none()) {
+        assert!(rows.iter().any(|row| row.email.same_as(&scenario.email)), "{}", scenario.name);
+    }
     let mut stuck = Vec::new();
     for row in &rows {
         match finish(&row.id, &agent, &supervisor).await {

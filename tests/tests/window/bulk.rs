@@ -9,7 +9,7 @@ use counterfoil_facts::money::Currency;
 use counterfoil_tests::crowd::{address, charged_twice, second};
 use counterfoil_tests::messages_api::{MessagesApi, Response};
 use counterfoil_tests::office::wait_until;
-use counterfoil_tests::window::{Desktop, Window};
+use counterfoil_tests::window::{CONTROL, Desktop, Window};
 
 use crate::screens::Inspector;
 use crate::{LARGE, SMALL, let_claude_drive};
@@ -49,7 +49,7 @@ async fn from_open_cases_to_one_file_across_a_closed_window() {
     window.click("See what needs approval").await;
     window.see("1 refund of €49.00 · 23 refunds totalling $1,127.00").await;
     window.see(&second(COUNT - 1)).await;
-    window.click("Choose all").await;
+    window.press(&[CONTROL, 'a']).await;
     window.click(&format!("for {}", address(3))).await;
     window.see("22 refunds totalling $1,078.00").await;
     inspector.look("approval-table").await;

@@ -28,7 +28,8 @@ async fn a_finance_file_an_export_that_opens_and_a_backup_over_another() {
     assert_eq!(presses(window).await, 3);
     window.click("Done").await;
     window.click("For finance").await;
-    window.click("Last month").await;
+    press_for(window, "Choose a file", &[ENTER]).await;
+    window.until("document.querySelector('.popover')").await;
     window.click("This month").await;
     window.click("Choose a file").await;
     desktop.choose_file("finance file", &file("this.csv"));

@@ -29,8 +29,7 @@ async fn sweep_and_open(window: &Window) {
 }
 
 async fn approve_all(window: &Window) {
-    window.see("Waiting: ").await;
-    window.press(&[CONTROL, 'a']).await;
+    press_for(window, "Choose all", &ONWARD).await;
     press_for(window, "Approve ", &ONWARD).await;
     press_for(window, "Approve and send", &[CONTROL, 'y']).await;
 }

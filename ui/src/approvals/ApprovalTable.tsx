@@ -173,17 +173,21 @@ function Listed({ writes }: { writes: WriteView[] }) {
   return (
     // One person's ticks are not another's.
     <PickTable key={me.name} layout={layout} rows={writes}>
-      {(picked) => (
+      {(picked, pickAll) => (
         <>
           <p className="grow figure" role="status">
             <span className="soft">{picked.length > 0 ? "Chosen: " : "Waiting: "}</span>
             <Totals writes={picked.length > 0 ? picked : writes} />
           </p>
-          <NextButton
-            words={picked.length > 0 ? `Approve ${counted(picked)}…` : "Approve…"}
-            disabled={picked.length === 0}
-            run={() => dialog.open(<Confirmation writes={picked} />)}
-          />
+          {picked.length === 0 && pickAll ? (
+            <NextButton words="Choose all to approve" run={pickAll} />
+          ) : (
+            <NextButton
+              words={picked.length > 0 ? `Approve ${counted(picked)}…` : "Approve…"}
+              disabled={picked.length === 0}
+              run={() => dialog.open(<Confirmation writes={picked} />)}
+            />
+          )}
         </>
       )}
     </PickTable>

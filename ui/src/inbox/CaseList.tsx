@@ -28,6 +28,8 @@ export function CaseList() {
   const typed = inboxSearch.useValue();
   const counts = useDesk("counts", {}).data;
   const guide = useGuide();
+  // Whoever opens another case first is not followed about by an invitation.
+  const guiding = !!guide && (guide.step !== "begin" || !selected);
   const search = typed.trim();
   const pages = useInfiniteQuery(casePages(filter, search));
   const fresh = (pages.data ?? []).filter(
@@ -96,8 +98,8 @@ export function CaseList() {
           Show more
         </Button>
       )}
-      {guide && selected && <Guide guide={guide} />}
-      {practising && !guide && (
+      {guiding && selected && <Guide guide={guide} />}
+      {practising && !guiding && (
         <div className="list-foot">
           <Button kind="quiet" icon={haveACustomerWrite.icon} run={haveACustomerWrite.run}>
             {haveACustomerWrite.title}

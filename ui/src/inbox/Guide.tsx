@@ -69,11 +69,7 @@ export function Guide({ guide: { step, case: id } }: { guide: GuideView }) {
         <p className="soft">{words}</p>
       </div>
       {step === "begin" && (
-        <Button
-          kind={elsewhere ? "plain" : "strong"}
-          icon={haveACustomerWrite.icon}
-          run={haveACustomerWrite.run}
-        >
+        <Button kind="strong" icon={haveACustomerWrite.icon} run={haveACustomerWrite.run}>
           {haveACustomerWrite.title}
         </Button>
       )}

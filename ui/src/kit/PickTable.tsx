@@ -23,8 +23,8 @@ interface Props<T> {
   rows: T[];
   /** Which rows come ticked: those there at first, or, where no harm can follow, every one. */
   ticked?: "at first" | "on arrival";
-  /** What can be done with the ticked rows. It stands above them. */
-  children: (picked: T[]) => ReactNode;
+  /** What can be done with the ticked rows. It stands above them. `pickAll` is given if any can be. */
+  children: (picked: T[], pickAll: (() => void) | null) => ReactNode;
 }
 
 export function PickTable<T>({ layout, rows, ticked, children }: Props<T>) {
@@ -55,7 +55,9 @@ export function PickTable<T>({ layout, rows, ticked, children }: Props<T>) {
   ]);
   return (
     <>
-      <div className="pick-bar row">{children(picked)}</div>
+      <div className="pick-bar row">
+        {children(picked, routine.length > 0 ? () => pickAll(true) : null)}
+      </div>
       <Scroll className="pick-scroll">
         <table ref={table} className="pick-table" aria-label={layout.label}>
           <thead>

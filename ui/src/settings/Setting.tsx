@@ -67,6 +67,7 @@ export function Setting({ own, ...props }: Props) {
   return (
     <Field
       {...props}
+      className={/^[\d.]{1,9}$/.test(stored) ? "field short" : "field"}
       hint={interrupted.has(key) ? "Not saved yet: the window locked while you typed." : props.hint}
       value={typed ?? stored}
       onChange={type}
