@@ -180,7 +180,7 @@ function Total({ total }: { total: SweepTotal }) {
     <li className="figure">
       <strong>{money(total.amount, total)}</strong>
       <p className="small">
-        taken too much, in {count(total.findings, "finding")}
+        too much, in {count(total.findings, "finding")}
         {total.held > 0 && ` · ${money(total.held, total)} on hold`}
       </p>
     </li>

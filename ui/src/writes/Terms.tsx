@@ -45,8 +45,12 @@ export function Terms({ write, children }: { write: WriteView; children?: ReactN
         <>
           <dt>Customer has paid</dt>
           <dd className="row figure">
-            {money(before, write)}
-            <ArrowRight aria-label="and afterwards" role="img" />
+            {before !== after && (
+              <>
+                {money(before, write)}
+                <ArrowRight aria-label="and afterwards" role="img" />
+              </>
+            )}
             <strong>{money(after, write)}</strong>
           </dd>
         </>
