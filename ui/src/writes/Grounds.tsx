@@ -39,9 +39,6 @@ export function Warnings({ writes }: { writes: WriteView[] }) {
           {warning}
         </Notice>
       ))}
-      {distinct(writes.flatMap((write) => write.warnings)).map((warning) => (
-        <Notice key={warning}>{warning}</Notice>
-      ))}
       {distinct(writes.flatMap((write) => write.why ?? [])).map((why) => (
         <Notice key={why}>{why}</Notice>
       ))}
