@@ -18,7 +18,7 @@ fn another_process_cancels_a_stalled_stream() {
     trial.act("cancel", &[]);
     let view = Ran::of(run).ok();
     assert_eq!((ending(&view), &view["writes"]), ("cancelled", &json!([])));
-    assert_eq!(view["stop"]["detail"], "gil cancelled the run.");
+    assert_eq!(view["stop"]["detail"], "gil stopped the investigation.");
     assert_eq!(view["usage"]["failed_attempts"], 0, "the stream was dropped, not waited out");
     wait_until("the stream is closed", || trial.api.open_streams() == 0);
     trial.runs_to("ready");
