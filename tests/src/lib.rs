@@ -8,6 +8,7 @@ pub mod json;
 pub mod mail;
 pub mod messages_api;
 pub mod office;
+pub mod packed;
 mod passphrase;
 pub mod practice;
 pub mod process;

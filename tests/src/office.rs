@@ -18,6 +18,7 @@ use tokio::runtime::Runtime;
 
 use crate::json::items;
 use crate::messages_api::{self, MessagesApi, Response};
+use crate::packed;
 use crate::passphrase::quicken;
 use crate::process::counterfoil;
 use crate::snapshot::Snapshot;
@@ -233,11 +234,6 @@ impl Office {
 
     /// The workspace's files that hold `words`.
     pub fn files_holding(&self, words: &str) -> Vec<PathBuf> {
-        let holds = |path: &PathBuf| match std::fs::read(path) {
-            // A running program removes its leases' files.
-            Err(fault) if fault.kind() == std::io::ErrorKind::NotFound => false,
-            bytes => bytes.unwrap().windows(words.len()).any(|it| it == words.as_bytes()),
-        };
-        files_below(&self.home()).into_iter().filter(holds).collect()
+        files_below(&self.home()).into_iter().filter(|path| packed::holds(path, words)).collect()
     }
 }

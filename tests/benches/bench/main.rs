@@ -1,14 +1,17 @@
 //! Measures the real programs, each figure beside its baseline and its target. `scripts/bench`
 //! builds them for release and runs this; any arguments choose benchmarks by name.
+//! `BENCH_COUNTERFOIL` names another build of the command line to measure.
 
 mod accounts;
 mod bundles;
+mod duplicates;
 mod import;
 mod inbox;
 mod measure;
 mod report;
 mod requests;
 mod team;
+mod tool_runner;
 mod turns;
 mod window;
 mod worker;
@@ -18,6 +21,8 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("turns", turns::run),
     ("requests", requests::run),
     ("accounts", accounts::run),
+    ("duplicates", duplicates::run),
+    ("reconcile", duplicates::reconcile),
     ("import", import::run),
     ("inbox", inbox::run),
     ("bundles", bundles::run),

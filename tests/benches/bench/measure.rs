@@ -1,5 +1,7 @@
 //! Timing, and what a program uses.
 
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -18,7 +20,11 @@ pub fn used(command: &Command) -> Used {
     let report = tempfile::NamedTempFile::new().unwrap();
     let mut timed = Command::new("/usr/bin/time");
     timed.args(["--format=%U %S %M", "--output"]).arg(report.path());
-    timed.arg(command.get_program()).args(command.get_args()).stdin(Stdio::null()).env_clear();
+    timed
+        .arg(measured(command.get_program()))
+        .args(command.get_args())
+        .stdin(Stdio::null())
+        .env_clear();
     timed.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
     let (wall, output) = timing(|| timed.output().expect("GNU time, from the package `time`"));
     let stdout = String::from_utf8(output.stdout).unwrap();
@@ -27,6 +33,12 @@ pub fn used(command: &Command) -> Used {
     let figures: Vec<f64> = report.split_whitespace().map(|it| it.parse().unwrap()).collect();
     let cpu = Duration::from_secs_f64(figures[0] + figures[1]);
     Used { wall, cpu, peak_kib: figures[2] as u64, stdout }
+}
+
+/// The program itself, or the build that is measured in the command line's place.
+pub fn measured(program: &OsStr) -> OsString {
+    let other = std::env::var_os("BENCH_COUNTERFOIL");
+    other.filter(|_| Path::new(program).ends_with("counterfoil")).unwrap_or(program.into())
 }
 
 pub fn timing<T>(work: impl FnOnce() -> T) -> (Duration, T) {

@@ -7,6 +7,7 @@ use std::time::Duration;
 pub enum Figure {
     Time(Duration),
     Kib(u64),
+    Bytes(u64),
     Count(usize),
 }
 
@@ -15,6 +16,7 @@ impl Figure {
         match self {
             Self::Time(time) => time.as_secs_f64(),
             Self::Kib(kib) => kib as f64,
+            Self::Bytes(bytes) => bytes as f64,
             Self::Count(count) => count as f64,
         }
     }
@@ -25,6 +27,7 @@ impl fmt::Display for Figure {
         match self {
             Self::Time(time) => write!(f, "{time:.2?}"),
             Self::Kib(kib) => write!(f, "{:.1} MiB", *kib as f64 / 1024.0),
+            Self::Bytes(bytes) => write!(f, "{:.1} kB", *bytes as f64 / 1000.0),
             Self::Count(count) => write!(f, "{count}"),
         }
     }

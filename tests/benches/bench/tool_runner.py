@@ -1,7 +1,7 @@
 """The baseline: the same conversation through the official SDK's tool runner, storing nothing.
 
-Arguments: the server's address, a file with Counterfoil's last request for one case, and the
-number of cases. Prints the CPU seconds that the turns took, start-up aside.
+Arguments: the mode, the server's address, a file with Counterfoil's last request for one case, and
+the number of cases. Prints the CPU seconds that the turns took, start-up aside.
 """
 
 import json
@@ -12,7 +12,14 @@ from typing import Any
 
 from anthropic import Anthropic, beta_tool
 
-url, sample, cases = sys.argv[1:]
+MODES: dict[str, dict[str, Any]] = {
+    # Whole answers, and each request carries only the new messages.
+    "default": {},
+    # As Counterfoil does it.
+    "streaming": {"stream": True, "thread": False},
+}
+
+mode, url, sample, cases = sys.argv[1:]
 request: dict[str, Any] = json.loads(Path(sample).read_text())
 opening, _, looked_up, _, status = request["messages"]
 
@@ -33,7 +40,7 @@ def get_payment_status(payment_id: str) -> str:
     return result_in(status)
 
 
-client = Anthropic(base_url=url, api_key="loopback", max_retries=0)
+client = Anthropic(base_url=url, api_key="loopback", max_retries=0, timeout=60)
 began = time.process_time()
 for _ in range(int(cases)):
     answer = client.beta.messages.tool_runner(
@@ -42,8 +49,7 @@ for _ in range(int(cases)):
         system=request["system"],
         messages=[opening],
         tools=[lookup_payments, get_payment_status],
-        stream=True,
-        thread=False,
+        **MODES[mode],
     ).until_done()
     assert answer.stop_reason == "end_turn"
 print(time.process_time() - began)

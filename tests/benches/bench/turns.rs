@@ -1,6 +1,5 @@
 //! What the host adds to a case of three turns: lookup, status, answer.
 
-use std::process::Command;
 use std::time::Duration;
 
 use counterfoil_app::{pasted, people, workspaces};
@@ -13,6 +12,7 @@ use serde_json::Value;
 
 use crate::measure::{Used, percentile, scaled, used};
 use crate::report::{self, Figure};
+use crate::tool_runner;
 
 const TURNS: u32 = 3;
 const MODEL_TURN: Duration = Duration::from_millis(800);
@@ -26,22 +26,14 @@ pub fn run() {
 fn without_latency(customers: usize) {
     let (office, cases) = office(customers, Duration::ZERO);
     let ours = run_cases(&office, &cases);
-    let requests = office.api.requests();
-    let turns = TURNS * customers as u32;
+    let theirs = tool_runner::run(&office, customers);
+    let quicker = theirs.iter().min_by_key(|run| run.cpu).unwrap();
 
-    let sample = office.scratch("request.json");
-    let last = requests.iter().find(|request| request.messages().len() == 5).unwrap();
-    std::fs::write(&sample, last.body.to_string()).unwrap();
-    let python = std::env::var("BENCH_PYTHON").expect("a Python with `anthropic`, as BENCH_PYTHON");
-    let mut runner = Command::new(python);
-    runner.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/bench/tool_runner.py"));
-    let theirs = used(runner.arg(office.api.url()).arg(sample).arg(customers.to_string()));
-    assert_eq!(office.api.requests().len(), requests.len() + turns as usize);
-    let their_cpu = Duration::from_secs_f64(theirs.stdout.trim().parse().unwrap());
-
-    let (cpu, baseline) = (Figure::Time(ours.cpu / turns), Figure::Time(their_cpu / turns));
-    report::against("Host CPU for a model turn", cpu, baseline, 1.0 / 3.0);
-    let (peak, baseline) = (Figure::Kib(ours.peak_kib), Figure::Kib(theirs.peak_kib));
+    let each = |cpu: Duration| Figure::Time(cpu / (TURNS * customers as u32));
+    let modes = theirs.each_ref().map(|run| format!("{} {}", run.mode, each(run.cpu)));
+    let measure = format!("Host CPU for a model turn (the tool runner: {})", modes.join(", "));
+    report::against(&measure, each(ours.cpu), each(quicker.cpu), 0.5);
+    let (peak, baseline) = (Figure::Kib(ours.peak_kib), Figure::Kib(quicker.peak_kib));
     report::against(&format!("Peak memory, running {customers} cases"), peak, baseline, 0.5);
 }
 

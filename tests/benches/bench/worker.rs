@@ -1,7 +1,7 @@
 //! What the worker uses to take mail in from Dovecot and investigate it, and when it is idle.
 //!
 //! The workspace is a practice one, since a live one keeps to Stripe's pace. So the figures include
-//! the ledger's own work. `BENCH_COUNTERFOIL` names another program to measure.
+//! the ledger's own work.
 
 use std::net::TcpListener;
 use std::process::{Command, Stdio};
@@ -14,9 +14,9 @@ use counterfoil_tests::crowd;
 use counterfoil_tests::json::items;
 use counterfoil_tests::mail::{Mail, PASSWORD, PostOffice};
 use counterfoil_tests::practice::Practice;
-use counterfoil_tests::process::{Process, feed};
+use counterfoil_tests::process::{Process, binary, feed};
 
-use crate::measure::{Used, cpu_time, scaled, used};
+use crate::measure::{Used, cpu_time, measured, scaled, used};
 use crate::report::{self, Figure};
 
 const QUIET_IN: Duration = Duration::from_secs(10);
@@ -62,10 +62,7 @@ fn take_in(mails: usize) -> (Shop, Used) {
 
 impl Shop {
     fn command(&self, args: &[&str]) -> Command {
-        let mut command = match std::env::var_os("BENCH_COUNTERFOIL") {
-            Some(program) => Command::new(program),
-            None => Command::new(counterfoil_tests::process::binary("counterfoil")),
-        };
+        let mut command = Command::new(measured(binary("counterfoil").as_os_str()));
         command.args(args).arg("--json").env_clear().stdout(Stdio::piped());
         command.env("COUNTERFOIL_HOME", self.practice.home());
         command

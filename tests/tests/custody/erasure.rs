@@ -35,6 +35,7 @@ fn no_file_keeps_an_erased_customers_words_and_the_money_record_stays() {
     let hashes = || office.journal(&first).iter().map(|it| it["hash"].clone()).collect::<Vec<_>>();
     let chain = hashes();
     assert_eq!(found(&office, "zelkova"), 2);
+    assert!(!office.files_holding("fingerprint1").is_empty(), "only packed cells hold it");
 
     office.by(SUPERVISOR, &["erase", CUSTOMER, "--yes"]).refused("forbidden");
     office.by(ADMIN, &["erase", CUSTOMER]).refused("not_confirmed");

@@ -30,8 +30,12 @@ fn notes(file: &Path) -> Vec<String> {
     let db = Connection::open(file).unwrap();
     let verdict: String = db.query_one("PRAGMA integrity_check", [], |row| row.get(0)).unwrap();
     assert_eq!(verdict, "ok", "{}", file.display());
-    let sql = r#"SELECT erasable ->> '$."/text"' FROM events WHERE kind = 'noted'"#;
-    db.prepare(sql).unwrap().query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
+    let mut noted = db.prepare("SELECT erasable FROM events WHERE kind = 'noted'").unwrap();
+    let parts = noted.query_map([], |row| Ok(counterfoil_tests::packed::text(row.get_ref(0)?)));
+    let note = |part: String| {
+        serde_json::from_str::<serde_json::Value>(&part).unwrap()["/text"].as_str().unwrap().into()
+    };
+    parts.unwrap().map(Result::unwrap).map(note).collect()
 }
 
 fn notes_in_every_file(office: &Office) -> BTreeSet<String> {

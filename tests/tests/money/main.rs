@@ -9,6 +9,7 @@ mod outages;
 mod recovery;
 mod serving;
 mod storage;
+mod watching;
 
 use counterfoil_tests::office::{AGENT, Office, Ran, SECOND, duplicate, id};
 use serde_json::Value;

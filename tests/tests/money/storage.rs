@@ -93,10 +93,12 @@ fn a_journal_that_was_tampered_with_moves_no_money() {
             "UPDATE events SET permanent = replace(permanent, '\"agent\"', '\"admin\"') WHERE kind = 'person_added'",
             "changed",
         ),
+        ("UPDATE events SET erasable = x'28b52ffd00' WHERE kind = 'opened'", "changed"),
         ("DELETE FROM events WHERE kind = 'read'", "missing"),
         ("DELETE FROM events WHERE kind = 'write_proposed'", "should hold"),
     ] {
         let (office, _, id) = partial_refund();
+        counterfoil_tests::packed::unpack_all(&office.database());
         assert!(office.database().execute(tampering, []).unwrap() > 0);
         let message = office.approve(AGENT, &id).refused("damaged");
         assert!(message.contains(words), "{message}");

@@ -94,6 +94,7 @@ pub async fn a_writes_row_follows_its_steps(rig: Rig) {
         one(WriteStep::Confirmed {
             receipt: Receipt::Refunded(Refund { write: Some("wr_a".into()), ..made }),
         }),
+        one(WriteStep::Listed { began: Time::default(), provider_time: None }),
         one(WriteStep::RefundFailed),
     ] {
         let commit = rig.commit("a", &events, |_| {}).await;

@@ -105,6 +105,11 @@ impl Adapters {
         }
     }
 
+    /// How many requests this desk has made of its practice ledger.
+    pub fn practice_requests(&self) -> usize {
+        self.providers.practice_requests()
+    }
+
     /// The models that this key may use and that can give a structured answer.
     pub async fn models(&self) -> Result<Vec<ModelChoice>> {
         let models =

@@ -55,6 +55,8 @@ pub(crate) struct Committed {
     pub case: Arc<Loaded>,
     /// Of the last command.
     pub effect: Effect,
+    /// Whether any event came of them.
+    pub is_new: bool,
 }
 
 impl Journal {
@@ -148,7 +150,9 @@ impl Journal {
             let situation = self.situation(case, keys).await?;
             let commands = commands(&situation.case.state, &situation.context(actor))?;
             let pending = situation.decide(actor, commands, &*self.random)?;
-            let committed = Committed { case: Arc::new(pending.case), effect: pending.effect };
+            let is_new = pending.commit.is_some();
+            let committed =
+                Committed { case: Arc::new(pending.case), effect: pending.effect, is_new };
             let Some(commit) = pending.commit else { return Ok(committed) };
             keys = pending.keys;
             before_commit(&committed.case.state)?;

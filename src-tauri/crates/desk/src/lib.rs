@@ -28,6 +28,7 @@ mod journal;
 mod lookups;
 mod marks;
 mod month_end;
+mod pass;
 mod pauses;
 mod pile;
 mod prefetch;
@@ -50,6 +51,7 @@ mod spending;
 mod sweeps;
 mod tables;
 mod undertakings;
+mod watchlist;
 mod worker;
 mod writes;
 

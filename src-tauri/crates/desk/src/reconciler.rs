@@ -1,6 +1,7 @@
 //! Which writes this desk asks the provider about, and when.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 use std::time::Duration;
 
 use counterfoil_domain::case::{LONGEST_PAUSE, Write};
@@ -9,15 +10,17 @@ use counterfoil_domain::workspace::Duty;
 use counterfoil_facts::{Result, Time};
 use counterfoil_ports::{Lease, WriteQuery};
 use futures_util::stream::{self, StreamExt};
+use parking_lot::Mutex;
 
 use crate::courier::Courier;
 use crate::journal::Journal;
+use crate::pass::{DUE_PER_PASS, GATHERED_FOR, Pass};
 use crate::restores::Restores;
 use crate::undertakings::Undertakings;
+use crate::watchlist::{Watchlist, is_listable};
 
 /// Well inside Stripe's rate limits, which the merchant's checkout shares.
 const RECONCILED_AT_ONCE: usize = 3;
-const DUE_PER_PASS: u32 = 50;
 pub(crate) const BETWEEN_PASSES: Duration = Duration::from_secs(1);
 /// A sleeping machine stops timers, so the clock is looked at this often.
 const LONGEST_SLEEP: Duration = Duration::from_secs(300);
@@ -29,11 +32,22 @@ pub struct Reconciler {
     pub(crate) journal: Journal,
     pub(crate) courier: Courier,
     pub(crate) restores: Restores,
+    pub(crate) watchlist: Watchlist,
+    /// When a pass last read the lists. What was due then, and still is, needs a read of its own.
+    pub(crate) listed_at: Arc<Mutex<Option<Time>>>,
 }
 
 impl Reconciler {
+    /// Asks about each of these, due or not, and returns the first failure after trying them all.
+    pub(crate) async fn reconcile(&self, rows: Vec<WriteRow>, patience: Duration) -> Result<()> {
+        let (refunds, others): (Vec<_>, Vec<_>) = rows.into_iter().partition(is_listable);
+        let delivered = self.deliver_all(&others, patience, |_| true).await;
+        let unlisted = self.watchlist.check_off(refunds, |_| true).await?;
+        delivered.and(self.deliver_all(&unlisted, patience, |_| true).await)
+    }
+
     /// Delivers each write, and returns the first failure after trying them all.
-    pub(crate) async fn deliver_all(
+    async fn deliver_all(
         &self,
         rows: &[WriteRow],
         patience: Duration,
@@ -55,7 +69,12 @@ impl Reconciler {
 
     /// Delivers those that are due at this desk, and returns how long it is until the next one is.
     /// Whichever desk gets a write's lease first puts it off for all the others.
-    async fn deliver_due(&self, mut rows: Vec<WriteRow>) -> Result<Duration> {
+    /// `refunds` are checked against the lists, after the others.
+    async fn deliver_due(
+        &self,
+        mut rows: Vec<WriteRow>,
+        refunds: Vec<WriteRow>,
+    ) -> Result<Duration> {
         let workspace = self.journal.workspace().await?;
         let now = self.journal.now().await?;
         if self
@@ -96,7 +115,15 @@ impl Reconciler {
         let wanted = move |write: &Write| {
             due_here(write.id(), write.state, write.due()).is_some_and(|due| due <= now)
         };
-        self.deliver_all(&rows, Duration::ZERO, wanted).await?;
+        let delivered = self.deliver_all(&rows, Duration::ZERO, wanted.clone()).await;
+        if !refunds.is_empty() {
+            let mut unlisted = self.watchlist.check_off(refunds, &wanted).await?;
+            *self.listed_at.lock() = Some(now);
+            unlisted.truncate(DUE_PER_PASS as usize);
+            let unlisted = self.deliver_all(&unlisted, Duration::ZERO, wanted).await;
+            return delivered.and(unlisted).map(|()| Duration::ZERO);
+        }
+        delivered?;
         Ok(next.map_or(LONGEST_SLEEP, |due| due.since(now).min(LONGEST_SLEEP)))
     }
 
@@ -105,14 +132,31 @@ impl Reconciler {
         let mut rows = self.journal.store.writes(WriteQuery::Watched { limit: u32::MAX }).await?;
         rows.retain(|row| row.state.is_open());
         rows.truncate(DUE_PER_PASS as usize);
-        self.deliver_due(rows).await.map(drop)
+        self.deliver_due(rows, Vec::new()).await.map(drop)
     }
 
     /// Returns how long it is until more is due.
     pub(crate) async fn reconcile_due(&self) -> Result<Duration> {
         self.restores.finish().await?;
-        let rows = self.journal.store.writes(WriteQuery::Watched { limit: DUE_PER_PASS }).await?;
-        self.deliver_due(rows).await
+        let now = self.journal.now().await?;
+        let rows = self.soonest_due(now.plus(GATHERED_FOR)).await?;
+        let listed_at = self.listed_at.lock().filter(|at| *at <= now);
+        let Pass { singly, by_list, gathered_at } = Pass::plan(rows, listed_at, now);
+        let until_next = self.deliver_due(singly, by_list).await?;
+        Ok(gathered_at.map_or(until_next, |at| at.since(now).min(until_next)))
+    }
+
+    /// Enough for a pass, and every refund up to `horizon` where those crowd the others out.
+    async fn soonest_due(&self, horizon: Time) -> Result<Vec<WriteRow>> {
+        let mut limit = DUE_PER_PASS;
+        loop {
+            let rows = self.journal.store.writes(WriteQuery::Watched { limit }).await?;
+            let goes_on = rows.get(limit as usize - 1).is_some_and(|it| it.due <= Some(horizon));
+            if !goes_on || !rows.iter().any(is_listable) {
+                return Ok(rows);
+            }
+            limit = limit.saturating_mul(8);
+        }
     }
 }
 

@@ -45,11 +45,10 @@ impl Reconciliation {
         if !rows.is_empty() {
             Accounts::of(&*self.clients).await?;
         }
-        let trouble =
-            match self.reconciler.deliver_all(&rows, Duration::from_secs(2), |_| true).await {
-                Err(error) if !is_provider_trouble(&error) => return Err(error),
-                outcome => outcome.err(),
-            };
+        let trouble = match self.reconciler.reconcile(rows.clone(), Duration::from_secs(2)).await {
+            Err(error) if !is_provider_trouble(&error) => return Err(error),
+            outcome => outcome.err(),
+        };
         let writes = self.writes.views(rows).await?;
         let unsent_here = |it: &&WriteView| it.state == WriteState::Prepared && !it.elsewhere;
         let why_unsent = writes.iter().filter(unsent_here).find_map(|it| it.why.clone());

@@ -42,6 +42,7 @@ use crate::shift::Shift;
 use crate::sorting::Sorting;
 use crate::sweeps::Sweeps;
 use crate::tables::Tables;
+use crate::watchlist::Watchlist;
 use crate::worker::Worker;
 use crate::writes::Writes;
 
@@ -106,6 +107,8 @@ impl Services {
             journal: journal.clone(),
             courier: courier.clone(),
             restores: restores.clone(),
+            watchlist: Watchlist { journal: journal.clone(), clients: clients.clone() },
+            listed_at: Arc::default(),
         };
         let log = BatchLog { journal: journal.clone(), ended: Arc::default() };
         let collector = Collector { journal: journal.clone(), clients: clients.clone(), log };

@@ -15,7 +15,7 @@ pub mod text;
 pub mod time;
 
 pub use error::{Code, Error, Result};
-pub use hash::digest;
+pub use hash::{digest, hex};
 pub use ids::{
     AccountName, BatchId, CallId, CaseId, ChannelName, CustomerId, DeliveryId, DeskId, Digest,
     Email, Name, PaymentId, RefundId, Subject, WriteId,

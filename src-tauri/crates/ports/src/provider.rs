@@ -6,10 +6,11 @@ use async_trait::async_trait;
 use counterfoil_domain::events::{Outgoing, Proposal, Request, Sent};
 use counterfoil_domain::workspace::Account;
 use counterfoil_facts::payments::{
-    BookedRefund, CardSearch, Payment, Period, ReadFailure, Reading, Scope, Subscription,
+    BookedRefund, CardSearch, Payment, Period, ReadFailure, Reading, RefundList, Scope,
+    Subscription,
 };
 use counterfoil_facts::sweep::{Listed, Owner};
-use counterfoil_facts::{CaseId, CustomerId, Email, PaymentId, Subject, WriteId};
+use counterfoil_facts::{CaseId, CustomerId, Email, PaymentId, Subject, Time, WriteId};
 
 #[async_trait]
 pub trait Provider: Send + Sync {
@@ -38,6 +39,16 @@ pub trait Provider: Send + Sync {
 
     /// Every refund that was made in the period, by anyone, or a failure.
     async fn refunds(&self, period: Period) -> Result<Vec<BookedRefund>, ReadFailure>;
+
+    /// The refunds and disputes since then, as fresh as `read` would find them, in at most
+    /// `most_pages` requests for each. `None` from a provider whose lists lag.
+    async fn list_refunds(
+        &self,
+        _since: Time,
+        _most_pages: usize,
+    ) -> Result<Option<RefundList>, ReadFailure> {
+        Ok(None)
+    }
 
     /// Payments of that amount with those digits, whoever made them. Oldest first.
     async fn find(&self, search: &CardSearch) -> Result<Vec<Payment>, ReadFailure>;

@@ -18,6 +18,7 @@ mod request;
 mod subscriptions;
 mod sweep;
 mod unpaid;
+mod watch;
 mod wire;
 mod write;
 

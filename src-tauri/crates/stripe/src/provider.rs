@@ -6,12 +6,14 @@ use async_trait::async_trait;
 use counterfoil_domain::events::{Outgoing, Proposal, Request, Sent};
 use counterfoil_domain::workspace::Account;
 use counterfoil_facts::payments::{
-    BookedRefund, CardSearch, Payment, Period, ReadFailure, Reading, Scope,
+    BookedRefund, CardSearch, Payment, Period, ReadFailure, Reading, RefundList, Scope,
 };
-use counterfoil_facts::{CaseId, CustomerId, Email, PaymentId, Subject, WriteId};
+use counterfoil_facts::{CaseId, CustomerId, Email, PaymentId, Subject, Time, WriteId};
 use counterfoil_ports::{Permission, Provider, Sweeper};
 
-use crate::{Stripe, account, balance, lookup, probe, read, request, subscriptions, sweep, write};
+use crate::{
+    Stripe, account, balance, lookup, probe, read, request, subscriptions, sweep, watch, write,
+};
 
 #[async_trait]
 impl Provider for Stripe {
@@ -46,6 +48,14 @@ impl Provider for Stripe {
 
     async fn refunds(&self, period: Period) -> Result<Vec<BookedRefund>, ReadFailure> {
         balance::refunds(self, period).await
+    }
+
+    async fn list_refunds(
+        &self,
+        since: Time,
+        most_pages: usize,
+    ) -> Result<Option<RefundList>, ReadFailure> {
+        watch::list_refunds(self, since, most_pages).await.map(Some)
     }
 
     async fn find(&self, search: &CardSearch) -> Result<Vec<Payment>, ReadFailure> {

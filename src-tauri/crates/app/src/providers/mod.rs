@@ -97,6 +97,10 @@ impl Providers {
         Self { home: home.to_owned(), journal, keys, in_team, stand_ins, kept: Mutex::default() }
     }
 
+    pub fn practice_requests(&self) -> usize {
+        self.stand_ins.as_ref().map_or(0, |it| it.stripe.requests())
+    }
+
     pub async fn accounts(&self) -> Result<Vec<AccountClient>> {
         let current = self.journal.workspace().await?;
         let workspace = &current.state;

@@ -10,10 +10,10 @@ use std::sync::Arc;
 use counterfoil_domain::case::{Case, Write};
 use counterfoil_facts::evidence::Evidence;
 use counterfoil_facts::payments::{
-    BookedRefund, CardSearch, Payment, Period, ProviderKind, ReadFailure, Reading, Scope,
-    Subscription,
+    BookedRefund, CardSearch, Payment, Period, ProviderKind, ReadFailure, Reading, RefundList,
+    Scope, Subscription,
 };
-use counterfoil_facts::{AccountName, CustomerId, Email, PaymentId, Result, Subject};
+use counterfoil_facts::{AccountName, CustomerId, Email, PaymentId, Result, Subject, Time};
 use counterfoil_ports::{AccountClient, Clients, Provider};
 use futures_util::future::{join_all, try_join_all};
 
@@ -114,6 +114,19 @@ impl Accounts {
             Ok::<_, ReadFailure>(refunds)
         });
         Ok(try_join_all(lists).await?.concat())
+    }
+
+    /// The lists of those accounts that have one, and could be read.
+    pub(crate) async fn list_refunds(
+        &self,
+        since: Time,
+        most_pages: usize,
+    ) -> BTreeMap<AccountName, RefundList> {
+        let lists = self.0.iter().map(|account| async move {
+            let list = client(account).ok()?.list_refunds(since, most_pages).await;
+            Some((account.name.clone(), list.ok()??))
+        });
+        join_all(lists).await.into_iter().flatten().collect()
     }
 
     /// Only Stripe can be searched by a card's digits.

@@ -20,7 +20,7 @@ use counterfoil_domain::journal::{Record, Stream};
 use counterfoil_domain::view::CaseRow;
 use counterfoil_domain::workspace::Account;
 use counterfoil_facts::payments::{
-    CardSearch, Payment, Period, ProviderKind, ReadFailure, Reading, Scope,
+    CardSearch, Payment, Period, ProviderKind, ReadFailure, Reading, RefundList, Scope,
 };
 use counterfoil_facts::time::HOUR;
 use counterfoil_facts::{
@@ -409,6 +409,21 @@ impl Provider for Program {
         _: Period,
     ) -> Result<Vec<counterfoil_facts::payments::BookedRefund>, ReadFailure> {
         unreachable!("nobody here closes a month")
+    }
+
+    async fn list_refunds(
+        &self,
+        since: Time,
+        most_pages: usize,
+    ) -> Result<Option<RefundList>, ReadFailure> {
+        self.wait().await;
+        let key = self.world().machines[self.desk].key;
+        let list = match key {
+            Key::OfAnotherAccount => Ok(RefundList::default()),
+            _ => self.world().ledger.list_refunds(since, most_pages),
+        };
+        self.wait().await;
+        list.map(Some)
     }
 
     async fn find(&self, _: &CardSearch) -> Result<Vec<Payment>, ReadFailure> {

@@ -72,6 +72,7 @@ pub fn committed(event: &Event) {
             WriteStep::Postponed { .. } => "write: put off by an outage",
             WriteStep::Unresolved { .. } => "write: unresolved",
             WriteStep::Abandoned { .. } => "write: abandoned",
+            WriteStep::Listed { .. } => "write: checked against a list",
             WriteStep::RefundFailed => "write: refund failed later",
             WriteStep::PassedOn => "team: passed on to the supervisors",
             WriteStep::Prepared
@@ -154,6 +155,7 @@ pub const REQUIRED: &[&str] = &[
     "write: abandoned",
     "write: cancellation confirmed",
     "write: cancellation undone later",
+    "write: checked against a list",
     "write: confirmed after it was abandoned",
     "write: ending confirmed",
     "write: failed",

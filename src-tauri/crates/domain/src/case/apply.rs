@@ -274,7 +274,7 @@ impl Case {
         write.apply(step, context);
         let after = write.state;
         let news = write.news();
-        if *step != WriteStep::Checked {
+        if !step.is_a_look() {
             self.updated = entry.at;
         }
         match step {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use counterfoil_facts::{BatchId, Time};
 
-use crate::events::{BatchOutcome, Event, WriteStep};
+use crate::events::{BatchOutcome, Event};
 
 /// Every batch that a case has joined.
 #[derive(Clone, Debug, Default)]
@@ -49,7 +49,7 @@ impl Batches {
             Event::Read { changed, .. } if !changed.is_empty() => {
                 self.overtake(BatchOutcome::PaymentsChanged);
             }
-            Event::Write { step: WriteStep::Checked, .. } => {}
+            Event::Write { step, .. } if step.is_a_look() => {}
             Event::CustomerWrote { .. }
             | Event::Instructed { .. }
             | Event::Linked { .. }

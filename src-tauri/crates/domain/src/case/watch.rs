@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use counterfoil_facts::Time;
-use counterfoil_facts::evidence::Provenance;
 use counterfoil_facts::time::DAY;
 
 /// A refund can fail this long after it succeeded.
@@ -23,10 +22,10 @@ impl Watch {
     }
 
     /// Only a read that succeeded can end it.
-    pub fn note(&mut self, read: &Provenance) {
-        self.over |= match read.provider_time.zip(self.provider_since) {
+    pub fn note(&mut self, began: Time, provider_time: Option<Time>) {
+        self.over |= match provider_time.zip(self.provider_since) {
             Some((now, since)) => now >= since.plus(WATCHED_FOR),
-            None => read.began.at >= self.since.plus(WATCHED_FOR),
+            None => began >= self.since.plus(WATCHED_FOR),
         };
     }
 

@@ -196,6 +196,12 @@ impl Write {
         at_period_end && self.state == WriteState::Confirmed && !self.undone
     }
 
+    /// The refund that it is known to have made, if that is all there is left to watch.
+    pub(crate) fn own_refund(&self) -> Option<&RefundId> {
+        let is_settled = self.state == WriteState::Confirmed && !self.matched;
+        self.refund.as_ref().filter(|_| is_settled && !self.refund_failed)
+    }
+
     /// Nobody is owed money that was only ever a sandbox's.
     pub(crate) fn stop_watching(&mut self) {
         self.watch.end();
@@ -308,7 +314,10 @@ impl Write {
             WriteStep::Failed { .. } | WriteStep::Abandoned { .. } => {
                 self.watch = Watch::begin(at, provider_time);
             }
-            WriteStep::Checked => read.into_iter().for_each(|read| self.watch.note(read)),
+            WriteStep::Checked if let Some(read) = read => {
+                self.watch.note(read.began.at, read.provider_time);
+            }
+            WriteStep::Listed { began, provider_time } => self.watch.note(*began, *provider_time),
             _ => {}
         }
         self.take(step, context);
@@ -330,7 +339,7 @@ impl Write {
     ) {
         use WriteState as S;
         let provider = self.provider();
-        self.revision += u64::from(*step != WriteStep::Checked);
+        self.revision += u64::from(!step.is_a_look());
         match step {
             WriteStep::Approved { desk, rule, solo_reason } => {
                 let desk = desk.clone();
@@ -416,7 +425,10 @@ impl Write {
                 self.doubt = *doubt;
             }
             WriteStep::Abandoned { why } => self.enter(S::Abandoned, Some(why), at),
-            WriteStep::Checked => (self.checks, self.checked_at) = (self.checks + 1, Some(at)),
+            WriteStep::Checked | WriteStep::Listed { .. } => {
+                self.checks += 1;
+                self.checked_at = Some(at);
+            }
             WriteStep::RefundFailed => {
                 self.refund_failed = true;
                 self.counted_at = self.counted_at.filter(|_| self.matched);

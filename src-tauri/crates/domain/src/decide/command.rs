@@ -10,6 +10,7 @@ use counterfoil_reply::Language;
 use serde::{Deserialize, Serialize};
 
 use super::fetched::Fetched;
+use super::listed::Listed;
 use crate::actions::{Amendment, NewWrite};
 use crate::batch::Returned;
 use crate::case::{Epoch, Mark};
@@ -202,6 +203,10 @@ pub enum Command {
         outgoing: Option<Outgoing>,
         #[serde(flatten)]
         read: Fetched,
+    },
+    CheckListed {
+        write: WriteId,
+        listed: Listed,
     },
     Sent {
         write: WriteId,

@@ -19,6 +19,7 @@ mod follow_ups;
 mod gate;
 mod handling;
 mod links;
+mod listed;
 mod reads;
 mod recovery;
 mod remedies;
@@ -43,6 +44,7 @@ pub use decision::Decision;
 pub(crate) use decision::Inputs;
 pub use effect::{Ask, Dispatch, Effect};
 pub use fetched::Fetched;
+pub use listed::Listed;
 
 /// It touches no file and no clock. A refused command leaves nothing to commit.
 pub fn decide(case: Case, cx: Context<'_>, mut command: Command) -> Result<Decision> {
@@ -148,6 +150,7 @@ fn carry_out(change: &mut Change<'_>, command: &Command) -> Result<Effect> {
         Command::Check { write, outgoing, read } => {
             return sending::check(change, write, outgoing.as_ref(), read);
         }
+        Command::CheckListed { write, listed } => listed::check(change, write, listed)?,
         Command::Sent { write, attempt, sent } => {
             return sending::sent(change, write, *attempt, sent.clone());
         }

@@ -60,6 +60,11 @@ pub enum WriteStep {
     },
     /// The provider was asked about it, whatever came of that.
     Checked,
+    /// The provider's list of refunds had its refund as the case has it.
+    Listed {
+        began: Time,
+        provider_time: Option<Time>,
+    },
     RefundFailed,
     /// From now on only this desk may send it.
     TakenOver {
@@ -75,6 +80,13 @@ pub enum WriteStep {
     Cleared,
     /// A subscription that it set to end is going to renew after all.
     Undone,
+}
+
+impl WriteStep {
+    /// It changes nothing but when the provider is next asked.
+    pub(crate) fn is_a_look(&self) -> bool {
+        matches!(self, Self::Checked | Self::Listed { .. })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -336,6 +336,7 @@ fn write_line(step: &WriteStep, provider: ProviderKind) -> Option<Line> {
         WriteStep::Prepared
         | WriteStep::Submitted { .. }
         | WriteStep::Checked
+        | WriteStep::Listed { .. }
         | WriteStep::Cleared => return None,
     })
 }

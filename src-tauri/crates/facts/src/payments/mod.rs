@@ -5,6 +5,7 @@ mod aliases;
 mod billing;
 mod dispute;
 mod instrument;
+mod listing;
 mod movement;
 mod payment;
 mod reading;
@@ -19,6 +20,7 @@ pub use billing::{
 };
 pub use dispute::Dispute;
 pub use instrument::{Card, PayingAccount};
+pub use listing::RefundList;
 pub use movement::{BookedRefund, Booking};
 pub use payment::{Caution, Payment, PaymentStatus, Refund, RefundCode, RefundStatus};
 pub use reading::{

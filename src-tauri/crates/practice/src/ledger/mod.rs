@@ -135,6 +135,20 @@ impl Ledger {
         Ok(book::word(&refund["id"]).into())
     }
 
+    /// The customer's bank disputes the payment now.
+    pub fn open_dispute(&self, payment: &PaymentId) -> Result<()> {
+        Ok(self.change(|book| {
+            let mut charge = book.get(Kind::Charge, payment.as_str(), 404)?;
+            let mut dispute = serde_json::json!({
+                "id": book::new_id("dp"), "created": book.now()?.seconds(), "charge": payment,
+                "amount": charge["amount"], "status": "needs_response",
+            });
+            charge["disputed"] = true.into();
+            book.put(Kind::Charge, &mut charge)?;
+            book.put(Kind::Dispute, &mut dispute)
+        })?)
+    }
+
     pub fn set_refund_status(&self, id: &RefundId, status: RefundStatus) -> Result<()> {
         Ok(self.change(|book| payments::restate(book, id.as_str(), &text::name_of(&status)))?)
     }

@@ -2,12 +2,15 @@
 
 use std::io;
 use std::net::Ipv4Addr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use axum::Json;
 use axum::body::{Body, Bytes};
-use axum::extract::{DefaultBodyLimit, State};
+use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri};
+use axum::middleware::map_request;
 use axum::response::{Html, IntoResponse, Response};
 use axum::serve::ListenerExt;
 use counterfoil_facts::{Code, Result, text};
@@ -16,7 +19,7 @@ use tokio::sync::oneshot;
 use url::{Url, form_urlencoded};
 
 use super::answer::{Answer, Outcome, Params};
-use super::book::new_id;
+use super::book::{Book, new_id};
 use super::keys::Attempt;
 use super::writes::Write;
 use super::{Fault, Ledger, PAYMENTS_ONLY_KEY, READ_ONLY_KEY, Served, reads};
@@ -28,12 +31,18 @@ const LOG_LENGTH: usize = 4096;
 #[derive(Debug)]
 pub struct Server {
     url: Url,
+    requests: Arc<AtomicUsize>,
     _running: oneshot::Sender<()>,
 }
 
 impl Server {
     pub fn url(&self) -> &Url {
         &self.url
+    }
+
+    /// How many have arrived.
+    pub fn requests(&self) -> usize {
+        self.requests.load(Relaxed)
     }
 
     pub(crate) async fn start(app: axum::Router, port: u16) -> Result<Self> {
@@ -46,10 +55,16 @@ impl Server {
         let url = Url::parse(&format!("http://{address}")).map_err(|error| failed(&error))?;
         let (running, dropped) = oneshot::channel();
         let listener = listener.tap_io(|socket| drop(socket.set_nodelay(true)));
+        let requests = Arc::<AtomicUsize>::default();
+        let counted = requests.clone();
+        let app = app.layer(map_request(move |request: Request| {
+            counted.fetch_add(1, Relaxed);
+            std::future::ready(request)
+        }));
         let serving = axum::serve(listener, app.layer(DefaultBodyLimit::max(MAX_BODY)))
             .with_graceful_shutdown(async { dropped.await.unwrap_or(()) });
         tokio::spawn(serving.into_future());
-        Ok(Self { url, _running: running })
+        Ok(Self { url, requests, _running: running })
     }
 }
 
@@ -67,12 +82,18 @@ impl Ledger {
             _ => return Err(Answer::no_route()),
         };
         let params = parse(&params);
-        let route = path.clone();
+        let (route, asked) = (path.clone(), params.clone());
+        // Most requests are reads that meet no fault, and one trip to another thread does for those.
         let arrive = move |ledger: &Self| {
             ledger.catch_up()?;
-            ledger.take_fault(write, &route)
+            let fault = ledger.take_fault(write, &route)?;
+            let read = || ledger.look(|book| reads::get(book, &route, asked));
+            Ok((fault, (!write && fault.is_none()).then(read).transpose()?))
         };
-        let fault = self.blocking(arrive).await?;
+        let (fault, read) = self.blocking(arrive).await?;
+        if let Some(object) = read {
+            return Ok(Answer::ok(object).into_response());
+        }
         let bad_gateway = || (StatusCode::BAD_GATEWAY, Html("<h1>502 Bad Gateway</h1>"));
         match fault {
             Some(Fault::DropBeforeCommit) => return Ok(hang_up()),
@@ -86,10 +107,6 @@ impl Ledger {
                 return Err(Answer::error(400, "Search is not available to this account."));
             }
             _ => {}
-        }
-        if !write {
-            let get = move |ledger: &Self| ledger.look(|book| reads::get(book, &path, params));
-            return Ok(Answer::ok(self.blocking(get).await?).into_response());
         }
         let delete = method == "DELETE";
         // As at Stripe, a key has no effect on a DELETE.
@@ -171,7 +188,11 @@ async fn handle(
         Err(key_refused())
     };
     let mut response = answer.into_response();
-    let now = ledger.blocking(|ledger| ledger.look(|book| book.now())).await.ok();
+    let at_once = ledger.db.try_lock().map(|db| Book { db: &db }.now());
+    let now = match at_once {
+        Some(now) => now.ok(),
+        None => ledger.blocking(|ledger| ledger.look(|book| book.now())).await.ok(),
+    };
     let date = now
         .and_then(|now| DateTimePrinter::new().timestamp_to_rfc9110_string(&now.timestamp()).ok());
     for (name, value) in [("date", date), ("request-id", Some(new_id("req")))] {

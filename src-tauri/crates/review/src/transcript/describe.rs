@@ -310,6 +310,9 @@ impl Reading<'_> {
             }
             WriteStep::Cleared => moment.aside("The cancellation went through, so this may go"),
             WriteStep::Checked => moment.aside(format!("Asked {provider} what became of it")),
+            WriteStep::Listed { .. } => {
+                moment.aside(format!("Found its refund unchanged at {provider}"))
+            }
             _ => {}
         }
     }

@@ -7,6 +7,7 @@ use counterfoil_ports::{CaseCommit, Commit, Credential};
 use rusqlite::{Connection, ErrorCode, Transaction, params};
 
 use super::failure::Failure;
+use super::packing;
 
 pub(super) fn apply(tx: &Transaction<'_>, commit: &Commit) -> Result<(), Failure> {
     let mut seq = length(tx, &commit.stream)?;
@@ -27,12 +28,12 @@ pub(super) fn apply(tx: &Transaction<'_>, commit: &Commit) -> Result<(), Failure
                 record.actor,
                 record.at.millis(),
                 record.format,
-                record.permanent.json,
-                record.permanent.salt,
-                erasable.map(|part| &part.json),
-                erasable.map(|part| &part.salt),
-                record.erasable_digest,
-                record.hash,
+                packing::json(&record.permanent.json),
+                packing::digits(&record.permanent.salt),
+                erasable.map(|part| packing::json(&part.json)),
+                erasable.map(|part| packing::digits(&part.salt)),
+                packing::digits(&record.erasable_digest),
+                packing::digits(&record.hash),
             ])?;
     }
     for document in &commit.documents {
@@ -75,7 +76,7 @@ fn index_case(db: &Connection, case: &CaseCommit, seq: u64) -> Result<(), Failur
     let text = json(row)?;
     let resume = case.wants_resuming;
     let worker = row.is_for_the_worker();
-    let summary = &case.summary;
+    let summary = case.summary.as_deref().map(packing::json);
     let opened = row.opened.millis();
     // Setting an indexed column rewrites its indexes, and most commits change none of them.
     let unindexed = db

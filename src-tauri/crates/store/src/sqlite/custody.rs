@@ -1,5 +1,6 @@
 //! Erasure that leaves nothing in the file, and copying the file safely.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ use parking_lot::Mutex;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
 use super::failure::Failure;
+use super::packing::Json;
 use super::select::rows;
 use super::{Sqlite, blocking, private_file};
 
@@ -23,10 +25,16 @@ pub(super) fn erase(db: &Connection, stream: &Stream) -> Result<(), Failure> {
 }
 
 pub(super) fn cases_holding(db: &Connection, lower_case: &str) -> Result<Vec<CaseId>, Failure> {
-    let sql = "SELECT json_quote(id) FROM cases WHERE id IN
-                   (SELECT stream FROM events WHERE instr(lower(erasable), ?))
+    let mut holding = BTreeSet::<String>::new();
+    let mut parts = db.prepare("SELECT stream, erasable FROM events WHERE erasable != '{}'")?;
+    for part in parts.query_map([], |row| row.try_into())? {
+        let (stream, Json(mut words)) = part?;
+        words.make_ascii_lowercase();
+        holding.extend(words.contains(lower_case).then_some(stream));
+    }
+    let sql = "SELECT json_quote(id) FROM cases WHERE id IN (SELECT value FROM json_each(?))
                ORDER BY heard DESC, number DESC";
-    rows(db, sql, [lower_case])
+    rows(db, sql, [json(&holding)?])
 }
 
 pub(super) fn erased(db: &Connection) -> Result<Vec<CaseId>, Failure> {

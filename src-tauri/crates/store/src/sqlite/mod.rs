@@ -4,6 +4,7 @@ mod commit;
 mod custody;
 mod failure;
 mod lease;
+mod packing;
 mod queue;
 mod seal;
 mod select;
@@ -32,6 +33,7 @@ use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 use tokio::sync::watch::{Receiver, Sender};
 
+pub use packing::unpack;
 pub use seal::Sealing;
 pub use swap::Swap;
 pub(crate) use transfer::{ROWS_AT_ONCE, TABLES};

@@ -13,6 +13,7 @@ use rusqlite::{Connection, OptionalExtension, Params, params, params_from_iter};
 use serde::de::DeserializeOwned;
 
 use super::failure::Failure;
+use super::packing::{Digits, Json};
 use crate::filters;
 
 /// A word in this many cases is common.
@@ -43,17 +44,17 @@ pub(super) fn records(
              FROM events WHERE stream = ? AND seq > ? ORDER BY seq",
         )?
         .query_map(params![stream.name(), after.cast_signed()], |row| {
-            let erasable = row.get::<_, Option<String>>(7)?.zip(row.get(8)?);
+            let part = |(Json(json), Digits(salt))| Part { json, salt };
             Ok(Record {
                 seq: row.get::<_, i64>(0)?.cast_unsigned(),
                 kind: row.get(1)?,
                 actor: row.get(2)?,
                 at: Time::from_millis(row.get(3)?),
                 format: row.get(4)?,
-                permanent: Part { json: row.get(5)?, salt: row.get(6)? },
-                erasable: erasable.map(|(json, salt)| Part { json, salt }),
-                erasable_digest: row.get(9)?,
-                hash: row.get(10)?,
+                permanent: part((row.get(5)?, row.get(6)?)),
+                erasable: row.get::<_, Option<Json>>(7)?.zip(row.get(8)?).map(part),
+                erasable_digest: row.get::<_, Digits>(9)?.0,
+                hash: row.get::<_, Digits>(10)?.0,
             })
         })?
         .collect::<Result<_, _>>()?)
@@ -188,7 +189,8 @@ pub(super) fn summaries(db: &Connection, query: &SummaryQuery) -> Result<Vec<Sum
         .query_map(bounds, |row| {
             let id = row.get::<_, String>(0)?.into();
             let opened = Time::from_millis(row.get(1)?);
-            Ok(Summarised { id, opened, summary: row.get(2)? })
+            let summary = row.get::<_, Option<Json>>(2)?.map(|it| it.0);
+            Ok(Summarised { id, opened, summary })
         })?
         .collect::<Result<_, _>>()?)
 }

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use tokio::sync::mpsc;
 
 use super::failure::Failure;
+use super::packing::{Digits, Json};
 use super::{Sqlite, connect};
 
 /// Every table, with the columns that both stores have.
@@ -28,6 +29,8 @@ pub(crate) const TABLES: [(&str, &str); 9] = [
     ("sources", "key, case_id"),
     ("writes", "id, case_id, payment, state, urgency, proposed_at, due, revision, json"),
 ];
+/// The columns whose packed cells are not JSON.
+const DIGITS: [&str; 4] = ["permanent_salt", "erasable_salt", "erasable_digest", "hash"];
 pub(crate) const ROWS_AT_ONCE: usize = 1000;
 
 type Page = Vec<Map<String, Value>>;
@@ -91,7 +94,8 @@ fn read(
             let value = match row.get_ref(place)? {
                 ValueRef::Null => Value::Null,
                 ValueRef::Integer(number) => number.into(),
-                _ => row.get::<_, String>(place)?.into(),
+                _ if DIGITS.contains(&column) => row.get::<_, Digits>(place)?.0.into(),
+                _ => row.get::<_, Json>(place)?.0.into(),
             };
             Ok((column.to_owned(), value))
         };

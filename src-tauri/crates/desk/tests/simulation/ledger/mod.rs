@@ -10,7 +10,7 @@ use counterfoil_domain::events::SendOutcome;
 use counterfoil_facts::money::{Currency, Money};
 use counterfoil_facts::payments::{
     Card, Coverage, Dispute, Payment, PaymentStatus, Period, ProviderKind, ReadFailure,
-    ReadFailureKind, Reading, Refund, RefundStatus,
+    ReadFailureKind, Reading, Refund, RefundList, RefundStatus,
 };
 use counterfoil_facts::time::{DAY, HOUR, MINUTE};
 use counterfoil_facts::{Email, PaymentId, Subject, Time, WriteId};
@@ -214,6 +214,22 @@ impl Ledger {
         let payments = ids.iter().map(|id| self.listed(id)).collect();
         let provider_time = Some(self.provider_clock(self.now));
         Ok(Reading { payments, provider_time, ..Reading::default() })
+    }
+
+    /// Two refunds to a page, newest first, so that lists are often cut short.
+    pub fn list_refunds(&mut self, since: Time, pages: usize) -> Result<RefundList, ReadFailure> {
+        let ids: Vec<_> = self.charges.iter().map(|it| it.payment.id.clone()).collect();
+        let Reading { payments, provider_time, .. } = self.read(&ids)?;
+        let disputed = payments.iter().filter(|it| !it.disputes.is_empty());
+        let disputed = disputed.map(|it| it.id.clone()).collect();
+        let mut list = RefundList { disputed, provider_time, ..RefundList::default() };
+        let all = payments.iter().flat_map(|it| it.refunds.iter().map(|refund| (&it.id, refund)));
+        let mut all: Vec<_> = all.filter(|(_, refund)| refund.created >= since).collect();
+        all.sort_by_key(|(_, refund)| refund.created);
+        for (payment, refund) in all.into_iter().rev().take(2 * pages) {
+            list.refunds.entry(payment.clone()).or_default().push(refund.clone());
+        }
+        Ok(list)
     }
 
     /// Every address of a customer ends as the one that was billed.

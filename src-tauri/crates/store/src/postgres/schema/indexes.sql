@@ -98,7 +98,7 @@ BEGIN
                 AND w.state NOT IN ('proposed', 'failed', 'rejected', 'withdrawn')
             THEN counterfoil.rfc3339(it.at) END);
     END IF;
-    w.revision := w.revision + (it.kind <> 'write.checked')::integer;
+    w.revision := w.revision + (it.kind NOT IN ('write.checked', 'write.listed'))::integer;
     IF claimed IS NOT NULL THEN
         w.due := (claimed ->> 'due')::bigint;
     END IF;

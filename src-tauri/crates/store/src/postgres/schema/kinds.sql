@@ -47,6 +47,7 @@ INSERT INTO counterfoil.kinds (scope, kind, duty, host, follows, leads_to) VALUE
     ('case', 'write.unresolved',    'investigate', true,  '{submitted,unresolved}',           'unresolved'),
     ('case', 'write.failed',        'investigate', true,  '{submitted,unresolved,abandoned}', 'failed'),
     ('case', 'write.confirmed',     'investigate', true,  NULL,                               'confirmed'),
+    ('case', 'write.listed',        'investigate', true,  '{confirmed}',                      NULL),
     ('case', 'write.refund_failed', 'investigate', true,  '{confirmed}',                      NULL),
     ('case', 'write.undone',        'investigate', true,  '{confirmed}',                      NULL),
     ('case', 'write.attempt_ended', 'investigate', true,  NULL,                               NULL),
