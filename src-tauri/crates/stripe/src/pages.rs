@@ -41,6 +41,12 @@ impl<'a> Pages<'a> {
         self.next = last.map_or(Next::End, |id| Next::Page(Some(("starting_after", id))));
     }
 
+    /// For a page that turns out to be unreadable: the list has not ended, and cannot go on.
+    pub fn stop(&mut self, fault: Fault) -> Fault {
+        self.next = Next::Stopped(fault.clone());
+        fault
+    }
+
     /// `None` after the last.
     pub async fn next<T: Object>(&mut self, reader: &Reader<'_>) -> Result<Option<Vec<T>>, Fault> {
         let mut query = self.filters.clone();

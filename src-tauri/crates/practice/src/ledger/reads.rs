@@ -23,6 +23,27 @@ const EMBEDDED: u32 = 10;
 
 const MAX_CLAUSES: usize = 10;
 
+/// The answer to a GET, as JSON.
+pub(super) fn answer(book: Book<'_>, path: &str, params: Params) -> Outcome<String> {
+    let is_newest = path == "/v1/charges" && params.len() == 2 && !book.has_imports()?;
+    let (true, Some(since), Some("100")) =
+        (is_newest, params.get("created[gte]"), params.get("limit").map(String::as_str))
+    else {
+        return Ok(serde_json::to_string(&get(book, path, params)?)?);
+    };
+    // Every lookup asks for this page, so its charges are passed on as they are stored.
+    let mut filters = filter(book, Kind::Charge, "created[gte]", since)?;
+    filters.push(equal("kind = ?", Kind::Charge.name()));
+    let Selection { sql, values } = Selection::new(filters, None, 101);
+    let mut select = book.db.prepare_cached(&format!("SELECT body FROM objects {sql}"))?;
+    let bodies = select.query_map(rusqlite::params_from_iter(values), |row| row.get(0))?;
+    let mut bodies = bodies.collect::<Result<Vec<String>, _>>()?;
+    let has_more = bodies.len() > 100;
+    bodies.truncate(100);
+    let data = bodies.join(",");
+    Ok(format!(r#"{{"object":"list","url":"{path}","has_more":{has_more},"data":[{data}]}}"#))
+}
+
 pub(super) fn get(book: Book<'_>, path: &str, params: Params) -> Outcome<Value> {
     let (expand, mut params): (Params, Params) =
         params.into_iter().partition(|(name, _)| name.starts_with("expand["));

@@ -9,6 +9,7 @@ use std::time::Duration;
 use axum::Json;
 use axum::body::{Body, Bytes};
 use axum::extract::{DefaultBodyLimit, Request, State};
+use axum::http::header::CONTENT_TYPE;
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri};
 use axum::middleware::map_request;
 use axum::response::{Html, IntoResponse, Response};
@@ -87,12 +88,12 @@ impl Ledger {
         let arrive = move |ledger: &Self| {
             ledger.catch_up()?;
             let fault = ledger.take_fault(write, &route)?;
-            let read = || ledger.look(|book| reads::get(book, &route, asked));
+            let read = || ledger.look(|book| reads::answer(book, &route, asked));
             Ok((fault, (!write && fault.is_none()).then(read).transpose()?))
         };
         let (fault, read) = self.blocking(arrive).await?;
-        if let Some(object) = read {
-            return Ok(Answer::ok(object).into_response());
+        if let Some(json) = read {
+            return Ok(([(CONTENT_TYPE, "application/json")], json).into_response());
         }
         let bad_gateway = || (StatusCode::BAD_GATEWAY, Html("<h1>502 Bad Gateway</h1>"));
         match fault {

@@ -1,5 +1,6 @@
 //! Every payment of one customer: who they are at Stripe, what they paid, and what for.
 
+mod newest;
 mod other;
 mod others;
 mod payer;

@@ -126,9 +126,8 @@ impl Others {
 
     async fn read_up_to(&mut self, pages: usize, reader: &Reader<'_>) {
         while self.pages_read < pages && !self.pages.ended() && self.stopped.is_none() {
-            match self.pages.next::<Charge>(reader).await {
+            match self.next_page(reader).await {
                 Ok(page) => {
-                    let page = page.iter().flatten().map(|it| Arc::new(Other::of(it, reader)));
                     self.walk.charges.extend(page);
                     self.walk.ended = self.pages.ended();
                     if self.pages_read > 0 {
@@ -139,6 +138,16 @@ impl Others {
             }
             self.pages_read += 1;
         }
+    }
+
+    async fn next_page(&mut self, reader: &Reader<'_>) -> Result<Vec<Arc<Other>>, Fault> {
+        if self.pages_read > 0 {
+            let page = self.pages.next::<Charge>(reader).await?;
+            return Ok(page.iter().flatten().map(|it| Arc::new(Other::of(it, reader))).collect());
+        }
+        let page = self.pages.next(reader).await?.unwrap_or_default();
+        let parsed = reader.stripe.walks.newest.parse(page, reader);
+        parsed.ok_or_else(|| self.pages.stop(Fault::new("Stripe's reply could not be read")))
     }
 
     fn add_searched(&mut self, reader: &Reader<'_>, charges: impl IntoIterator<Item = Charge>) {

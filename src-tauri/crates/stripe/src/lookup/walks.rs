@@ -9,6 +9,7 @@ use counterfoil_facts::Time;
 use counterfoil_facts::payments::Period;
 use parking_lot::Mutex;
 
+use super::newest::Newest;
 use super::other::Other;
 
 const KEPT_FOR: Duration = Duration::from_secs(60);
@@ -41,6 +42,7 @@ pub(crate) struct Walks {
     long: Mutex<Vec<Walk>>,
     /// That of the lookup that ended last, however short.
     latest: Mutex<Option<Walk>>,
+    pub(super) newest: Newest,
 }
 
 /// Customers' payments stay out of any log.
