@@ -10,7 +10,7 @@ use serde_json::json;
 fn the_main_job_runs_with_no_key_and_leaves_private_files_and_logs_without_words() {
     let practice = Practice::with_samples();
     let (home, run) = (practice.home(), |args: &[&str]| practice.run(args));
-    assert_eq!(run(&["case", "list", "--state", "open"]).as_array().unwrap().len(), 12);
+    assert_eq!(run(&["case", "list", "--state", "open"]).as_array().unwrap().len(), 13);
 
     let case = id(&run(&[
         "case",
@@ -67,7 +67,7 @@ fn with_nobody_at_the_terminal_work_investigates_every_case_and_moves_no_money()
     let cases = practice.run(&["work", "--practice"]);
     let states: Vec<_> =
         cases.as_array().unwrap().iter().map(|it| it["state"].as_str().unwrap()).collect();
-    assert_eq!(states.len(), 12);
+    assert_eq!(states.len(), 13);
     assert!(
         states.contains(&"awaiting_approval")
             && states.contains(&"ready")

@@ -137,7 +137,7 @@ fn a_practice_workspace_and_a_live_one_never_replace_each_other() {
     assert_eq!(office.show(&case)["state"], "awaiting_approval");
     let mut restore = office.command(ADMIN, &["restore", &live, "--replace"]);
     feed(restore.env("COUNTERFOIL_HOME", practice.home()), "").refused("wrong_state");
-    assert_eq!(practice.run(&["case", "list"]).as_array().unwrap().len(), 12);
+    assert_eq!(practice.run(&["case", "list"]).as_array().unwrap().len(), 13);
 }
 
 #[test]

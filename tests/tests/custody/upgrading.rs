@@ -201,9 +201,9 @@ fn a_team_says_to_upgrade_and_then_opens_whole_and_goes_on() {
     office.by(AGENT, &["case", "list"]).refused("older_format");
     cluster.sql("DROP INDEX counterfoil.erasures");
 
-    assert_holds(&upgrade(&cluster.owners_url()).ok(), &json!({ "from": 1, "to": 4 }));
+    assert_holds(&upgrade(&cluster.owners_url()).ok(), &json!({ "from": 1, "to": 5 }));
     let as_superuser = cluster.url().replace("//", "//postgres@");
-    assert_holds(&upgrade(&as_superuser).ok(), &json!({ "from": 4, "to": 4 }));
+    assert_holds(&upgrade(&as_superuser).ok(), &json!({ "from": 5, "to": 5 }));
     shop.assert_whole();
     shop.assert_work_goes_on();
     office.add_person("new", "agent");

@@ -208,9 +208,9 @@ fn a_journal_that_was_changed_before_its_export_is_refused_too() {
 
 #[test]
 fn a_bundle_from_a_newer_version_is_refused_as_such() {
-    let newer = EVENTFUL.1.replacen("\"version\":4", "\"version\":5", 1);
+    let newer = EVENTFUL.1.replacen("\"version\":5", "\"version\":6", 1);
     assert!(verify(&newer).refused("newer_format").contains("Upgrade"));
-    for (pointer, value) in [("/format", json!(5)), ("/permanent/kind", json!("teleported"))] {
+    for (pointer, value) in [("/format", json!(6)), ("/permanent/kind", json!("teleported"))] {
         let mut forger = Forger::of(&EVENTFUL.1);
         let index = forger.find("run_paused", 0);
         *forger.lines[index]["event"].pointer_mut(pointer).unwrap() = value;

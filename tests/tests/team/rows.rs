@@ -40,7 +40,7 @@ pub fn typed_change(team: &Team, stream: &str, actor: &str, event: impl serde::S
         "heard": 0, "opened": 0, "resume": false, "for_worker": false,
     });
     json!({
-        "version": 4,
+        "version": 5,
         "stream": stream,
         "case": (stream != "workspace").then_some(case),
         "records": [{

@@ -178,7 +178,7 @@ async fn keeping_the_inbox() {
     window.see("No cases here").await;
 
     window.click("Open").await;
-    window.click("Investigate 12 new cases").await;
+    window.click("Investigate 13 new cases").await;
     for scenario in counterfoil_practice::scenarios::all().unwrap().iter().filter(|it| it.in_inbox)
     {
         let email = scenario.email.as_str();

@@ -4,7 +4,7 @@ use counterfoil_app::practice;
 use counterfoil_practice::ledger::{self, Fault};
 use counterfoil_practice::paypal;
 use counterfoil_tests::office::{ADMIN, Office, passphrase_of};
-use counterfoil_tests::window::{Desktop, Window};
+use counterfoil_tests::window::{Desktop, ENTER, Window};
 use tokio::runtime::Runtime;
 
 use crate::screens::Inspector;
@@ -59,11 +59,11 @@ fn paypal_is_added_in_settings_and_its_secret_goes_only_to_the_keyring() {
         window.fill("PayPal's address", server.url().as_str()).await;
         window.fill("Client ID", paypal::CLIENT_ID).await;
         window.fill("Secret", "not the secret").await;
-        window.click("Try it and add it").await;
+        window.press(&[ENTER]).await;
         window.until("document.querySelector('.sheet [role=alert]')").await;
         inspector.look("account-refused").await;
         window.fill("Secret", paypal::SECRET).await;
-        window.click("Try it and add it").await;
+        window.press(&[ENTER]).await;
         window.until("document.querySelectorAll('[aria-label=Accounts] li').length == 2").await;
         window.until("!document.body.textContent.includes('Not working')").await;
         inspector.look("accounts").await;

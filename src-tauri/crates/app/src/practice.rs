@@ -34,7 +34,7 @@ const PEOPLE: [(&str, Role); 4] = [
     (REVIEWER, Role::Reviewer),
 ];
 
-/// Makes a practice workspace with a dozen open cases. The ledger holds the payments of every
+/// Makes a practice workspace with some open cases. The ledger holds the payments of every
 /// scenario, so a case can be opened for any of their customers.
 pub async fn create(home: &Path) -> Result<Desk> {
     let (_, ledger) = create_empty(home).await?;

@@ -114,6 +114,7 @@ impl Finding {
     pub fn title(&self) -> &'static str {
         match (self.kind, self.strength) {
             (FindingKind::SettledTwice, Strength::Weak) => "Possibly charged twice",
+            (FindingKind::SinglePayment, Strength::Weak) => "One payment found",
             (kind, _) => kind.plain_words(),
         }
     }

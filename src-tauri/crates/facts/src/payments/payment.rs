@@ -209,6 +209,12 @@ impl Payment {
         Money::new(self.amount, self.currency)
     }
 
+    /// `way` is a method's name. A guest can give PayPal a card, and has still paid through PayPal.
+    pub(crate) fn was_paid_by(&self, way: &str) -> bool {
+        self.method.as_deref() == Some(way)
+            || (way, self.provider) == ("paypal", ProviderKind::Paypal)
+    }
+
     /// Whether `other` is this same money, which is then counted here alone.
     pub fn stands_for(&self, other: &Self) -> bool {
         let Some(alias) = &self.also_known_as else { return false };

@@ -30,7 +30,7 @@ impl Unexplained {
             Self::AmountNotFound => "No payment was found for the amount that the customer gave.",
             Self::RefundNotFound => "The customer is waiting for a refund, and there is none.",
             Self::OtherWayOfPaying => {
-                "The customer names a way of paying, such as PayPal, that was not read."
+                "The customer names a way of paying, such as PayPal, by which no payment was found."
             }
             Self::OtherMatter => {
                 "The customer asks about something that the payments do not answer."
@@ -61,7 +61,7 @@ impl Question {
             || (self.of_a_refund && refunded)
             || (paired && !self.other_subject)
             || named.iter().any(|payment| payment.released() > 0 || !payment.disputes.is_empty());
-        let unread = |way: &&str| payments.iter().all(|it| it.method.as_deref() != Some(way));
+        let unread = |way: &&str| payments.iter().all(|it| !it.was_paid_by(way));
         let sought = !payments.is_empty() && !mended;
         let two_lines = paired || self.two_lines_among(&named, findings, refunded);
         [
