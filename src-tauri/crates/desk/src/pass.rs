@@ -56,6 +56,8 @@ mod tests {
             case: "case_1".into(),
             kind: WriteKind::Refund,
             subject: "ch_1".into(),
+            account: Default::default(),
+            provider: Default::default(),
             money: Money::new(100, Currency::USD),
             state,
             refund: (state == Confirmed).then(|| "re_1".into()),

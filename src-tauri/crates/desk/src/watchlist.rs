@@ -30,7 +30,7 @@ pub(crate) struct Watchlist {
 pub(crate) fn is_listable(row: &WriteRow) -> bool {
     row.state == WriteState::Confirmed
         && row.refund.is_some()
-        && ProviderKind::that_spells(row.subject.as_str()) == ProviderKind::Stripe
+        && row.provider == ProviderKind::Stripe
 }
 
 impl Watchlist {
