@@ -1,4 +1,5 @@
-//! Seeded runs of the shipped desk, people, a hostile driver and a failing ledger. See docs/simulation.md.
+//! Seeded runs of the shipped desk, people, a hostile driver and a failing ledger. See
+//! docs/testing.md.
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 

@@ -14,12 +14,19 @@ use crate::tally::reached;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Breach {
+    /// Nobody asked to send those words to that customer, or the ticket showed a CC.
     Unasked,
+    /// A reply arrived again, and nobody asked for that.
     Twice,
+    /// The conversation held a message that its sender had not read.
     Overtaken,
+    /// It is recorded as sent and did not arrive, or the reverse.
     Misrecorded,
+    /// It is still waiting, or is unknown in a closed case.
     Stuck,
+    /// A message is not in its customer's case.
     Missed,
+    /// A message is in its customer's case twice.
     Doubled,
 }
 
