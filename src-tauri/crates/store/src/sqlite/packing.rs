@@ -1,10 +1,10 @@
 //! The compact form of a cell. One of type BLOB is packed, and one of type TEXT is as it reads,
 //! which is how earlier formats stored them all. Hashes are over the text, so packing changes none.
 
-use std::cell::RefCell;
 use std::io;
 use std::sync::LazyLock;
 
+use parking_lot::Mutex;
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, Value, ValueRef};
 use zstd::bulk::{Compressor, Decompressor};
 use zstd::dict::{DecoderDictionary, EncoderDictionary};
@@ -25,17 +25,15 @@ static TO_PACK: LazyLock<EncoderDictionary<'_>> =
     LazyLock::new(|| EncoderDictionary::copy(VOCABULARY.as_bytes(), LEVEL));
 static TO_UNPACK: LazyLock<DecoderDictionary<'_>> =
     LazyLock::new(|| DecoderDictionary::copy(VOCABULARY.as_bytes()));
-
-thread_local! {
-    static PACKER: RefCell<io::Result<Compressor<'static>>> =
-        RefCell::new(Compressor::with_prepared_dictionary(&TO_PACK));
-    static UNPACKER: RefCell<io::Result<Decompressor<'static>>> =
-        RefCell::new(Decompressor::with_prepared_dictionary(&TO_UNPACK));
-}
+/// One of each, since a context is large and the store's work moves between many threads.
+static PACKER: LazyLock<Mutex<io::Result<Compressor<'static>>>> =
+    LazyLock::new(|| Mutex::new(Compressor::with_prepared_dictionary(&TO_PACK)));
+static UNPACKER: LazyLock<Mutex<io::Result<Decompressor<'static>>>> =
+    LazyLock::new(|| Mutex::new(Decompressor::with_prepared_dictionary(&TO_UNPACK)));
 
 /// JSON as one Zstandard frame, where that is shorter.
 pub(super) fn json(text: &str) -> ToSqlOutput<'_> {
-    let pack = || PACKER.with_borrow_mut(|it| it.as_mut().ok()?.compress(text.as_bytes()).ok());
+    let pack = || PACKER.lock().as_mut().ok()?.compress(text.as_bytes()).ok();
     let frame = (SHORTEST..=LONGEST).contains(&text.len()).then(pack).flatten();
     cell(text, frame.filter(|frame| frame.len() < text.len()))
 }
@@ -54,7 +52,7 @@ fn cell(text: &str, packed: Option<Vec<u8>>) -> ToSqlOutput<'_> {
 pub fn unpack(bytes: &[u8]) -> Option<String> {
     let frame = bytes.get(..zstd::zstd_safe::find_frame_compressed_size(bytes).ok()?)?;
     let length = usize::try_from(get_frame_content_size(frame).ok()??).ok()?;
-    let unpack = || UNPACKER.with_borrow_mut(|it| it.as_mut().ok()?.decompress(frame, length).ok());
+    let unpack = || UNPACKER.lock().as_mut().ok()?.decompress(frame, length).ok();
     String::from_utf8((length <= LONGEST).then(unpack)??).ok()
 }
 
