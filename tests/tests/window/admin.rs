@@ -37,7 +37,7 @@ async fn going_live_then_locking() {
         window.click("Store in the keyring").await;
         window.until("!document.querySelector('.modal')").await;
     }
-    window.see("Stripe's test mode").await;
+    window.see("Test payments").await;
     inspector.look("keys").await;
     for title in ["Choose who drafts", "Set the agents' limits", "Who else will approve?"] {
         window.click("Continue").await;

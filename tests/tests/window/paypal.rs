@@ -8,14 +8,23 @@ use counterfoil_tests::window::{Desktop, ENTER, Window};
 use tokio::runtime::Runtime;
 
 use crate::screens::Inspector;
-use crate::{SMALL, practising, refunds};
+use crate::{KIM, SMALL, practising, refunds};
+
+/// Hers is the last in the inbox, and out of view.
+async fn open_her_case(window: &Window) {
+    window.see(paypal::PAID_TWICE).await;
+    window.press(&['/']).await;
+    window.type_text("marta").await;
+    window.until(&format!("!document.body.textContent.includes('{KIM}')")).await;
+    window.click(paypal::PAID_TWICE).await;
+}
 
 #[tokio::test(flavor = "multi_thread")]
 async fn the_paypal_copy_is_refunded_after_an_outage_and_a_restart() {
     let (desktop, window) = practising(SMALL).await;
     let at_paypal = practice::paypal_in(&desktop.home()).unwrap().unwrap();
     at_paypal.inject_until_healed(Fault::ReadsDown).unwrap();
-    window.click(paypal::PAID_TWICE).await;
+    open_her_case(&window).await;
     window.until("document.querySelector('.action-bar .strong')").await;
     window.press(&['i']).await;
     window.see("PayPal was not searched").await;
@@ -26,7 +35,7 @@ async fn the_paypal_copy_is_refunded_after_an_outage_and_a_restart() {
 
     at_paypal.heal().unwrap();
     let window = Window::open(&desktop).await;
-    window.click(paypal::PAID_TWICE).await;
+    open_her_case(&window).await;
     window.click("Investigate again").await;
     window.see("Check the order afterwards").await;
     let mut inspector = Inspector::new(&window, "light-1024");

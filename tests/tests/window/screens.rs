@@ -94,10 +94,16 @@ async fn tour(theme: &str, size: (u32, u32)) {
     window.click(KIM).await;
     window.see("Attempt 1").await;
     inspector.look("writes").await;
+    switch_to(window, "reviewer").await;
+    for screen in ["Inbox", "Approvals", "Sweep", "Backlog", "Reports", "Review"] {
+        window.click(screen).await;
+        inspector.look(&format!("reviewers-{screen}")).await;
+    }
     switch_to(window, "admin").await;
     window.click("Settings").await;
     for page in [
         "People",
+        "Accounts",
         "Channels",
         "Policy",
         "Shop",

@@ -8,6 +8,7 @@ import { type Scope, within } from "../backlog/scope";
 import { CaseLink } from "../case/CaseLink";
 import { useCommands } from "../commands/registry";
 import { keysFor } from "../commands/shortcuts";
+import { accountOf, FIRST_ACCOUNT } from "../format/accounts";
 import { money } from "../format/money";
 import { count, shortId, writeKinds, writeStates } from "../format/words";
 import { Badge } from "../kit/Badge";
@@ -67,8 +68,9 @@ const layout: Layout<WriteView> = {
     {
       title: "Payment",
       width: "29%",
-      cell: ({ payment, keeps }) => (
+      cell: ({ payment, keeps, account, provider }) => (
         <>
+          {account !== FIRST_ACCOUNT && <strong>{accountOf({ account, provider })} </strong>}
           <code>{payment}</code>
           {keeps && (
             <p className="small" title={keeps}>
@@ -239,6 +241,11 @@ function Confirmation({ writes }: { writes: WriteView[] }) {
       {rewritten > 0 && (
         <Notice tone="warn">The customer has written again: {rewritten} of them.</Notice>
       )}
+      {[...new Set(writes.flatMap(({ warnings }) => warnings))].map((warning) => (
+        <Notice key={warning} tone="warn">
+          {warning}
+        </Notice>
+      ))}
       {staying > 0 && <Notice>A second approval is then needed for {staying} of them.</Notice>}
       <div ref={buttons} className="row form-buttons">
         <Button run={dialog.close}>Cancel</Button>

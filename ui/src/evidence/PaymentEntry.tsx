@@ -43,11 +43,7 @@ export function PaymentEntry({ id, payment, pointed, actionable, named }: Props)
   const propose = () => dialog.open(<ProposeDialog id={id} payment={payment} />);
   const account = named && accountOf(payment);
   const paidWith = payment.card_words ?? payment.method;
-  const about = [
-    account,
-    !(account && payment.provider === "paypal" && !payment.card) && paidWith,
-    payment.order && `Order ${payment.order}`,
-  ];
+  const about = [paidWith !== account && paidWith, payment.order && `Order ${payment.order}`];
   const partly = payment.captured > 0 && payment.released > 0;
   const facts = (
     <>
@@ -57,9 +53,10 @@ export function PaymentEntry({ id, payment, pointed, actionable, named }: Props)
         </strong>
         <Badge bare look={look} />
       </span>
-      <time className="small" dateTime={payment.created}>
-        {moment(payment.created)}
-      </time>
+      <span className="small clip">
+        <time dateTime={payment.created}>{moment(payment.created)}</time>
+        {account && ` · ${account}`}
+      </span>
       <span className="small clip">{about.filter(Boolean).join(" · ")}</span>
       <span className="small clip">
         <code title={payment.id}>{shortId(payment.id)}</code>

@@ -1,5 +1,8 @@
 import type { ProviderKind } from "../api/generated";
 
+/** That of the Stripe key. Most shops have no other, so it mostly goes unnamed. */
+export const FIRST_ACCOUNT = "stripe";
+
 export const providerNames: Record<ProviderKind, string> = { stripe: "Stripe", paypal: "PayPal" };
 
 export const openAt: Record<ProviderKind, string> = {

@@ -42,12 +42,18 @@ export function Accounts() {
   );
 }
 
+export function AddPayPal() {
+  return (
+    <Button icon={Plus} run={() => dialog.open(<AddDialog provider="paypal" />)}>
+      Add PayPal
+    </Button>
+  );
+}
+
 function Additions({ hasStripe }: { hasStripe: boolean }) {
   return (
     <div className="row wrap">
-      <Button icon={Plus} run={() => dialog.open(<AddDialog provider="paypal" />)}>
-        Add PayPal
-      </Button>
+      <AddPayPal />
       <Button
         icon={Plus}
         run={() =>
@@ -114,7 +120,9 @@ function AddDialog({ provider, known }: { provider: ProviderKind; known?: Accoun
     const account = { name: known?.name ?? field("name"), source };
     const name = await act("add_account", { account, secret: field("secret") || null });
     probeAgain();
-    toast.done(`${name} answers. Every case now looks there too.`);
+    toast.done(
+      `${accountOf({ account: name, provider })} answers. Every case now looks there too.`,
+    );
   }
   const kept = "It is kept in this computer's keyring.";
   return (

@@ -4,6 +4,7 @@ import { screen, selectedCase } from "../app/context";
 import { Button } from "../kit/Button";
 import { Form } from "../kit/Form";
 import { Field } from "../kit/fields";
+import { AddPayPal } from "../settings/Accounts";
 import { Checks } from "../settings/Checks";
 import { Keys } from "../settings/Keys";
 import { People } from "../settings/People";
@@ -11,7 +12,18 @@ import { NewPassphrase, newPassphrase } from "../settings/passphrase";
 import { Limits, Model, Solo } from "../settings/rules";
 
 const steps = [
-  { title: "Paste your keys", body: <Keys /> },
+  {
+    title: "Paste your keys",
+    body: (
+      <>
+        <Keys />
+        <div className="row">
+          <p className="soft grow">Does the shop take PayPal, beside Stripe or instead of it?</p>
+          <AddPayPal />
+        </div>
+      </>
+    ),
+  },
   { title: "Choose who drafts", body: <Model /> },
   { title: "Set the agents' limits", body: <Limits /> },
   {

@@ -1,7 +1,7 @@
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 import type { WriteView } from "../api/generated";
-import { accountOf } from "../format/accounts";
+import { accountOf, FIRST_ACCOUNT } from "../format/accounts";
 import { money } from "../format/money";
 import { date } from "../format/time";
 import { payers, reasons, refundStatuses, subjects } from "../format/words";
@@ -14,8 +14,7 @@ export function Terms({ write, children }: { write: WriteView; children?: ReactN
     account: write.kept_account ?? write.account,
     provider: write.kept_provider ?? write.provider,
   };
-  // Most shops have only the one Stripe account.
-  const named = [write, kept].some(({ account }) => account !== "stripe");
+  const named = [write, kept].some(({ account }) => account !== FIRST_ACCOUNT);
   return (
     <dl className="facts">
       <dt>{subjects[write.kind]}</dt>
