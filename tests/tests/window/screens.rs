@@ -95,8 +95,16 @@ async fn tour(theme: &str, size: (u32, u32)) {
     window.see("Attempt 1").await;
     inspector.look("writes").await;
     switch_to(window, "reviewer").await;
-    for screen in ["Inbox", "Approvals", "Sweep", "Backlog", "Reports", "Review"] {
+    for (screen, words) in [
+        ("Inbox", "With supervisor"),
+        ("Approvals", "Needs a supervisor"),
+        ("Sweep", "Agents and supervisors can start one"),
+        ("Backlog", "Investigating moves no money"),
+        ("Reports", "Duplicates by day"),
+        ("Review", "Reviewed"),
+    ] {
         window.click(screen).await;
+        window.see(words).await;
         inspector.look(&format!("reviewers-{screen}")).await;
     }
     switch_to(window, "admin").await;
