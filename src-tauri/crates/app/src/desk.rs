@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use counterfoil_desk::{Journal, Services, Sharing, Workbench};
-use counterfoil_domain::workspace::{Person, WorkspaceKind};
+use counterfoil_domain::workspace::{Duty, Person, WorkspaceKind};
 use counterfoil_facts::{Code, Name, Result};
 use counterfoil_ports::Store;
 use counterfoil_store::{Postgres, Sqlite};
@@ -54,6 +54,14 @@ impl Deref for Session {
 
     fn deref(&self) -> &Workbench {
         &self.workbench
+    }
+}
+
+impl Session {
+    /// For an account or a channel. In a team each person connects their own desk.
+    pub(crate) async fn require_right_to_connect(&self) -> Result<()> {
+        let duty = if self.desk.is_team() { Duty::Investigate } else { Duty::Administer };
+        self.seat.require(duty).await.map(drop)
     }
 }
 

@@ -67,6 +67,12 @@ pub trait Provider: Send + Sync {
     /// Tries each permission that reading needs. No harmless request shows what it may write.
     async fn probe(&self) -> Vec<Permission>;
 
+    /// Fails with the first permission that a lookup needs and cannot use just now.
+    async fn try_out(&self) -> Result<(), ReadFailure> {
+        let mut required = self.probe().await.into_iter().filter(|permission| permission.required);
+        required.try_for_each(|permission| permission.result)
+    }
+
     /// As much as the key is told of its account.
     async fn account(&self) -> Result<Account, ReadFailure>;
 

@@ -43,14 +43,10 @@ pub async fn list(desk: &Desk) -> Result<Vec<AccountStatus>> {
 async fn status(account: AccountClient, known: &Accounts, setups: &Setups) -> AccountStatus {
     let AccountClient { name, provider, client } = account;
     let added = known.named(&name);
-    let recorded = known.are_live().or(known.bound.as_ref().map(|bound| bound.live));
-    let live = client.as_ref().ok().map(|client| client.is_live()).or(recorded);
+    let live = client.as_ref().ok().map(|client| client.is_live()).or(known.were_found_live());
     let problem = match client {
         Err(error) => Some(error.message),
-        Ok(client) => {
-            let required = client.probe().await.into_iter().filter(|it| it.required);
-            required.filter_map(|it| it.result.err()).map(|failure| failure.message).next()
-        }
+        Ok(client) => client.try_out().await.err().map(|failure| failure.message),
     };
     let setup = setups.accounts.get(&name);
     AccountStatus {

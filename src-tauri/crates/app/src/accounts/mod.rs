@@ -7,7 +7,7 @@ use counterfoil_domain::workspace::{
     Account, Duty, KnownAccount, Service, Workspace, WorkspaceEvent, account_name, new_account_name,
 };
 use counterfoil_facts::{AccountName, Code, Result};
-use counterfoil_ports::{Clients, Provider, WriteQuery};
+use counterfoil_ports::{Clients, WriteQuery};
 use secrecy::{ExposeSecret, SecretString};
 
 use crate::desk::{Desk, Session};
@@ -43,7 +43,7 @@ pub async fn add(
     typed: Option<SecretString>,
 ) -> Result<AccountName> {
     let desk = &session.desk;
-    require_keeper(session).await?;
+    session.require_right_to_connect().await?;
     let name = name_of(&new)?;
     let given = secret::given(&name);
     let typed = typed.as_ref().map(keys::trimmed).filter(|it| !it.expose_secret().is_empty());
@@ -58,7 +58,7 @@ pub async fn add(
     let providers = &desk.clients.providers;
     let reached = providers.reach(&setup, secret.clone(), invoice_prefix.clone(), workspace)?;
     refuse_other_mode(are_the_others_live(desk, &name).await?, reached.client.is_live())?;
-    try_out(&*reached.client).await?;
+    reached.client.try_out().await?;
 
     let identity = match earlier {
         None => new_identity(desk, &reached).await?,
@@ -110,13 +110,7 @@ async fn are_the_others_live(desk: &Desk, name: &AccountName) -> Result<Option<b
     let accounts = desk.clients.accounts().await?;
     let others = accounts.iter().filter(|account| account.name != *name);
     let of_clients = others.flat_map(|account| &account.client).map(|it| it.is_live()).next();
-    Ok(of_clients.or(known.are_live()).or(known.bound.as_ref().map(|bound| bound.live)))
-}
-
-/// It has to allow all that a lookup needs.
-async fn try_out(client: &dyn Provider) -> Result<()> {
-    let mut required = client.probe().await.into_iter().filter(|permission| permission.required);
-    Ok(required.try_for_each(|permission| permission.result)?)
+    Ok(of_clients.or(known.were_found_live()))
 }
 
 async fn is_its_key(known: &KnownAccount, reached: &Reached) -> Result<bool> {
@@ -168,7 +162,7 @@ async fn note_the_keys_account(session: &Session) -> Result<()> {
 /// gone for everyone.
 pub async fn remove(session: &Session, name: &str) -> Result<bool> {
     let desk = &session.desk;
-    require_keeper(session).await?;
+    session.require_right_to_connect().await?;
     let name = account_name(name)?;
     let is_the_keys = name == AccountName::default();
     if !desk.kind().has_real_payments() && (is_the_keys || name.as_str() == PRACTICE_PAYPAL) {
@@ -210,10 +204,4 @@ async fn refuse_open_writes(desk: &Desk, name: &AccountName) -> Result<()> {
             row.case
         ))),
     }
-}
-
-/// In a team each person connects their own desk.
-async fn require_keeper(session: &Session) -> Result<()> {
-    let duty = if session.desk.is_team() { Duty::Investigate } else { Duty::Administer };
-    session.seat.require(duty).await.map(drop)
 }

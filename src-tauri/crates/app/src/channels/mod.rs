@@ -30,7 +30,7 @@ pub fn secret_wanted(new: &NewChannel) -> Result<Option<&'static str>> {
 
 /// What this desk was told of a channel, but for its secret.
 pub async fn source(session: &Session, name: &ChannelName) -> Result<Option<ChannelSource>> {
-    require_keeper(session).await?;
+    session.require_right_to_connect().await?;
     let workspace = session.desk.journal().workspace().await?;
     let setups = Setups::load(session.desk.home())?;
     Ok(setups.of(workspace.state.channel(name)?).cloned().map(ChannelSource::of))
@@ -46,7 +46,7 @@ pub async fn add(
     browse: impl FnOnce(&Url) -> Result<()>,
 ) -> Result<ChannelName> {
     let desk = &session.desk;
-    require_keeper(session).await?;
+    session.require_right_to_connect().await?;
     let name = new_channel_name(&new.name)?;
     let typed = typed.filter(|secret| !secret.expose_secret().trim().is_empty());
     if let Some(wanted) = secret_wanted(&new)?.filter(|_| typed.is_none()) {
@@ -128,7 +128,7 @@ async fn sign_in(
 /// gone for everyone.
 pub async fn remove(session: &Session, name: &str) -> Result<bool> {
     let desk = &session.desk;
-    require_keeper(session).await?;
+    session.require_right_to_connect().await?;
     let name = channel_name(name)?;
     if name.as_str() == PRACTICE_CHANNEL {
         return Err(Code::WrongState.because("The practice mailbox cannot be removed."));
@@ -151,10 +151,4 @@ pub async fn remove(session: &Session, name: &str) -> Result<bool> {
         }
     }
     Ok(is_admin)
-}
-
-/// In a team each person connects their own desk.
-async fn require_keeper(session: &Session) -> Result<()> {
-    let duty = if session.desk.is_team() { Duty::Investigate } else { Duty::Administer };
-    session.seat.require(duty).await.map(drop)
 }

@@ -66,7 +66,7 @@ impl<'a> Outlook<'a> {
             return *answers;
         }
         let answers = match client(account) {
-            Ok(client) => client.probe().await.iter().all(|it| it.result.is_ok() || !it.required),
+            Ok(client) => client.try_out().await.is_ok(),
             Err(_) => false,
         };
         *self.answers.entry(account.name.clone()).or_insert(answers)

@@ -71,6 +71,11 @@ impl Accounts {
         self.added.first().map(|account| account.identity.live)
     }
 
+    /// The same, or else the mode in which the Stripe key's account was bound.
+    pub fn were_found_live(&self) -> Option<bool> {
+        self.are_live().or(self.bound.as_ref().map(|bound| bound.live))
+    }
+
     pub(super) fn add(&mut self, account: &KnownAccount) {
         self.removed.remove(&account.name);
         match self.added.iter_mut().find(|known| known.name == account.name) {
