@@ -1,6 +1,7 @@
 //! What went wrong with a server, in our own words. The libraries' errors can hold a password or
 //! a mail.
 
+use std::io::ErrorKind;
 use std::time::Duration;
 
 use counterfoil_facts::text::shorten;
@@ -49,13 +50,19 @@ pub(crate) fn no_connection(server: &Server, fault: &(dyn std::error::Error + 's
     let why = match (tls, io) {
         (Some(rustls::Error::InvalidCertificate(certificate)), _) => untrusted(certificate),
         (Some(_), _) => "it does not speak TLS 1.2 or later on that port",
-        (None, Some(io)) => {
+        (None, Some(io)) if !is_a_hang_up(io.kind()) => {
             let cause = words(&io.to_string());
             return Code::Provider.because(format!("{server} cannot be reached: {cause}."));
         }
-        (None, None) => return broken(server),
+        (None, _) => return broken(server),
     };
     Code::InsecureConnection.because(format!("{server} is not used, since {why}."))
+}
+
+/// Which of these a server's hanging up shows as is chance, and a case records each new reason.
+fn is_a_hang_up(kind: ErrorKind) -> bool {
+    use ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, NotConnected, UnexpectedEof};
+    matches!(kind, BrokenPipe | ConnectionAborted | ConnectionReset | NotConnected | UnexpectedEof)
 }
 
 fn untrusted(certificate: &CertificateError) -> &'static str {
@@ -67,4 +74,14 @@ fn untrusted(certificate: &CertificateError) -> &'static str {
         }
         _ => "its certificate is not trusted. If your company issued it, give the authority's file",
     }
+}
+
+#[test]
+fn a_server_that_hangs_up_is_told_of_in_the_same_words_however_that_shows() {
+    let server = "mail.example.com:993".parse().unwrap();
+    let told = |kind| no_connection(&server, &std::io::Error::from(kind));
+    for kind in [ErrorKind::ConnectionReset, ErrorKind::UnexpectedEof, ErrorKind::BrokenPipe] {
+        assert_eq!(told(kind), broken(&server));
+    }
+    assert!(told(ErrorKind::ConnectionRefused).message.ends_with("connection refused."));
 }
