@@ -1,12 +1,17 @@
 //! An account that fails, or lists payments late, is never taken for an empty one.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+use axum::http::StatusCode;
+use axum::response::IntoResponse;
 use counterfoil_facts::payments::Payment;
 use counterfoil_facts::time::{HOUR, MINUTE};
-use counterfoil_practice::ledger::Fault;
+use counterfoil_practice::ledger::{Fault, Listing};
 use counterfoil_tests::json::{each, text};
 use counterfoil_tests::office::{AGENT, duplicate, feed, id};
+use counterfoil_tests::relay::ReadRelay;
 use serde_json::{Value, json};
 
 use crate::shop::{Shop, by_card, finding, with_paypal};
@@ -44,6 +49,30 @@ fn an_account_that_is_down_is_a_gap_and_is_read_again_unasked() {
         (("settled_twice", "strong"), &json!("awaiting_approval"))
     );
     shop.assert_replays();
+}
+
+#[test]
+fn a_read_that_keeps_failing_while_its_account_answers_is_not_run_again_until_it_works() {
+    let shop = Shop::new(&[], &[]);
+    let of_a_guest = Payment { customer: None, ..by_card(4900) };
+    shop.office.ledger.add_as(Listing::OnTheCharge, &[of_a_guest]).unwrap();
+    let is_down = Arc::new(AtomicBool::new(true));
+    let still_down = is_down.clone();
+    let _relay = ReadRelay::new(&shop.office, move |path| {
+        let fails = still_down.load(Relaxed) && path.starts_with("/v1/charges/ch_");
+        std::future::ready(fails.then(|| StatusCode::SERVICE_UNAVAILABLE.into_response()))
+    });
+    let case = shop.investigated();
+    assert_eq!((&case["stranded"], &case["payments"]), (&json!(true), &json!([])));
+
+    let before = events(&shop, &case);
+    shop.agent(&["serve", "--once"]);
+    assert_eq!(events(&shop, &case), before);
+
+    is_down.store(false, Relaxed);
+    shop.agent(&["serve", "--once"]);
+    let case = shop.show(&case);
+    assert_eq!((finding(&case).0, &case["stranded"]), ("single_payment", &json!(false)));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use counterfoil_domain::case::Case;
 use counterfoil_domain::rules::customer;
 use counterfoil_facts::evidence::Completeness;
-use counterfoil_facts::payments::{AccountCoverage, Period, Scope};
+use counterfoil_facts::payments::{AccountCoverage, Gap, GapKind, Period, Scope};
 use counterfoil_facts::time::DAY;
 use counterfoil_facts::{AccountName, Time};
 use counterfoil_ports::AccountClient;
@@ -14,7 +14,7 @@ use counterfoil_ports::AccountClient;
 use super::lookup::reaches;
 use super::{Accounts, client};
 
-/// It asks each account each question once.
+/// It probes each account once, for all cases.
 pub(crate) struct Outlook<'a> {
     accounts: &'a Accounts,
     now: Time,
@@ -39,7 +39,7 @@ impl<'a> Outlook<'a> {
     pub async fn has_improved_for(&mut self, case: &Case) -> bool {
         let evidence = &case.evidence;
         if evidence.completeness() == Completeness::Failed || !evidence.awaits_an_account() {
-            return self.any_account_answers().await;
+            return self.any_account_answers().await && self.reads_more_for(case).await;
         }
         for part in evidence.coverage().into_iter().flat_map(|coverage| &coverage.accounts) {
             if self.can_be_completed(part, case).await {
@@ -54,11 +54,27 @@ impl<'a> Outlook<'a> {
         match (account, part.was_read, part.listed_until) {
             (_, true, None) => false,
             (None, ..) => true,
-            (Some(account), false, _) => self.answers(account).await,
+            (Some(account), false, _) => {
+                self.answers(account).await && self.reads_more_for(case).await
+            }
             (Some(account), true, Some(_)) => {
                 reaches(self.listed_until(account, case).await, customer::asked_at(case))
             }
         }
+    }
+
+    /// An account can answer a probe and go on failing for one customer's payments.
+    async fn reads_more_for(&self, case: &Case) -> bool {
+        let evidence = &case.evidence;
+        if !evidence.has_unread_payments() {
+            return true;
+        }
+        let period = evidence.whole_period(self.now);
+        let Ok(reading) = self.accounts.lookup(&customer::scope(case), period).await else {
+            return false;
+        };
+        let gaps = reading.coverage.map(|coverage| coverage.gaps).unwrap_or_default();
+        evidence.completeness() == Completeness::Failed || unread(&gaps) < unread(evidence.gaps())
     }
 
     async fn answers(&mut self, account: &AccountClient) -> bool {
@@ -83,4 +99,9 @@ impl<'a> Outlook<'a> {
         let until = reading.map_or(Time::default(), |it| it.listed_until.unwrap_or(self.now));
         *self.listed_until.entry(account.name.clone()).or_insert(until)
     }
+}
+
+/// Whole accounts, and then parts of them.
+fn unread(gaps: &[Gap]) -> [usize; 2] {
+    [GapKind::Account, GapKind::Unread].map(|kind| gaps.iter().filter(|it| it.kind == kind).count())
 }
