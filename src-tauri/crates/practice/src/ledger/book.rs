@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use counterfoil_facts::Time;
+use rusqlite::config::DbConfig;
 use rusqlite::types::Value as Sql;
 use rusqlite::{Connection, params_from_iter};
 use rusqlite_migration::{M, Migrations};
@@ -109,6 +110,8 @@ pub(crate) fn open_shared(
     let mut db = Connection::open(path)?;
     db.busy_timeout(Duration::from_secs(30))?;
     db.set_prepared_statement_cache_capacity(64);
+    // Otherwise SQLite compiles a cached statement again for each new value bound to it.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
     Migrations::new(steps.iter().copied().map(M::up).collect()).to_latest(&mut db)?;
     Ok(db)

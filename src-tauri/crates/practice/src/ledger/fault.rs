@@ -131,7 +131,7 @@ impl Ledger {
     }
 }
 
-fn first(book: Book<'_>, write: bool, path: &str) -> Outcome<Option<(i64, Fault)>> {
+pub(super) fn first(book: Book<'_>, write: bool, path: &str) -> Outcome<Option<(i64, Fault)>> {
     let mut faults = book.db.prepare_cached("SELECT place, fault FROM faults ORDER BY place")?;
     for row in faults.query_map([], |row| <(i64, String)>::try_from(row))? {
         let (place, name) = row?;

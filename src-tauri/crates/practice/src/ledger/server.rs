@@ -23,7 +23,7 @@ use super::answer::{Answer, Outcome, Params};
 use super::book::{Book, new_id};
 use super::keys::Attempt;
 use super::writes::Write;
-use super::{Fault, Ledger, PAYMENTS_ONLY_KEY, READ_ONLY_KEY, Served, reads};
+use super::{Fault, Ledger, PAYMENTS_ONLY_KEY, READ_ONLY_KEY, Served, fault, reads, timers};
 
 const MAX_BODY: usize = 64 << 10;
 const LOG_LENGTH: usize = 4096;
@@ -83,8 +83,11 @@ impl Ledger {
             _ => return Err(Answer::no_route()),
         };
         let params = parse(&params);
+        let as_json = |json: String| ([(CONTENT_TYPE, "application/json")], json).into_response();
+        if !write && let Some(json) = self.read_at_once(&path, &params)? {
+            return Ok(as_json(json));
+        }
         let (route, asked) = (path.clone(), params.clone());
-        // Most requests are reads that meet no fault, and one trip to another thread does for those.
         let arrive = move |ledger: &Self| {
             ledger.catch_up()?;
             let fault = ledger.take_fault(write, &route)?;
@@ -93,7 +96,7 @@ impl Ledger {
         };
         let (fault, read) = self.blocking(arrive).await?;
         if let Some(json) = read {
-            return Ok(([(CONTENT_TYPE, "application/json")], json).into_response());
+            return Ok(as_json(json));
         }
         let bad_gateway = || (StatusCode::BAD_GATEWAY, Html("<h1>502 Bad Gateway</h1>"));
         match fault {
@@ -139,6 +142,16 @@ impl Ledger {
         self.blocking(move |ledger| ledger.change(|book| claim.claim(book, stall))).await?;
         tokio::time::sleep(stall).await;
         self.blocking(move |ledger| ledger.change(|book| attempt.run(book, None))).await
+    }
+
+    /// Most reads meet no fault and nothing that is due, and take less time than a trip to another
+    /// thread. `None` for any other.
+    fn read_at_once(&self, path: &str, params: &Params) -> Outcome<Option<String>> {
+        let Some(mut db) = self.db.try_lock() else { return Ok(None) };
+        let transaction = db.transaction()?;
+        let book = Book { db: &transaction };
+        let is_plain = timers::due(book)?.is_empty() && fault::first(book, false, path)?.is_none();
+        is_plain.then(|| reads::answer(book, path, params.clone())).transpose()
     }
 
     async fn blocking<T: Send + 'static>(

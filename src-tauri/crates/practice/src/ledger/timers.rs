@@ -25,7 +25,7 @@ impl Ledger {
     }
 }
 
-fn due(book: Book<'_>) -> Outcome<Vec<serde_json::Value>> {
+pub(super) fn due(book: Book<'_>) -> Outcome<Vec<serde_json::Value>> {
     let reached = ("created <= ?", book.now()?.seconds().into());
     book.newest_stored(Kind::Timer, vec![reached], None, u32::MAX)
 }
