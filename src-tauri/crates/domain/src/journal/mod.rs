@@ -15,6 +15,7 @@ pub use actor::Actor;
 pub const FORMAT: u32 = 5;
 /// The field of a decision's first record that holds its inputs.
 const INPUTS: &str = "inputs";
+const NO_WORDS: &str = "{}";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Stream {
@@ -74,7 +75,12 @@ pub struct Part {
 }
 
 impl Part {
-    fn digest(&self) -> String {
+    /// The erasable part of half of all events. It has nothing to guess, and so no salt.
+    pub fn wordless() -> Self {
+        Self { json: NO_WORDS.into(), salt: String::new() }
+    }
+
+    pub fn digest(&self) -> String {
         digest(&[&self.salt, &self.json])
     }
 }
@@ -121,7 +127,10 @@ impl Head {
     ) -> Result<Record> {
         let (event, words) = split(&entry.event, inputs).map_err(no_json)?;
         let kinds = [&event["kind"], &event["step"]["kind"]];
-        let erasable = Part { json: words.to_string(), salt: salt() };
+        let erasable = match words.to_string() {
+            json if json == NO_WORDS => Part::wordless(),
+            json => Part { json, salt: salt() },
+        };
         let mut record = Record {
             seq: self.seq + 1,
             kind: kinds.iter().filter_map(|kind| kind.as_str()).collect::<Vec<_>>().join("."),
@@ -194,7 +203,7 @@ impl Record {
     /// The whole event. Erased words read as empty strings.
     pub fn event(&self) -> serde_json::Result<Value> {
         let mut event = serde_json::from_str(&self.permanent.json)?;
-        if let Some(part) = &self.erasable {
+        if let Some(part) = self.erasable.as_ref().filter(|part| part.json != NO_WORDS) {
             parts::put_words(&mut event, serde_json::from_str(&part.json)?);
         }
         Ok(event)

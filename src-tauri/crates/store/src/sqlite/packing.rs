@@ -4,13 +4,14 @@
 use std::io;
 use std::sync::LazyLock;
 
+use counterfoil_domain::journal::Part;
 use parking_lot::Mutex;
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, Value, ValueRef};
 use zstd::bulk::{Compressor, Decompressor};
 use zstd::dict::{DecoderDictionary, EncoderDictionary};
 use zstd::zstd_safe::get_frame_content_size;
 
-const LEVEL: i32 = 5;
+const LEVEL: i32 = 4;
 /// A frame's own header takes about half of this.
 const SHORTEST: usize = 20;
 /// So that a damaged frame cannot ask for all the memory.
@@ -31,6 +32,8 @@ static PACKER: LazyLock<Mutex<io::Result<Compressor<'static>>>> =
 static UNPACKER: LazyLock<Mutex<io::Result<Decompressor<'static>>>> =
     LazyLock::new(|| Mutex::new(Decompressor::with_prepared_dictionary(&TO_UNPACK)));
 
+static WORDLESS: LazyLock<String> = LazyLock::new(|| Part::wordless().digest());
+
 /// JSON as one Zstandard frame, where that is shorter.
 pub(super) fn json(text: &str) -> ToSqlOutput<'_> {
     let pack = || PACKER.lock().as_mut().ok()?.compress(text.as_bytes()).ok();
@@ -38,10 +41,13 @@ pub(super) fn json(text: &str) -> ToSqlOutput<'_> {
     cell(text, frame.filter(|frame| frame.len() < text.len()))
 }
 
-/// A salt or a digest as its bytes.
+/// A salt or a digest as its bytes. The digest of no words, which is the commonest, has none.
 pub(super) fn digits(text: &str) -> ToSqlOutput<'_> {
+    if text == *WORDLESS {
+        return cell(text, Some(Vec::new()));
+    }
     let is_lower_case = !text.bytes().any(|byte| byte.is_ascii_uppercase());
-    cell(text, hex::decode(text).ok().filter(|_| is_lower_case))
+    cell(text, hex::decode(text).ok().filter(|bytes| is_lower_case && !bytes.is_empty()))
 }
 
 fn cell(text: &str, packed: Option<Vec<u8>>) -> ToSqlOutput<'_> {
@@ -71,7 +77,11 @@ pub(super) struct Digits(pub String);
 
 impl FromSql for Digits {
     fn column_result(cell: ValueRef<'_>) -> FromSqlResult<Self> {
-        read(cell, counterfoil_facts::hex).map(Self)
+        let unpack = |bytes: &[u8]| match bytes {
+            [] => WORDLESS.clone(),
+            bytes => counterfoil_facts::hex(bytes),
+        };
+        read(cell, unpack).map(Self)
     }
 }
 
@@ -100,7 +110,7 @@ mod tests {
     fn any_text_reads_back_as_it_was() {
         let db = Connection::open_in_memory().unwrap();
         let long = r#"{"/text":"Été 二重"}"#.repeat(9_000);
-        for text in ["", "{}", "s", "abc", "00ff", "00FF", "12", "\0", &long] {
+        for text in ["", "{}", "s", "abc", "00ff", "00FF", "12", "\0", &long, &WORDLESS] {
             let both = |row: &rusqlite::Row<'_>| <(Json, Digits)>::try_from(row);
             let read = db.query_one("SELECT ?, ?", [json(text), digits(text)], both).unwrap();
             assert_eq!([read.0.0, read.1.0], [text, text]);
