@@ -42,8 +42,8 @@ pub async fn follow<T>(job: &Job, work: impl Future<Output = Result<T>>) -> Resu
 }
 
 /// An array of what was done. If anything was not, an error with `done` and `refused` beside it.
-pub fn report(done: &[impl Serialize], progress: &Progress, text: String) -> Output {
-    let Some(failure) = progress.failure() else { return Output::new(&done, text) };
+pub fn report(done: Vec<impl Serialize + 'static>, progress: &Progress, text: String) -> Output {
+    let Some(failure) = progress.failure() else { return Output::list(done, text) };
     let refused = progress.refused.iter().map(|it| format!("\nRefused {}: {}", it.id, it.error));
     let text = format!("{text}\n{}", refused.collect::<String>());
     Output::new(&json!({ "done": done, "refused": progress.refused }), text.trim_start())

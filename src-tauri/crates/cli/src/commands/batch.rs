@@ -49,7 +49,8 @@ impl Batch {
                 return Ok(shown(&follow(&job, session.batches.cancel(&id, &job)).await?));
             }
         };
-        Ok(report(&batches, &job.progress(), listed(&batches, none)))
+        let text = listed(&batches, none);
+        Ok(report(batches, &job.progress(), text))
     }
 }
 

@@ -46,7 +46,7 @@ pub async fn run_all(session: &Session) -> Result<Output> {
             text += &format!("\nNext: counterfoil {next}");
         }
     }
-    Ok(report(&cases, &job.progress(), text))
+    Ok(report(cases, &job.progress(), text))
 }
 
 /// With no ids, every write that waits for this person.
@@ -113,7 +113,8 @@ pub async fn approve(session: &Session, ids: Vec<WriteId>, yes: bool) -> Result<
     let job = Job::default();
     let shown = shown.into_iter().map(|it| it.id).collect();
     let writes = follow(&job, session.bulk_approvals.approve(shown, unfinished, &job)).await?;
-    Ok(report(&writes, &job.progress(), after_approval(&writes, none)))
+    let text = after_approval(&writes, none);
+    Ok(report(writes, &job.progress(), text))
 }
 
 fn approval_table(writes: &[&WriteView]) -> String {
@@ -212,7 +213,8 @@ pub async fn release(
     }
     let job = Job::default();
     let replies = follow(&job, filing::release_many(session, shown, shared, &file, &job)).await?;
-    Ok(report(&replies, &job.progress(), saved(&replies, &file)))
+    let text = saved(&replies, &file);
+    Ok(report(replies, &job.progress(), text))
 }
 
 pub async fn export(session: &Session, ids: Vec<CaseId>, out: PathBuf) -> Result<Output> {

@@ -251,10 +251,10 @@ async fn run(
         session.runs.run(id).await
     });
     // One case's failure does not cut the others short.
-    let outcomes: Vec<_> = runs.buffered(RUN_AT_ONCE).collect().await;
-    let mut cases = Vec::new();
+    let mut outcomes = stream::iter(ids).zip(runs.buffered(RUN_AT_ONCE));
+    let mut cases = Vec::with_capacity(ids.len());
     let mut progress = Progress::default();
-    for (id, outcome) in ids.iter().zip(outcomes) {
+    while let Some((id, outcome)) = outcomes.next().await {
         match outcome {
             outcome if ids.len() == 1 => return Ok(shown(&outcome?)),
             Ok(case) => cases.push(case),
@@ -262,5 +262,5 @@ async fn run(
         }
     }
     let text = cases.iter().map(render::case).collect::<Vec<_>>().join("\n\n───\n\n");
-    Ok(report(&cases, &progress, text))
+    Ok(report(cases, &progress, text))
 }

@@ -77,7 +77,7 @@ impl Send {
         };
         let (mut progress, text) = (job.progress(), lines.join("\n"));
         progress.halted = progress.halted.or_else(|| deliveries.iter().find_map(failure));
-        Ok(report(&deliveries, &progress, text))
+        Ok(report(deliveries, &progress, text))
     }
 
     async fn send(
