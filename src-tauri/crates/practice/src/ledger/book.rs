@@ -2,14 +2,10 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
-use std::path::Path;
-use std::time::Duration;
 
 use counterfoil_facts::Time;
-use rusqlite::config::DbConfig;
 use rusqlite::types::Value as Sql;
 use rusqlite::{Connection, params_from_iter};
-use rusqlite_migration::{M, Migrations};
 use serde_json::{Value, json};
 
 use super::answer::{Answer, Outcome};
@@ -81,41 +77,12 @@ impl Selection {
     }
 }
 
-pub(super) fn open(path: &Path) -> Result<Connection, Box<dyn std::error::Error>> {
-    let steps = [
-        include_str!("schema.sql"),
-        include_str!("imported.sql"),
-        include_str!("references.sql"),
-        include_str!("noted.sql"),
-    ];
-    open_shared(path, &steps)
-}
-
-/// Opens a file that several processes may be opening at once, and takes it through `steps`.
-pub(crate) fn open_shared(
-    path: &Path,
-    steps: &[&'static str],
-) -> Result<Connection, Box<dyn std::error::Error>> {
-    let mut options = std::fs::File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.create(true).append(true);
-    // SQLite cannot wait its turn for the switch to WAL, so first openers queue on a lock file.
-    let turn = options.open(path.with_added_extension("lock"))?;
-    turn.lock()?;
-    // Closing any handle to an open database would drop this process's SQLite locks on it.
-    if !path.exists() {
-        options.open(path)?;
-    }
-    let mut db = Connection::open(path)?;
-    db.busy_timeout(Duration::from_secs(30))?;
-    db.set_prepared_statement_cache_capacity(64);
-    // Otherwise SQLite compiles a cached statement again for each new value bound to it.
-    db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
-    db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
-    Migrations::new(steps.iter().copied().map(M::up).collect()).to_latest(&mut db)?;
-    Ok(db)
-}
+pub(super) const STEPS: [&str; 4] = [
+    include_str!("schema.sql"),
+    include_str!("imported.sql"),
+    include_str!("references.sql"),
+    include_str!("noted.sql"),
+];
 
 /// The file, inside one transaction.
 #[derive(Clone, Copy)]

@@ -84,7 +84,7 @@ impl Ledger {
     /// It blocks until the whole file is in.
     pub fn import(&self, path: &Path, choices: &ImportChoices) -> Result<LedgerImport> {
         let mut export = Export::open(path, choices)?;
-        let mut db = self.db.lock();
+        let mut db = self.file.lock();
         // Room for the index of a million ids, in whatever order they come.
         db.pragma_update(None, "cache_size", -56 * 1024).map_err(stored)?;
         let loaded = load(&mut db, &mut export);

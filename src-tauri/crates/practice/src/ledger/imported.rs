@@ -125,7 +125,7 @@ impl Ledger {
     /// Every imported payment as the export had it, and as a sweep would list it.
     pub fn each_imported(&self, mut take: impl FnMut(Listed) -> Result<()>) -> Result<()> {
         let failed = |fault: rusqlite::Error| Error::from(Answer::from(fault));
-        let db = self.db.lock();
+        let db = self.file.lock();
         let mut all = db.prepare("SELECT * FROM imported").map_err(failed)?;
         for row in all.query_map([], line).map_err(failed)? {
             let Line { payment, card_id, .. } = row.map_err(failed)?;

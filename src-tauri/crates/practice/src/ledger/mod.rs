@@ -6,7 +6,6 @@ mod answer;
 mod billing;
 mod book;
 mod cancellations;
-mod fault;
 mod import;
 mod imported;
 mod keys;
@@ -18,22 +17,19 @@ mod subscriptions;
 mod timers;
 mod writes;
 
-use std::collections::VecDeque;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
 use counterfoil_facts::payments::{Payment, RefundStatus};
-use counterfoil_facts::{Code, PaymentId, RefundId, Result, Time, WriteId, text};
-use parking_lot::Mutex;
-use rusqlite::{Connection, TransactionBehavior};
+use counterfoil_facts::{PaymentId, RefundId, Result, Time, WriteId, text};
 use serde::Serialize;
 
 use self::answer::Outcome;
 use self::book::{Book, Kind};
+use crate::ledger_file::LedgerFile;
 
-pub(crate) use book::open_shared;
-pub use fault::Fault;
+pub use crate::fault::Fault;
+pub use crate::ledger_file::Served;
 pub use import::LedgerImport;
 pub use server::Server;
 pub(crate) use server::hang_up;
@@ -48,8 +44,7 @@ pub const PAYMENTS_ONLY_KEY: &str = "rk_test_paymentsonly";
 
 #[derive(Clone, Debug)]
 pub struct Ledger {
-    db: Arc<Mutex<Connection>>,
-    log: Arc<Mutex<VecDeque<Served>>>,
+    file: LedgerFile,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -70,24 +65,10 @@ pub enum Listing {
     OnTheCharge,
 }
 
-/// A request, as it arrived.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Served {
-    pub method: String,
-    pub path: String,
-    /// The body of a POST, or else the query.
-    pub params: String,
-    pub idempotency_key: Option<String>,
-}
-
 impl Ledger {
     /// Creates the file if there is none.
     pub fn open(path: &Path) -> Result<Self> {
-        let db = book::open(path).map_err(|cause| {
-            let path = path.display();
-            Code::Storage.because(format!("The practice ledger {path} did not open: {cause}."))
-        })?;
-        Ok(Self { db: Arc::new(Mutex::new(db)), log: Arc::default() })
+        Ok(Self { file: LedgerFile::open(path, &book::STEPS)? })
     }
 
     /// A payment that the ledger already has is left as it is.
@@ -160,7 +141,7 @@ impl Ledger {
 
     /// Drops every idempotency key, as Stripe may after a day.
     pub fn forget_keys(&self) -> Result<()> {
-        self.execute("DELETE FROM keys", [])
+        self.file.execute("DELETE FROM keys", [])
     }
 
     pub fn now(&self) -> Result<Time> {
@@ -170,50 +151,33 @@ impl Ledger {
     /// Moves the ledger's clock forward: its Date header, its keys' ages, and whatever comes due.
     pub fn shift_clock(&self, ahead: Duration) -> Result<()> {
         let millis = Time::default().plus(ahead).millis();
-        self.execute("UPDATE clock SET ahead_ms = ahead_ms + ?", [millis])
+        self.file.execute("UPDATE clock SET ahead_ms = ahead_ms + ?", [millis])
     }
 
     /// For the next `times` requests that it matches. Faults are taken in the order injected.
     pub fn inject(&self, fault: Fault, times: u32) -> Result<()> {
-        let insert = "INSERT INTO faults (fault, remaining) SELECT ?1, ?2 WHERE ?2 > 0";
-        self.execute(insert, (fault.to_string(), times))
+        self.file.inject(fault, Some(times))
     }
 
     pub fn inject_until_healed(&self, fault: Fault) -> Result<()> {
-        self.execute("INSERT INTO faults (fault) VALUES (?)", [fault.to_string()])
+        self.file.inject(fault, None)
     }
 
     /// Removes every fault. A 500 that is stored under a key stays.
     pub fn heal(&self) -> Result<()> {
-        self.execute("DELETE FROM faults", [])
+        self.file.heal()
     }
 
     /// The latest requests to this ledger and its clones, oldest first.
     pub fn requests(&self) -> Vec<Served> {
-        self.log.lock().iter().cloned().collect()
-    }
-
-    fn execute(&self, sql: &str, params: impl rusqlite::Params) -> Result<()> {
-        Ok(self.change(|book| Ok(book.db.execute(sql, params).map(drop)?))?)
+        self.file.requests()
     }
 
     fn look<T>(&self, work: impl FnOnce(Book<'_>) -> Outcome<T>) -> Outcome<T> {
-        self.transact(TransactionBehavior::Deferred, work)
+        self.file.look(|db| work(Book { db }))
     }
 
     fn change<T>(&self, work: impl FnOnce(Book<'_>) -> Outcome<T>) -> Outcome<T> {
-        self.transact(TransactionBehavior::Immediate, work)
-    }
-
-    fn transact<T>(
-        &self,
-        behavior: TransactionBehavior,
-        work: impl FnOnce(Book<'_>) -> Outcome<T>,
-    ) -> Outcome<T> {
-        let mut db = self.db.lock();
-        let transaction = db.transaction_with_behavior(behavior)?;
-        let done = work(Book { db: &transaction })?;
-        transaction.commit()?;
-        Ok(done)
+        self.file.change(|db| work(Book { db }))
     }
 }

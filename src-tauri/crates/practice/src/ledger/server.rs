@@ -14,7 +14,7 @@ use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri};
 use axum::middleware::map_request;
 use axum::response::{Html, IntoResponse, Response};
 use axum::serve::ListenerExt;
-use counterfoil_facts::{Code, Result, text};
+use counterfoil_facts::{Code, Result};
 use jiff::fmt::rfc2822::DateTimePrinter;
 use tokio::sync::oneshot;
 use url::{Url, form_urlencoded};
@@ -22,11 +22,11 @@ use url::{Url, form_urlencoded};
 use super::answer::{Answer, Outcome, Params};
 use super::book::{Book, new_id};
 use super::keys::Attempt;
-use super::writes::Write;
-use super::{Fault, Ledger, PAYMENTS_ONLY_KEY, READ_ONLY_KEY, Served, fault, reads, timers};
+use super::writes::{REFUNDS, Write};
+use super::{Fault, Ledger, PAYMENTS_ONLY_KEY, READ_ONLY_KEY, Served, reads, timers};
+use crate::ledger_file::first_fault;
 
 const MAX_BODY: usize = 64 << 10;
-const LOG_LENGTH: usize = 4096;
 
 /// Serves until it is dropped.
 #[derive(Debug)]
@@ -90,7 +90,7 @@ impl Ledger {
         let (route, asked) = (path.clone(), params.clone());
         let arrive = move |ledger: &Self| {
             ledger.catch_up()?;
-            let fault = ledger.take_fault(write, &route)?;
+            let fault = ledger.file.take_fault(|fault| matches(*fault, write, &route))?;
             let read = || ledger.look(|book| reads::answer(book, &route, asked));
             Ok((fault, (!write && fault.is_none()).then(read).transpose()?))
         };
@@ -147,10 +147,11 @@ impl Ledger {
     /// Most reads meet no fault and nothing that is due, and take less time than a trip to another
     /// thread. `None` for any other.
     fn read_at_once(&self, path: &str, params: &Params) -> Outcome<Option<String>> {
-        let Some(mut db) = self.db.try_lock() else { return Ok(None) };
+        let Some(mut db) = self.file.try_lock() else { return Ok(None) };
         let transaction = db.transaction()?;
         let book = Book { db: &transaction };
-        let is_plain = timers::due(book)?.is_empty() && fault::first(book, false, path)?.is_none();
+        let fault = first_fault(book.db, |fault| matches(*fault, false, path))?;
+        let is_plain = fault.is_none() && timers::due(book)?.is_empty();
         is_plain.then(|| reads::answer(book, path, params.clone())).transpose()
     }
 
@@ -161,13 +162,14 @@ impl Ledger {
         let ledger = self.clone();
         tokio::task::spawn_blocking(move || work(&ledger)).await.map_err(|_| stopping())?
     }
+}
 
-    fn note(&self, request: &Served) {
-        let mut log = self.log.lock();
-        if log.len() == LOG_LENGTH {
-            log.pop_front();
-        }
-        log.push_back(Served { params: text::shorten(&request.params, 2000), ..request.clone() });
+fn matches(fault: Fault, is_write: bool, path: &str) -> bool {
+    match fault {
+        Fault::ReadsDown => !is_write,
+        Fault::SearchUnavailable => !is_write && path.ends_with("/search"),
+        Fault::RefundPending => is_write && path == REFUNDS,
+        _ => is_write,
     }
 }
 
@@ -189,7 +191,7 @@ async fn handle(
         params,
         idempotency_key: header("idempotency-key").map(Into::into),
     };
-    ledger.note(&request);
+    ledger.file.note(&request);
     let key = header("authorization").and_then(|value| value.strip_prefix("Bearer "));
     let answer = if method != Method::GET && !may_write(key, uri.path()) {
         Err(Answer::error(403, "This key lacks the permission to write."))
@@ -202,7 +204,7 @@ async fn handle(
         Err(key_refused())
     };
     let mut response = answer.into_response();
-    let at_once = ledger.db.try_lock().map(|db| Book { db: &db }.now());
+    let at_once = ledger.file.try_lock().map(|db| Book { db: &db }.now());
     let now = match at_once {
         Some(now) => now.ok(),
         None => ledger.blocking(|ledger| ledger.look(|book| book.now())).await.ok(),

@@ -13,19 +13,16 @@ mod spelling;
 mod tokens;
 mod writes;
 
-use std::collections::VecDeque;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
 use counterfoil_facts::payments::{Dispute, Payment, PaymentStatus, RefundStatus, Subscription};
-use counterfoil_facts::{Code, Email, PaymentId, RefundId, Result, Subject, Time};
-use parking_lot::Mutex;
-use rusqlite::{Connection, TransactionBehavior};
+use counterfoil_facts::{Email, PaymentId, RefundId, Result, Subject, Time};
 
 use self::answer::{Answer, Outcome};
 use self::book::Book;
 use crate::ledger::{self, Fault, LedgerRefund, Served};
+use crate::ledger_file::LedgerFile;
 
 pub use seed::{PAID_TWICE, paid_twice, payment};
 pub use spelling::{INVOICE_PREFIX, id};
@@ -36,8 +33,7 @@ pub const FILE: &str = "paypal.db";
 
 #[derive(Clone, Debug)]
 pub struct Ledger {
-    db: Arc<Mutex<Connection>>,
-    log: Arc<Mutex<VecDeque<Served>>>,
+    file: LedgerFile,
 }
 
 impl Ledger {
@@ -192,36 +188,31 @@ impl Ledger {
     }
 
     pub fn forget_keys(&self) -> Result<()> {
-        self.execute("DELETE FROM keys", [])
+        self.file.execute("DELETE FROM keys", [])
     }
 
     /// For the next `times` requests that it matches. Faults are taken in the order injected. No
     /// 500 is stored here, and `ApprovalRequired` matches nothing.
     pub fn inject(&self, fault: Fault, times: u32) -> Result<()> {
-        let insert = "INSERT INTO faults (fault, remaining) SELECT ?1, ?2 WHERE ?2 > 0";
-        self.execute(insert, (fault.to_string(), times))
+        self.file.inject(fault, Some(times))
     }
 
     pub fn inject_until_healed(&self, fault: Fault) -> Result<()> {
-        self.execute("INSERT INTO faults (fault) VALUES (?)", [fault.to_string()])
+        self.file.inject(fault, None)
     }
 
     /// Removes every fault.
     pub fn heal(&self) -> Result<()> {
-        self.execute("DELETE FROM faults", [])
+        self.file.heal()
     }
 
     /// The latest requests to this ledger and its clones, oldest first.
     pub fn requests(&self) -> Vec<Served> {
-        self.log.lock().iter().cloned().collect()
+        self.file.requests()
     }
 
     fn connect(path: &Path) -> Result<Self> {
-        let db = ledger::open_shared(path, &[include_str!("schema.sql")]).map_err(|cause| {
-            let path = path.display();
-            Code::Storage.because(format!("The practice ledger {path} did not open: {cause}."))
-        })?;
-        Ok(Self { db: Arc::new(Mutex::new(db)), log: Arc::default() })
+        Ok(Self { file: LedgerFile::open(path, &[include_str!("schema.sql")])? })
     }
 
     fn is_new(&self) -> Result<bool> {
@@ -241,27 +232,11 @@ impl Ledger {
         Ok(self.change(|book| book.set(name, book.setting(name)?.saturating_add(by)))?)
     }
 
-    fn execute(&self, sql: &str, params: impl rusqlite::Params) -> Result<()> {
-        Ok(self.change(|book| Ok(book.db.execute(sql, params).map(drop)?))?)
-    }
-
     fn look<T>(&self, work: impl FnOnce(Book<'_>) -> Outcome<T>) -> Outcome<T> {
-        self.transact(TransactionBehavior::Deferred, work)
+        self.file.look(|db| work(Book { db }))
     }
 
     fn change<T>(&self, work: impl FnOnce(Book<'_>) -> Outcome<T>) -> Outcome<T> {
-        self.transact(TransactionBehavior::Immediate, work)
-    }
-
-    fn transact<T>(
-        &self,
-        behavior: TransactionBehavior,
-        work: impl FnOnce(Book<'_>) -> Outcome<T>,
-    ) -> Outcome<T> {
-        let mut db = self.db.lock();
-        let transaction = db.transaction_with_behavior(behavior)?;
-        let done = work(Book { db: &transaction })?;
-        transaction.commit()?;
-        Ok(done)
+        self.file.change(|db| work(Book { db }))
     }
 }

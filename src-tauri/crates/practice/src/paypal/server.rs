@@ -7,8 +7,8 @@ use axum::body::Bytes;
 use axum::extract::State;
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri};
 use axum::response::{Html, IntoResponse, Response};
+use counterfoil_facts::Result;
 use counterfoil_facts::payments::RefundStatus;
-use counterfoil_facts::{Result, text};
 use jiff::fmt::rfc2822::DateTimePrinter;
 
 use super::answer::{Answer, Outcome, debug_id};
@@ -17,8 +17,6 @@ use super::spelling::without_nulls;
 use super::writes::Write;
 use super::{Ledger, reads, tokens};
 use crate::ledger::{Fault, Served, Server, hang_up};
-
-const LOG_LENGTH: usize = 4096;
 
 impl Ledger {
     /// Listens on 127.0.0.1. Port 0 takes any free one.
@@ -41,7 +39,7 @@ impl Ledger {
         let route = path.clone();
         let arrive = move |ledger: &Self| {
             ledger.look(|book| tokens::admit(book, &authorization, &route))?;
-            ledger.take_fault(is_write, &route)
+            Ok(ledger.file.take_fault(|fault| matches(*fault, is_write, &route))?)
         };
         let fault = self.blocking(arrive).await?;
         let bad_gateway = || (StatusCode::BAD_GATEWAY, Html("<h1>502 Bad Gateway</h1>"));
@@ -94,21 +92,6 @@ impl Ledger {
         self.blocking(move |ledger| ledger.change(|book| write.run(book, status))).await
     }
 
-    /// Uses up one turn of the first fault that matches.
-    fn take_fault(&self, is_write: bool, path: &str) -> Outcome<Option<Fault>> {
-        // Most requests meet no fault, and need not wait for the write lock.
-        if self.look(|book| first_fault(book, is_write, path))?.is_none() {
-            return Ok(None);
-        }
-        self.change(|book| {
-            let Some((place, fault)) = first_fault(book, is_write, path)? else { return Ok(None) };
-            let used = "UPDATE faults SET remaining = remaining - 1 WHERE place = ?";
-            book.db.execute(used, [place])?;
-            book.db.execute("DELETE FROM faults WHERE remaining = 0", [])?;
-            Ok(Some(fault))
-        })
-    }
-
     async fn blocking<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Self) -> Outcome<T> + Send + 'static,
@@ -116,33 +99,17 @@ impl Ledger {
         let ledger = self.clone();
         tokio::task::spawn_blocking(move || work(&ledger)).await.map_err(|_| stopping())?
     }
-
-    fn note(&self, request: &Served) {
-        let mut log = self.log.lock();
-        if log.len() == LOG_LENGTH {
-            log.pop_front();
-        }
-        log.push_back(Served { params: text::shorten(&request.params, 2000), ..request.clone() });
-    }
 }
 
-fn first_fault(book: Book<'_>, is_write: bool, path: &str) -> Outcome<Option<(i64, Fault)>> {
-    let matches = |fault: &Fault| match fault {
+fn matches(fault: Fault, is_write: bool, path: &str) -> bool {
+    match fault {
         Fault::ReadsDown => !is_write,
         Fault::SearchUnavailable => path == reads::SEARCH,
         Fault::RefundPending => is_write && path.ends_with("/refund"),
         // PayPal has no approvals of its own.
         Fault::ApprovalRequired => false,
         _ => is_write,
-    };
-    let mut faults = book.db.prepare_cached("SELECT place, fault FROM faults ORDER BY place")?;
-    for row in faults.query_map([], |row| <(i64, String)>::try_from(row))? {
-        let (place, name) = row?;
-        if let Some(fault) = name.parse().ok().filter(matches) {
-            return Ok(Some((place, fault)));
-        }
     }
-    Ok(None)
 }
 
 async fn handle(
@@ -162,7 +129,7 @@ async fn handle(
         params,
         idempotency_key: header(&headers, "paypal-request-id").map(Into::into),
     };
-    ledger.note(&request);
+    ledger.file.note(&request);
     // In a task of its own, a request runs to its end though the client hangs up.
     let own = ledger.clone();
     let task = tokio::spawn(async move { own.respond(request, headers).await });

@@ -1,14 +1,10 @@
-//! The ways in which the ledger can be told to fail.
+//! The ways in which a ledger can be told to fail.
 
 use std::fmt;
 use std::str::FromStr;
 
 use counterfoil_facts::{Code, Error, text};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-use super::answer::Outcome;
-use super::book::Book;
-use super::{Ledger, writes};
 
 /// The last two match reads; the others match writes. In JSON a fault is its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,15 +63,6 @@ impl Fault {
             _ => None,
         }
     }
-
-    fn matches(self, write: bool, path: &str) -> bool {
-        match self {
-            Self::ReadsDown => !write,
-            Self::SearchUnavailable => !write && path.ends_with("/search"),
-            Self::RefundPending => write && path == writes::REFUNDS,
-            _ => write,
-        }
-    }
 }
 
 /// `lose_reply`, or with its milliseconds, `stall_after_commit:500`.
@@ -112,32 +99,4 @@ impl<'de> Deserialize<'de> for Fault {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
     }
-}
-
-impl Ledger {
-    /// Uses up one turn of the first fault that matches.
-    pub(super) fn take_fault(&self, write: bool, path: &str) -> Outcome<Option<Fault>> {
-        // Most requests meet no fault, and need not wait for the write lock.
-        if self.look(|book| first(book, write, path))?.is_none() {
-            return Ok(None);
-        }
-        self.change(|book| {
-            let Some((place, fault)) = first(book, write, path)? else { return Ok(None) };
-            book.db
-                .execute("UPDATE faults SET remaining = remaining - 1 WHERE place = ?", [place])?;
-            book.db.execute("DELETE FROM faults WHERE remaining = 0", [])?;
-            Ok(Some(fault))
-        })
-    }
-}
-
-pub(super) fn first(book: Book<'_>, write: bool, path: &str) -> Outcome<Option<(i64, Fault)>> {
-    let mut faults = book.db.prepare_cached("SELECT place, fault FROM faults ORDER BY place")?;
-    for row in faults.query_map([], |row| <(i64, String)>::try_from(row))? {
-        let (place, name) = row?;
-        if let Some(fault) = name.parse().ok().filter(|each: &Fault| each.matches(write, path)) {
-            return Ok(Some((place, fault)));
-        }
-    }
-    Ok(None)
 }
