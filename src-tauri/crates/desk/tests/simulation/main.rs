@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod auditor;
+mod client;
 mod driver;
 mod ledger;
 mod people;

@@ -12,44 +12,32 @@ use async_trait::async_trait;
 use counterfoil_desk::{Journal, Services, Sharing};
 use counterfoil_domain::batch::Remote;
 use counterfoil_domain::case::CaseState;
-use counterfoil_domain::events::Proposal;
-use counterfoil_domain::events::{
-    DriverFailure, Guarantees, Outgoing, Prompt, Request, Sent, Turn, WriteRow,
-};
+use counterfoil_domain::events::{DriverFailure, Prompt, Turn, WriteRow};
 use counterfoil_domain::journal::{Record, Stream};
 use counterfoil_domain::view::CaseRow;
-use counterfoil_domain::workspace::Account;
-use counterfoil_facts::payments::{
-    CardSearch, Payment, Period, ProviderKind, ReadFailure, Reading, RefundList, Scope,
-};
-use counterfoil_facts::time::HOUR;
-use counterfoil_facts::{
-    BatchId, CaseId, Code, CustomerId, DeskId, Digest, Email, Name, PaymentId, Result, Subject,
-    Time, WriteId,
-};
+use counterfoil_facts::payments::ProviderKind;
+use counterfoil_facts::{BatchId, CaseId, Code, DeskId, Digest, Name, Result, Time, WriteId};
 use counterfoil_ports::{
     AccountClient, BatchRequest, BatchResults, CaseQuery, Clients, Commit, Counts, ErasureRegister,
-    Lease, Model, NotCreated, Outbox, OutboxEntry, Permission, Provider, Random, Store, Summarised,
-    SummaryQuery, Sweeper, TurnRequest, Viewer, WriteQuery,
+    Lease, Model, NotCreated, Outbox, OutboxEntry, Random, Store, Summarised, SummaryQuery,
+    TurnRequest, Viewer, WriteQuery,
 };
 use parking_lot::{Mutex, MutexGuard};
 use serde_json::Value;
 use tokio::sync::watch;
-use tokio::task;
 use tokio::time::sleep;
 
+use crate::client::Client;
 use crate::driver;
 use crate::ledger::Order;
 use crate::tally::reached;
-use crate::world::{Key, Sabotage, World};
+use crate::world::{Sabotage, World};
 
 #[derive(Clone)]
 pub struct Program {
     world: Arc<Mutex<World>>,
     id: u32,
     pub desk: usize,
-    /// The account whose client it stands for, as a provider.
-    side: ProviderKind,
     alive: Arc<AtomicBool>,
     /// It was told that a commit was stored, and it was not.
     deceived: Arc<AtomicBool>,
@@ -81,7 +69,6 @@ impl Program {
             world: world.clone(),
             id,
             desk,
-            side: ProviderKind::Stripe,
             alive: Arc::new(true.into()),
             deceived: Arc::default(),
         };
@@ -102,6 +89,10 @@ impl Program {
     pub fn kill(&self) {
         self.alive.store(false, Relaxed);
         self.lose_leases();
+    }
+
+    pub fn was_deceived(&self) -> bool {
+        self.deceived.load(Relaxed)
     }
 
     fn lose_leases(&self) {
@@ -156,37 +147,6 @@ impl Program {
         self.deceived.store(true, Relaxed);
         true
     }
-
-    fn read_ledger(&self, ids: &[PaymentId]) -> Result<Reading, ReadFailure> {
-        let mut world = self.world();
-        if world.machines[self.desk].key == Key::OfAnotherAccount {
-            reached("team: a key of another account");
-            return Ok(Reading { missing: ids.to_vec(), ..Reading::default() });
-        }
-        let is_here = |id: &PaymentId| world.ledger.charge(id).payment.provider == self.side;
-        assert!(ids.iter().all(is_here), "a payment was sought in the wrong account");
-        let mut reading = world.ledger.read(ids)?;
-        let mut shown = reading.clone();
-        let earlier = world.listed.remove(&task::id()).into_iter().flat_map(|it| it.payments);
-        shown.payments.extend(earlier.filter(|payment| payment.provider != self.side));
-        world.listed.insert(task::id(), shown);
-        if world.sabotage == Some(Sabotage::SkippedReread) {
-            let cases = || world.database.cases.iter().map(|stored| &stored.case);
-            let known = |id| cases().find_map(|case| case.evidence.payment(id));
-            reading.payments = ids.iter().filter_map(known).cloned().collect();
-        }
-        Ok(reading)
-    }
-
-    fn read_billing(&self, ids: &[Subject]) -> Result<Reading, ReadFailure> {
-        let mut world = self.world();
-        if world.machines[self.desk].key == Key::OfAnotherAccount {
-            return Ok(Reading::default());
-        }
-        let reading = world.ledger.read_subscriptions(ids)?;
-        world.listed.insert(task::id(), reading.clone());
-        Ok(reading)
-    }
 }
 
 /// For what the simulated desks are never asked to do.
@@ -195,6 +155,7 @@ macro_rules! unused {
         unimplemented!("the simulation does not cover this")
     };
 }
+pub(crate) use unused;
 
 #[async_trait]
 impl Store for Program {
@@ -334,120 +295,6 @@ impl Store for Program {
 }
 
 #[async_trait]
-impl Provider for Program {
-    fn is_live(&self) -> bool {
-        true
-    }
-
-    fn ahead_of_the_queue(&self) -> Arc<dyn Provider> {
-        Arc::new(self.clone())
-    }
-
-    async fn lookup(&self, scope: &Scope, period: Period) -> Result<Reading, ReadFailure> {
-        self.wait().await;
-        let reading = self.world().ledger.look_up(self.side, &scope.addresses[0], period);
-        self.wait().await;
-        reading
-    }
-
-    async fn read(&self, ids: &[PaymentId]) -> Result<Reading, ReadFailure> {
-        self.wait().await;
-        let reading = self.read_ledger(ids);
-        self.wait().await;
-        reading
-    }
-
-    async fn twins(&self, _: &[Payment]) -> Result<Vec<Payment>, ReadFailure> {
-        Ok(Vec::new())
-    }
-
-    async fn read_to_send(&self, ids: &[PaymentId]) -> Result<Reading, ReadFailure> {
-        Provider::read(self, ids).await
-    }
-
-    fn prepare(&self, write: &Proposal, _: &CaseId) -> Outgoing {
-        let guarantees = Guarantees { resend_safe_for_s: Some(23 * HOUR.as_secs()) };
-        Outgoing { request: Order::of(&write.action, &write.id).encode(), guarantees }
-    }
-
-    async fn send(&self, request: &Request, key: &WriteId) -> Sent {
-        let side = ProviderKind::that_spells(&request.path);
-        assert_eq!(side, self.side, "a write was sent to the wrong account");
-        if side == ProviderKind::Paypal {
-            reached("accounts: a write sent to PayPal");
-        }
-        let jumps = self.world().jumps;
-        if self.wait().await {
-            reached("desk: lease lost with a request in flight");
-        }
-        // No key can protect a request that leaves a day after it was handed over.
-        if self.world().jumps != jumps {
-            self.kill();
-        }
-        self.may_crash(8, "crash: after the commit, before the send").await;
-        let outcome = self.world().post(request, key, self.desk);
-        if self.deceived.load(Relaxed) {
-            self.kill();
-        }
-        self.may_crash(8, "crash: after the send, before its record").await;
-        Sent { outcome, request_id: None }
-    }
-
-    async fn probe(&self) -> Vec<Permission> {
-        Vec::new()
-    }
-
-    async fn read_subscriptions(&self, ids: &[Subject]) -> Result<Reading, ReadFailure> {
-        self.wait().await;
-        let reading = self.read_billing(ids);
-        self.wait().await;
-        reading
-    }
-
-    async fn refunds(
-        &self,
-        _: Period,
-    ) -> Result<Vec<counterfoil_facts::payments::BookedRefund>, ReadFailure> {
-        unreachable!("nobody here closes a month")
-    }
-
-    async fn list_refunds(
-        &self,
-        since: Time,
-        most_pages: usize,
-    ) -> Result<Option<RefundList>, ReadFailure> {
-        self.wait().await;
-        let key = self.world().machines[self.desk].key;
-        let list = match key {
-            Key::OfAnotherAccount => Ok(RefundList::default()),
-            _ => self.world().ledger.list_refunds(since, most_pages),
-        };
-        self.wait().await;
-        list.map(Some)
-    }
-
-    async fn find(&self, _: &CardSearch) -> Result<Vec<Payment>, ReadFailure> {
-        unused!()
-    }
-
-    async fn customer(&self, _: &CustomerId) -> Result<Option<Option<Email>>, ReadFailure> {
-        unused!()
-    }
-
-    async fn sweep<'a>(&'a self, _: Period) -> Box<dyn Sweeper + 'a> {
-        unused!()
-    }
-
-    async fn account(&self) -> Result<Account, ReadFailure> {
-        unused!()
-    }
-
-    async fn belongs_to(&self, _: &Account) -> Result<bool, ReadFailure> {
-        unused!()
-    }
-}
-
-#[async_trait]
 impl Model for Program {
     async fn turn(&self, request: TurnRequest<'_>) -> Result<Turn, DriverFailure> {
         self.wait().await;
@@ -487,7 +334,7 @@ impl Clients for Program {
         let account = |(name, side): (&str, _)| AccountClient {
             name: name.into(),
             provider: side,
-            client: Ok(Arc::new(Self { side, ..self.clone() })),
+            client: Ok(Arc::new(Client { program: self.clone(), side })),
         };
         let paypal = self.world().ledger.has_paypal.then_some(("paypal", ProviderKind::Paypal));
         Ok([("stripe", ProviderKind::Stripe)].into_iter().chain(paypal).map(account).collect())
