@@ -48,8 +48,9 @@ impl Watchlist {
         let Some(oldest) = oldest else { return Ok(rows) };
         let Ok(accounts) = Accounts::of(&*self.clients).await else { return Ok(rows) };
         let began = self.journal.now().await?;
+        let names = listable.iter().map(|row| row.account.clone()).collect();
         // The day allows for this desk's clock being ahead of the provider's.
-        let lists = accounts.list_refunds(oldest.minus(DAY), most_pages).await;
+        let lists = accounts.list_refunds(&names, oldest.minus(DAY), most_pages).await;
 
         let checks = stream::iter(listable).map(|row| self.check(row, &lists, began, &wanted));
         let done = checks.buffer_unordered(RECORDED_AT_ONCE).collect::<Vec<_>>().await;

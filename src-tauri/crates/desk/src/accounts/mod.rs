@@ -4,7 +4,7 @@ mod lookup;
 mod outlook;
 mod sweeping;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use counterfoil_domain::case::{Case, Write};
@@ -116,13 +116,15 @@ impl Accounts {
         Ok(try_join_all(lists).await?.concat())
     }
 
-    /// The lists of those accounts that have one, and could be read.
+    /// The lists of those of these accounts that have one, and could be read.
     pub(crate) async fn list_refunds(
         &self,
+        names: &BTreeSet<AccountName>,
         since: Time,
         most_pages: usize,
     ) -> BTreeMap<AccountName, RefundList> {
-        let lists = self.0.iter().map(|account| async move {
+        let asked = self.0.iter().filter(|account| names.contains(&account.name));
+        let lists = asked.map(|account| async move {
             let list = client(account).ok()?.list_refunds(since, most_pages).await;
             Some((account.name.clone(), list.ok()??))
         });
