@@ -15,7 +15,7 @@ pub(super) const KIND: Kind = Kind {
     editable: false,
     turn: 2,
     words: Phrases {
-        noun: "void of the hold",
+        noun: "release of the hold",
         counted: ("hold release", "hold releases"),
         effect: ("release of the ", " hold"),
         proposed: "Proposed releasing a hold",

@@ -34,7 +34,7 @@ pub(super) fn edit(change: &mut Change<'_>, id: &WriteId, amendment: &Amendment)
             Action::CancelSubscription(_) => {
                 "A cancellation changes only in which subscription is kept."
             }
-            _ => "A void has nothing to edit. Reject it instead.",
+            _ => "The release of a hold has nothing to edit. Reject it instead.",
         }));
     };
     let amended = refund.amended(amendment, old.keeps.as_ref())?;
