@@ -146,9 +146,11 @@ pub(super) fn read(sentence: &str, question: &mut Question) {
 /// `spaced` has one space around each word.
 fn holds(spaced: &str, phrase: &str) -> bool {
     let (stem, whole) = phrase.strip_suffix('*').map_or((phrase, true), |stem| (stem, false));
-    spaced.match_indices(stem).any(|(at, _)| {
-        spaced[..at].ends_with(' ') && (!whole || spaced[at + stem.len()..].starts_with(' '))
-    })
+    // Few are there at all, and `contains` is far quicker to set up than a search for places.
+    spaced.contains(stem)
+        && spaced.match_indices(stem).any(|(at, _)| {
+            spaced[..at].ends_with(' ') && (!whole || spaced[at + stem.len()..].starts_with(' '))
+        })
 }
 
 /// "May" is left out, since it is more often a verb.
