@@ -2,6 +2,7 @@
 
 mod backup;
 mod erasure;
+mod lost_disk;
 mod moving;
 mod restoring;
 mod traces;

@@ -1,6 +1,6 @@
 //! An erased customer's words stay nowhere: not after a kill, a race or a restore.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use counterfoil_tests::json::{each, items};
 use counterfoil_tests::office::*;
@@ -19,6 +19,11 @@ fn backed_up() -> (Office, String, String, String) {
     let backup = office.path("backup.db");
     office.by(ADMIN, &["backup", "--out", &backup]).ok();
     (office, case, other, backup)
+}
+
+/// The list of erasures that lies beside backups.
+fn is_a_list(file: &Path) -> bool {
+    file.file_name().unwrap().to_string_lossy().starts_with("counterfoil-erased-")
 }
 
 #[track_caller]
@@ -86,14 +91,16 @@ fn a_backup_or_export_that_is_killed_leaves_a_whole_file_or_none_and_no_copy() {
             office.command(ADMIN, &[args, &["--out", &out]].concat())
         };
         kill_at_each_step(begin, || {
-            copies += files_below(&folder).iter().filter(|file| !file.ends_with("file")).count();
+            let is_a_copy = |file: &&PathBuf| !file.ends_with("file") && !is_a_list(file);
+            copies += files_below(&folder).iter().filter(is_a_copy).count();
             office.agent(&["case", "list"]);
             if office.scratch("away/file").exists() {
                 let elsewhere = tempfile::tempdir().unwrap();
                 office.by(ADMIN, &[check, &[elsewhere.path().to_str().unwrap()]].concat()).ok();
                 std::fs::remove_file(&out).unwrap();
             }
-            assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 0);
+            let left = std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
+            assert_eq!(left.filter(|file| !is_a_list(file)).count(), 0);
         });
         assert!(copies > 0, "{args:?}");
     }
@@ -155,10 +162,12 @@ fn a_restore_erases_again_even_if_the_workspace_or_the_register_is_lost() {
     office.agent(&["write", "reject", &write, "--why", "No."]);
     office.by(ADMIN, &ERASE).ok();
     let erased = Snapshot::of(&home);
+    let lists = files_below(&office.scratch("")).into_iter().filter(|file| is_a_list(file));
+    lists.for_each(|list| std::fs::remove_file(list).unwrap());
     for (backup, lost) in [(&backup, "workspace.db"), (&with_a_write, "erased.txt")] {
         erased.put_back(&home);
         std::fs::remove_file(home.join(lost)).unwrap();
-        office.by(ADMIN, &["restore", backup, "--replace"]).ok();
+        office.by(ADMIN, &["restore", backup, "--replace", "--yes"]).ok();
         assert_no_trace(&office);
         assert_eq!(
             (office.show(&case)["erased"].take(), office.show(&other)["erased"].take()),

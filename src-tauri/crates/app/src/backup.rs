@@ -4,10 +4,11 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use counterfoil_domain::workspace::{Duty, WorkspaceKind};
-use counterfoil_facts::{Code, Result};
+use counterfoil_facts::{Code, Result, Time};
 use counterfoil_store::{Sqlite, Swap};
 use tempfile::TempPath;
 
+use crate::backup_lists::{self, List};
 use crate::desk::{Desk, Session};
 use crate::disk::{self, io_error};
 use crate::scratch::{self, Scratch};
@@ -17,6 +18,7 @@ use crate::{chains, files, home, register, workspaces};
 pub struct Backup {
     copy: Desk,
     folder: Scratch,
+    list: Option<List>,
 }
 
 impl Backup {
@@ -41,7 +43,9 @@ impl Backup {
             )),
             _ => error,
         })?;
-        Ok(Self { copy: desk, folder })
+        let behind_links = file.canonicalize().map_err(|it| io_error("read", file, &it))?;
+        let list = List::read(&List::path_beside(&desk, &behind_links).await?)?;
+        Ok(Self { copy: desk, folder, list })
     }
 
     pub fn folder(&self) -> &Path {
@@ -50,6 +54,16 @@ impl Backup {
 
     pub fn kind(&self) -> WorkspaceKind {
         self.copy.kind()
+    }
+
+    /// Up to when the list beside it has the workspace's erasures, if there is one.
+    pub fn erasures_listed_until(&self) -> Option<Time> {
+        self.list.as_ref()?.until
+    }
+
+    /// Whether nothing here says who has been erased since it was made.
+    pub fn may_undo_erasures(&self, home: &Path) -> Result<bool> {
+        Ok(self.erasures_listed_until().is_none() && register::read(home)?.is_empty())
     }
 
     /// Refuses a folder that this backup may not go into.
@@ -91,6 +105,11 @@ impl Backup {
         // The folder may have changed while the passphrase was typed.
         self.may_go_into(home, replace)?;
         register::add(home, swap.erased())?;
+        if let Some(list) = &self.list {
+            register::add(home, list.cases.iter().cloned())?;
+            backup_lists::keep_up(home, &list.path)?;
+        }
+        register::add(home, backup_lists::erased(home)?)?;
         admin.desk.services.erasures.erase_settled(&admin.seat, &register::read(home)?).await?;
         self.copy.journal().store.back_up(&ready).await?;
         let now = self.copy.journal().now().await?;
@@ -105,6 +124,14 @@ impl Backup {
     }
 }
 
+/// For a workspace that was put back by other means, and whose register may be as old as it is.
+pub async fn restore_in_place(admin: &Session) -> Result<()> {
+    admin.seat.require(Duty::Administer).await?;
+    let home = admin.desk.home();
+    register::add(home, backup_lists::erased(home)?)?;
+    admin.desk.services.restores.note(&admin.seat).await
+}
+
 /// Writes the whole workspace, but no key, to a file that does not exist yet.
 pub async fn back_up(session: &Session, to: &Path) -> Result<()> {
     session.seat.require(Duty::Administer).await?;
@@ -114,6 +141,7 @@ pub async fn back_up(session: &Session, to: &Path) -> Result<()> {
         return Err(taken());
     }
     let scratch = Scratch::beside(to, session.desk.home())?;
+    backup_lists::begin(&session.desk, to).await?;
     let whole = scratch.path().join("backup");
     session.desk.journal().store.back_up(&whole).await?;
     let whole = TempPath::try_from_path(whole).map_err(|it| io_error("write", to, &it))?;
@@ -139,6 +167,7 @@ pub async fn back_up_over(session: &Session, to: &Path) -> Result<()> {
             .because(format!("{name} is part of a workspace. Choose another name.")));
     }
     let scratch = Scratch::beside(to, home)?;
+    backup_lists::begin(&session.desk, to).await?;
     let whole = scratch.path().join("backup");
     session.desk.journal().store.back_up(&whole).await?;
     files::rename(&whole, to)

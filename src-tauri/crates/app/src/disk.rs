@@ -1,7 +1,7 @@
 //! What every file and folder of ours has in common.
 
 use std::fs::{self, DirBuilder, File};
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use counterfoil_facts::{Code, Error, Result};
@@ -19,6 +19,22 @@ pub(crate) fn read(path: &Path) -> Result<Option<String>> {
         Err(fault) if fault.kind() == ErrorKind::NotFound => Ok(None),
         text => text.map(Some).map_err(|fault| io_error("read", path, &fault)),
     }
+}
+
+/// To a private file, which is made if need be. They begin on a new line, after any torn one.
+pub(crate) fn append_lines(path: &Path, lines: impl IntoIterator<Item = String>) -> Result<()> {
+    let text: String = lines.into_iter().map(|line| format!("\n{line}")).collect();
+    let append = || {
+        let mut options = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let mut file = options.create(true).append(true).open(path)?;
+        file.write_all((text + "\n").as_bytes())?;
+        file.sync_all()
+    };
+    append().map_err(|fault| io_error("write", path, &fault))?;
+    sync_name(path);
+    Ok(())
 }
 
 pub(crate) fn io_error(verb: &str, path: &Path, fault: &dyn std::fmt::Display) -> Error {

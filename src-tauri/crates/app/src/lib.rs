@@ -3,6 +3,7 @@
 
 pub mod accounts;
 pub mod backup;
+mod backup_lists;
 mod chains;
 pub mod channels;
 mod clients;

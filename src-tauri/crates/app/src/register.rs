@@ -2,14 +2,12 @@
 //! workspace that can no longer be read.
 
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use counterfoil_facts::{CaseId, Result};
 use counterfoil_ports::ErasureRegister;
 
-use crate::disk::{self, io_error};
+use crate::disk;
 
 const FILE: &str = "erased.txt";
 
@@ -24,22 +22,11 @@ pub fn read(home: &Path) -> Result<Vec<CaseId>> {
 pub fn add(home: &Path, cases: impl IntoIterator<Item = CaseId>) -> Result<()> {
     let known = BTreeSet::from_iter(read(home)?);
     let new = cases.into_iter().filter(|id| !known.contains(id));
-    let lines: String = new.map(|id| format!("\n{id}")).collect();
+    let lines: Vec<_> = new.map(|id| id.to_string()).collect();
     if lines.is_empty() {
         return Ok(());
     }
-    let path = home.join(FILE);
-    let append = || {
-        let mut options = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let mut file = options.create(true).append(true).open(&path)?;
-        file.write_all((lines + "\n").as_bytes())?;
-        file.sync_all()
-    };
-    append().map_err(|fault| io_error("write", &path, &fault))?;
-    disk::sync_name(&path);
-    Ok(())
+    disk::append_lines(&home.join(FILE), lines)
 }
 
 /// The register of the workspace in this folder.

@@ -7,7 +7,7 @@ use counterfoil_domain::workspace::Duty;
 use counterfoil_facts::{CaseId, Code, Result};
 
 use crate::desk::{Desk, Session};
-use crate::{register, scratch};
+use crate::{backup_lists, register, scratch};
 
 pub use finding::{Erasure, erasure_of, may_erase};
 
@@ -47,8 +47,10 @@ async fn clear_traces(desk: &Desk) -> Result<()> {
     elsewhere.and(scratch::sweep(desk.home()))
 }
 
-/// Takes the store's erasures to this folder's register and its earlier workspace files.
+/// Takes the store's erasures to this folder's register, the lists beside its backups, and its
+/// earlier workspace files.
 pub(crate) async fn spread(desk: &Desk) -> Result<()> {
     register::add(desk.home(), desk.journal().store.erased().await?)?;
+    backup_lists::spread(desk).await?;
     retired::forget(desk.home(), &register::read(desk.home())?).await
 }

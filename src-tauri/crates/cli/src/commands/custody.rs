@@ -5,7 +5,7 @@ use counterfoil_app::backup::{self, Backup};
 use counterfoil_app::erasure::{self, Erasure};
 use counterfoil_app::workspaces;
 use counterfoil_domain::workspace::WorkspaceKind;
-use counterfoil_facts::{CaseId, Code, Result};
+use counterfoil_facts::{CaseId, Code, Result, Time};
 use serde_json::json;
 
 use crate::invocation::Invocation;
@@ -82,20 +82,32 @@ pub struct Restore {
     /// The workspace was put back by other means, such as a copied folder or pg_restore
     #[arg(long, conflicts_with_all = ["file", "replace"])]
     in_place: bool,
+    /// Do not ask, even if nothing says who has been erased since the backup
+    #[arg(long)]
+    yes: bool,
+}
+
+/// Where a restore has put the workspace.
+struct Installed {
+    home: PathBuf,
+    replaced: Option<PathBuf>,
+    erasures_listed_until: Option<Time>,
 }
 
 impl Restore {
     pub async fn run(self, invocation: &Invocation) -> Result<Output> {
-        let (home, replaced, desk) = match &self.file {
+        let (Installed { home, replaced, erasures_listed_until }, desk) = match &self.file {
             Some(file) => {
-                let (home, replaced) = self.install(invocation, file).await?;
-                let desk = workspaces::open(&home).await;
-                (home, replaced, desk)
+                let installed = self.install(invocation, file).await?;
+                let desk = workspaces::open(&installed.home).await;
+                (installed, desk)
             }
             None => {
                 let admin = invocation.admin().await?;
-                admin.desk.services.restores.note(&admin.seat).await?;
-                (admin.desk.home().to_owned(), None, Ok(admin.desk.clone()))
+                backup::restore_in_place(&admin).await?;
+                let home = admin.desk.home().to_owned();
+                let installed = Installed { home, replaced: None, erasures_listed_until: None };
+                (installed, Ok(admin.desk.clone()))
             }
         };
         let finished = async {
@@ -114,6 +126,15 @@ impl Restore {
         if trouble.is_none() {
             text += "\nOpen writes were reconciled.";
         }
+        text += &match erasures_listed_until {
+            Some(until) => format!(
+                "\nThe list beside the backup has the erasures up to {until}. Check that anyone \
+                 who was erased later still is."
+            ),
+            None => "\nOnly the erasures that this folder knows of were repeated. Check that \
+                     anyone else who was erased still is."
+                .into(),
+        };
         let failure = trouble.as_ref().map(|error| {
             error.code.because(format!(
                 "The workspace is restored, but no write can leave until `counterfoil write \
@@ -132,21 +153,34 @@ impl Restore {
             "replaced": replaced.map(|file| file.display().to_string()),
             "reconciled": trouble.is_none(),
             "trouble": trouble,
+            "erasures_listed_until": erasures_listed_until,
         });
         Ok(Output::new(&report, text).failing(failure.or(unerased)))
     }
 
-    async fn install(
-        &self,
-        invocation: &Invocation,
-        file: &Path,
-    ) -> Result<(PathBuf, Option<PathBuf>)> {
+    async fn install(&self, invocation: &Invocation, file: &Path) -> Result<Installed> {
         let backup = Backup::open(file, &invocation.homes.for_init(false)).await?;
         let home = invocation.homes.for_init(backup.kind() == WorkspaceKind::Practice);
         backup.may_go_into(&home, self.replace)?;
         counterfoil_app::init_logging(&home);
         let admin = invocation.at(backup.folder())?.admin().await?;
+        if !self.yes && backup.may_undo_erasures(&home)? {
+            confirm_undoing_erasures()?;
+        }
+        let erasures_listed_until = backup.erasures_listed_until();
         let replaced = backup.restore(admin, &home, self.replace).await?;
-        Ok((home, replaced))
+        Ok(Installed { home, replaced, erasures_listed_until })
     }
+}
+
+fn confirm_undoing_erasures() -> Result<()> {
+    let risk = "No list of erasures lies beside this backup, so customers who were erased after it \
+                would come back.";
+    if input::confirm(&format!("{risk} Restore it all the same?"))? {
+        return Ok(());
+    }
+    Err(Code::NotConfirmed.because(format!(
+        "Nothing was restored. {risk} Copy counterfoil-erased-….txt from beside your newest \
+         backup, or pass --yes and erase them again."
+    )))
 }
