@@ -153,6 +153,11 @@ test("a failed check of the sender is said", async () => {
   await screen.findByText("The sender's address may be forged");
 });
 
+test("a chat's unverified address is not to be answered in the ticket", async () => {
+  drafted({ sender_failed: true }, {}, { channel: { name: "desk", ticket: "7", url: null } });
+  await screen.findByText(/answer by mail and not in the ticket/);
+});
+
 test("a ticket with no address asks for one", async () => {
   const channel = { name: "desk", ticket: "7", url: null };
   const sent = drafted({}, {}, { email: "", recipient: null, has_draft: false, channel });

@@ -107,6 +107,17 @@ impl Helpdesk {
         self.open(typed, text, true)
     }
 
+    /// A chat on a page that gave this address as its user's.
+    pub fn chat_as_user(&self, address: &str, text: &str) -> String {
+        let ticket = self.chat(address, text);
+        self.tickets.lock().change(number(&ticket)).signed_in = true;
+        ticket
+    }
+
+    pub fn set_identity_verification(&self, on: bool) {
+        self.tickets.lock().verifies_users = on;
+    }
+
     /// It reopens a solved ticket.
     pub fn customer_writes(&self, ticket: &str, text: &str) {
         let requester = self.tickets.lock().all[&number(ticket)].requester;

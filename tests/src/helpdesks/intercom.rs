@@ -46,7 +46,11 @@ fn route(tickets: &mut Tickets, request: &Request) -> Option<Value> {
         ("GET", ["me"]) => Some(json!({
             "id": ME.to_string(),
             "has_inbox_seat": !tickets.light_agent,
-            "app": {"id_code": APP_ID, "region": "Europe"},
+            "app": {
+                "id_code": APP_ID,
+                "region": "Europe",
+                "identity_verification": tickets.verifies_users,
+            },
         })),
         ("GET", ["tags"]) => Some(json!({"data": [{"id": TAG_ID, "name": TAG}]})),
         ("GET", ["contacts", _]) => {
@@ -153,7 +157,9 @@ fn role(tickets: &Tickets, id: u64) -> &'static str {
     match id {
         ..BOT => "admin",
         BOT => "bot",
-        _ if tickets.all.values().any(|it| it.chat && it.requester == id) => "lead",
+        _ if tickets.all.values().any(|it| it.chat && !it.signed_in && it.requester == id) => {
+            "lead"
+        }
         _ => "user",
     }
 }

@@ -41,6 +41,8 @@ pub(super) struct Tickets {
     /// Requests that begin so are forbidden.
     pub forbidden: Vec<String>,
     pub light_agent: bool,
+    /// Intercom's identity verification.
+    pub verifies_users: bool,
     last_id: u64,
 }
 
@@ -51,6 +53,8 @@ pub(super) struct Ticket {
     pub tags: Vec<String>,
     pub status: Status,
     pub chat: bool,
+    /// The chat's page said who its user is.
+    pub signed_in: bool,
     pub merged: bool,
     /// The search does not show it yet.
     pub unindexed: bool,

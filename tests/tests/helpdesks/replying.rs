@@ -59,6 +59,18 @@ async fn the_audience_is_everyone_whom_a_reply_would_reach() {
 }
 
 #[tokio::test]
+async fn a_user_is_vouched_for_only_while_intercom_verifies_identities() {
+    let helpdesk = Helpdesk::start(Vendor::Intercom);
+    let channel = helpdesk.channel();
+    let (user, lead) = (helpdesk.chat_as_user(KIM, "Twice?"), helpdesk.chat(LEE, "Twice?"));
+    for (is_on, expected) in [(true, KIM), (false, "")] {
+        helpdesk.set_identity_verification(is_on);
+        assert_eq!(audience(&*channel, &user).await, [expected]);
+        assert_eq!(audience(&*channel, &lead).await, [""]);
+    }
+}
+
+#[tokio::test]
 async fn a_closed_merged_or_deleted_ticket_is_shut() {
     for helpdesk in Helpdesk::both() {
         let [closed, merged, deleted] = [(); 3].map(|()| helpdesk.ticket(KIM, "Twice?"));

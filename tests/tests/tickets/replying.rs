@@ -53,12 +53,37 @@ fn nothing_goes_to_another_requester_a_cc_or_an_address_typed_into_a_chat() {
         let chat = helpdesk.chat(CUSTOMER, QUESTION);
         support.serve();
         let case = support.case_of(&chat);
+        assert_eq!(support.office.show(&case)["sending"]["sender_failed"], true);
         support.send(&case, &[]).refused("recipient_unverified");
         support.reads(&["reply", "send", &case]);
         support.reads(&["reply", "send", "--all"]);
         support.serve();
         assert!(helpdesk.server.requests(&helpdesk.writing(&chat)).is_empty());
     }
+}
+
+#[test]
+fn an_intercom_user_is_flagged_and_not_answered_in_the_chat_unless_identities_are_verified() {
+    let support = Support::new(Vendor::Intercom, &one_payment(), &[]);
+    let Support { office, helpdesk } = &support;
+    let chat = || {
+        let ticket = helpdesk.chat_as_user(CUSTOMER, QUESTION);
+        support.serve();
+        let case = support.case_of(&ticket);
+        (ticket, case)
+    };
+    let (claimed, case) = chat();
+    support.send(&case, &[]).refused("recipient_unverified");
+    assert!(helpdesk.replies(&claimed).is_empty());
+    assert_eq!(office.show(&case)["sending"]["sender_failed"], true);
+    assert!(support.reads(&["case", "show", &case]).contains("may be somebody else's"));
+
+    helpdesk.set_identity_verification(true);
+    let (verified, case) = chat();
+    assert_eq!(office.show(&case)["sending"]["sender_failed"], false);
+    assert_eq!(support.send(&case, &[]).ok()["state"], "sent");
+    assert_eq!(helpdesk.replies(&verified).len(), 1);
+    office.assert_replays();
 }
 
 #[test]

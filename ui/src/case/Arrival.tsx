@@ -20,7 +20,11 @@ export function arrivalNotices(view: CaseView, commands: CaseCommands) {
     sender_failed && (
       <Notice key="sender" tone="warn">
         <strong>The sender's address may be forged</strong>
-        <p>The mail failed the check of its sender, so {view.email} may not have written it.</p>
+        {view.channel?.ticket ? (
+          <p>Anyone can give {view.email} in a chat, so answer by mail and not in the ticket.</p>
+        ) : (
+          <p>The mail failed the check of its sender, so {view.email} may not have written it.</p>
+        )}
       </Notice>
     ),
     about_something_else && (

@@ -1,6 +1,6 @@
 //! A ticket of any helpdesk, and what it brings.
 
-use counterfoil_domain::events::{Attachment, Envelope};
+use counterfoil_domain::events::{Attachment, Envelope, SenderCheck};
 use counterfoil_domain::letter::Letter;
 use counterfoil_facts::text::{MAX_CHARS, shorten};
 use counterfoil_facts::{ChannelName, Email, Time};
@@ -14,7 +14,7 @@ pub struct Ticket {
     pub number: String,
     pub subject: Option<String>,
     pub requester: Email,
-    /// The requester's address was typed into a chat, so a reply goes to whoever typed it.
+    /// The requester's address was claimed in a chat, unverified, so a reply goes to whoever did that.
     pub typed: bool,
     /// Whom else a reply would reach.
     pub copied: Vec<Email>,
@@ -123,6 +123,7 @@ impl Ticket {
         };
         let named =
             |file: &Attachment| Attachment { name: one_line(&file.name), bytes: file.bytes };
+        let sender = self.customer(team);
         let envelope = Envelope {
             subject,
             // Its key then outlasts an edit, as when a card number is redacted.
@@ -131,9 +132,10 @@ impl Ticket {
             sent: Some(comment.at),
             attachments: comment.attachments.iter().map(named).collect(),
             channel: Some(channel.clone()),
+            sender_check: (self.typed && sender.is_some()).then_some(SenderCheck::Failed),
             ..Envelope::default()
         };
-        let sender = self.customer(team).unwrap_or_default();
+        let sender = sender.unwrap_or_default();
         Letter { sender, text, unquoted: None, envelope, to: Vec::new(), received: true }
     }
 

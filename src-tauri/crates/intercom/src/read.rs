@@ -34,7 +34,9 @@ impl Tickets for Workspace {
         let requester = Requester { id, address: address(contact.email.as_deref()) };
         let by_mail = source.is_some_and(|source| source.kind.as_deref() == Some("email"));
         let began_as_lead = source.is_some_and(|source| source.message.author.is_lead());
-        let signed_in = contact.role.as_deref() == Some("user") && !began_as_lead;
+        let is_user = contact.role.as_deref() == Some("user") && !began_as_lead;
+        // Without verification, anyone can open the Messenger as any user.
+        let is_vouched_for = by_mail || (is_user && self.verifies_users().await?);
 
         let first = source.map(|source| ("first", conversation.created_at, &source.message, false));
         let parts = conversation.parts().iter().filter(|part| part.is_public_message());
@@ -55,7 +57,7 @@ impl Tickets for Workspace {
             number: number.to_owned(),
             subject: subject.or_else(|| conversation.title.clone()),
             requester: requester.address,
-            typed: !by_mail && !signed_in,
+            typed: !is_vouched_for,
             copied,
             comments,
             solved: solved(&conversation, me),

@@ -31,6 +31,7 @@ pub struct Me {
 pub struct App {
     pub id_code: String,
     pub region: Option<String>,
+    pub identity_verification: Option<bool>,
 }
 
 #[derive(Deserialize)]

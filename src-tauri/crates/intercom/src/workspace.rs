@@ -69,6 +69,12 @@ impl Workspace {
         Ok(Identity { admin_id: me.id.0, app_id: me.app.id_code, region })
     }
 
+    /// Whether the Messenger makes a user prove who they are. It can be turned off at any time.
+    pub async fn verifies_users(&self) -> Outcome<bool> {
+        let me = self.api.read::<Me>(&Call::get(&["me"], READ_ADMINS)).await?.body;
+        Ok(me.app.identity_verification == Some(true))
+    }
+
     pub async fn search(&self, from: Time, page: Option<&str>) -> Outcome<Changes> {
         self.me().await?;
         let mut query =

@@ -51,7 +51,7 @@ impl Origin {
         })
     }
 
-    /// Whether the latest mail's `From` address failed the receiving server's check.
+    /// Whether the latest message's address failed the mail server's check, or is a chat's claim.
     pub fn sender_failed(&self) -> bool {
         self.envelopes.last().is_some_and(|it| it.sender_check == Some(SenderCheck::Failed))
     }

@@ -34,6 +34,7 @@ pub struct Envelope {
 #[serde(rename_all = "snake_case")]
 pub enum SenderCheck {
     Passed,
+    // Also for an address that was given in a chat, and that the helpdesk has not verified.
     Failed,
 }
 
@@ -75,13 +76,16 @@ impl Envelope {
     /// One line for a person, or `None` if there is nothing to tell.
     pub fn plain_words(&self) -> Option<String> {
         let files: Vec<_> = self.attachments.iter().map(|file| file.name.as_str()).collect();
+        let doubt = match self.ticket {
+            Some(_) => "the address was given in a chat, unverified, and may be somebody else's",
+            None => "the sender's address failed its check, and may be forged",
+        };
         let parts = [
             self.ticket.as_ref().map(|ticket| format!("ticket {ticket}")),
             self.subject.as_ref().map(|subject| format!("subject {subject:?}")),
             self.via.as_ref().map(Via::plain_words),
             self.author.as_ref().map(|author| format!("sent from {author}")),
-            (self.sender_check == Some(SenderCheck::Failed))
-                .then(|| "the sender's address failed its check, and may be forged".into()),
+            (self.sender_check == Some(SenderCheck::Failed)).then(|| doubt.into()),
             (!files.is_empty()).then(|| format!("attached, not read: {}", files.join(", "))),
         ];
         Some(parts.into_iter().flatten().collect::<Vec<_>>().join("; ")).filter(|it| !it.is_empty())

@@ -46,6 +46,9 @@ fn address_check(case: &Case, write: &Write) -> String {
         );
     }
     match envelope {
+        Some(Envelope { sender_check: Some(SenderCheck::Failed), ticket: Some(_), .. }) => {
+            "Not verified. It was given in a chat, where anyone can give any address.".into()
+        }
         Some(Envelope { sender_check: Some(SenderCheck::Failed), .. }) => {
             "The mail server's check of the sender failed, so the mail may be forged.".into()
         }
