@@ -138,6 +138,11 @@ impl Helpdesk {
         self.add(ticket, words(ME, text), None);
     }
 
+    /// Through the API, in that agent's name.
+    pub fn another_app_writes(&self, ticket: &str, text: &str) {
+        self.add(ticket, Entry { by_api: true, ..words(ME, text) }, None);
+    }
+
     pub fn bot_writes(&self, ticket: &str, text: &str) {
         self.add(ticket, words(BOT, text), None);
     }

@@ -179,3 +179,18 @@ fn a_lacking_right_to_write_is_named_and_the_draft_is_kept() {
         assert_eq!(support.office.show(&case)["has_draft"], true);
     }
 }
+
+#[test]
+fn what_another_app_writes_in_the_owners_name_is_a_colleagues_reply() {
+    for vendor in VENDORS {
+        let support = Support::new(vendor, &one_payment(), &[]);
+        let helpdesk = &support.helpdesk;
+        let (ticket, case) = support.drafted();
+        helpdesk.another_app_writes(&ticket, "We are on it.");
+        assert!(support.send(&case, &[]).refused("reply_outdated").contains("A colleague"));
+        support.send(&case, &["--seen"]).ok();
+        helpdesk.another_app_writes(&ticket, "Anything else?");
+        support.serve();
+        assert_eq!(support.colleagues_said(&case), ["We are on it.", "Anything else?"]);
+    }
+}
