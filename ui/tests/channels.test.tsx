@@ -44,7 +44,7 @@ test("each channel says how it is doing", async () => {
   for (const words of [
     "The password is refused.",
     /1 reply is waiting to be sent/,
-    "1 message could not be read this week",
+    "1 message opened no case this week",
     "Not connected at this desk",
   ]) {
     await screen.findByText(words);

@@ -38,28 +38,46 @@ fn report(action: &str, returned: &str) -> String {
 }
 
 #[test]
-fn automatic_mail_is_ignored_unless_the_teams_form_or_group_passed_it_on() {
+fn automatic_mail_is_left_for_a_person_unless_the_teams_form_or_group_passed_it_on() {
+    const BULK: &str = "unreadable: It is marked as automatic or bulk mail.";
+    const FORM: &str = "unreadable: It is automatic mail on behalf of somebody else.";
+    const GROUP: &str = "unreadable: It came through a group or list";
     let form = "Auto-Submitted: auto-generated\nReply-To: kim@example.com";
     let group = "List-Id: <support.shop.example>\nPrecedence: bulk";
     for (from, headers, expected) in [
         (KIM, "Auto-Submitted: no", FROM_KIM),
         (KIM, "Auto-Submitted: auto-replied", "ignored"),
-        (KIM, "Auto-Submitted: auto-generated", "ignored"),
-        (KIM, "Return-Path: <>", "ignored"),
+        (KIM, "Auto-Submitted: auto-generated", BULK),
+        (KIM, "Return-Path: <>", BULK),
         (KIM, "Return-Path: <kim@example.com>", FROM_KIM),
-        (KIM, "List-Id: News <news.other.example>", "ignored"),
-        (KIM, "Precedence: bulk\nReply-To: sales@other.example", "ignored"),
+        (KIM, "List-Id: News <news.other.example>", BULK),
+        (KIM, "List-Id: <help.groups.example>\nCc: help@groups.example", GROUP),
+        (KIM, "Precedence: bulk\nReply-To: sales@other.example", FORM),
         (KIM, "X-Counterfoil-Delivery: d1", "ignored"),
         (ADDRESS, "X-Mailer: Mail", "ignored"),
-        ("alerts@other.example", form, "ignored"),
+        ("postmaster@shop.example", "X-Mailer: Mail", "ignored"),
+        ("postmaster@shop.example", form, BULK),
+        ("alerts@other.example", form, FORM),
         ("website@shop.example", form, FROM_KIM),
         (ADDRESS, form, FROM_KIM),
         (KIM, group, FROM_KIM),
         ("Kim via Support <support@shop.example>", &format!("{group}\nReply-To: {KIM}"), FROM_KIM),
-        ("Robot via Support <support@shop.example>", &format!("{group}\n{form}"), "ignored"),
+        ("Robot via Support <support@shop.example>", &format!("{group}\n{form}"), GROUP),
     ] {
-        let raw = Mail::from(from, "Twice.").with(headers).raw();
-        assert_eq!(incoming(&raw), expected, "{from}\n{headers}");
+        let told = incoming(&Mail::from(from, "Twice.").with(headers).raw());
+        let is_its_reason = expected.starts_with("unreadable") && told.starts_with(expected);
+        assert!(told == expected || is_its_reason, "{from}\n{headers}\n{told}");
+    }
+}
+
+#[test]
+fn the_teams_own_form_that_shows_no_one_customer_is_left_for_a_person() {
+    let two = "Email: kim@example.com\nPayPal email: kim@other.example\nMessage: Twice.";
+    for from in [ADDRESS, "website@shop.example"] {
+        for words in [two, "Phone: 555 0100\nMessage: Twice."] {
+            let told = incoming(&Mail::from(from, words).with("Precedence: bulk").raw());
+            assert!(told.starts_with("unreadable: "), "{from}\n{words}\n{told}");
+        }
     }
 }
 

@@ -155,6 +155,35 @@ fn bad_and_automatic_mail_opens_no_case_and_holds_up_no_other() {
 }
 
 #[test]
+fn a_form_or_group_on_another_domain_is_listed_among_any_newsletters_and_taken_in_once_named() {
+    let shop = Shop::new();
+    let by_form = |customer: &str| {
+        let headers = format!("Auto-Submitted: auto-generated\nReply-To: {customer}");
+        Mail::from("noreply@forms.example", QUESTION).with(&headers)
+    };
+    let by_group = |customer: &str| {
+        let mail = Mail { to: "help@groups.example".into(), ..Mail::from(customer, QUESTION) };
+        mail.with("List-Id: <help.groups.example>")
+    };
+    let news = |_| Mail::from("news@other.example", "Sale!").with("List-Id: <news.other.example>");
+    shop.post.fill([by_form(CUSTOMER), by_group("lee@example.com")]);
+    shop.post.fill((0..60).map(news));
+    shop.serve().ok();
+    assert!(shop.cases().is_empty());
+    let channel = shop.channel();
+    let listed = items(&channel["unread"]).iter();
+    let to_name: Vec<_> = listed.filter(|it| text(&it["why"]).contains("mail.team")).collect();
+    assert_eq!(to_name.len(), 2, "{channel:#}");
+    assert!(text(&to_name[1]["place"]).starts_with("INBOX, mail 1,"), "{channel:#}");
+
+    let team = "noreply@forms.example,help@groups.example";
+    shop.office.by(ADMIN, &["config", "set", "mail.team", team]).ok();
+    shop.post.fill([by_form(CUSTOMER), by_group("lee@example.com")]);
+    shop.serve().ok();
+    assert_ne!(shop.case_of(CUSTOMER), shop.case_of("lee@example.com"));
+}
+
+#[test]
 fn a_sender_that_failed_its_check_is_shown_and_left_out_of_a_bulk_send() {
     let shop = Shop::new();
     let failed = "Authentication-Results: mx.shop.example; dmarc=fail header.from=example.com";

@@ -118,7 +118,7 @@ function Channel({ channel, keeper }: { channel: ChannelStatus; keeper: boolean 
       {problem && <Notice tone="warn">{problem}</Notice>}
       {unread.length > 0 && (
         <details>
-          <summary>{count(unread.length, "message")} could not be read this week</summary>
+          <summary>{count(unread.length, "message")} opened no case this week</summary>
           <ul className="stack tight">
             {unread.map(({ place, why, at }) => (
               <li key={`${place} ${at}`}>

@@ -1,11 +1,9 @@
 //! The workspace's channels, and how they are doing.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use counterfoil_domain::events::DeliveryState;
 use counterfoil_domain::workspace::{ChannelKind, Duty, KnownChannel, Workspace, WorkspaceEvent};
-use counterfoil_facts::time::DAY;
 use counterfoil_facts::{ChannelName, Code, Result, Time};
 use counterfoil_ports::Connections;
 use serde::Serialize;
@@ -14,10 +12,8 @@ use ts_rs::TS;
 use crate::health::{Direction, Healths};
 use crate::journal::Journal;
 use crate::marks::Marks;
-use crate::reception::{Place, Unread};
+use crate::reception::{Place, UNREAD_SHOWN_FOR, Unread};
 use crate::seat::Seat;
-
-const UNREAD_SHOWN_FOR: Duration = DAY.saturating_mul(7);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct ChannelStatus {

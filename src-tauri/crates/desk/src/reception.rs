@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use counterfoil_domain::workspace::{Duty, KnownChannel};
+use counterfoil_facts::time::DAY;
 use counterfoil_facts::{ChannelName, Code, Error, Result, Time};
 use counterfoil_ports::{Arrival, ChannelSetup, Connections, Cursor};
 use futures_util::future::join_all;
@@ -19,6 +20,7 @@ use crate::seat::Seat;
 use crate::sorting::Sorting;
 
 const MOST_UNREAD: usize = 50;
+pub(crate) const UNREAD_SHOWN_FOR: Duration = DAY.saturating_mul(7);
 /// The faults of one message, which would come again however often it was read.
 const ITS_OWN_FAULT: [Code; 3] = [Code::InvalidInput, Code::TooLarge, Code::Damaged];
 
@@ -42,9 +44,16 @@ impl Place {
     }
 
     fn note_unread(&mut self, place: String, why: String, at: Time) {
-        if !self.unread.iter().any(|unread| unread.place == place) {
-            self.unread.insert(0, Unread { place, why, at });
-            self.unread.truncate(MOST_UNREAD);
+        if self.unread.iter().any(|unread| unread.place == place) {
+            return;
+        }
+        self.unread.retain(|unread| at.since(unread.at) < UNREAD_SHOWN_FOR);
+        self.unread.insert(0, Unread { place, why, at });
+        // The oldest of the commonest kind makes room, so newsletters push out only each other.
+        let alike = |one: &Unread| self.unread.iter().filter(|it| it.why == one.why).count();
+        let spare = self.unread.iter().enumerate().max_by_key(|(_, unread)| alike(unread));
+        if let Some((spare, _)) = spare.filter(|_| self.unread.len() > MOST_UNREAD) {
+            self.unread.remove(spare);
         }
     }
 }

@@ -78,12 +78,19 @@ impl Reader<'_> {
         if self.team.has(sender) || self.is_sent_from_here(sender) || self.is_group(sender) {
             let hint = hint.filter(|_| self.is_inbound()).unwrap_or_default();
             let passes_on = !hint.is_empty() && (self.is_forward() || mail.rewritten);
-            let doubt = passes_on.then(|| "It passes on a mail, but whose is not clear.".into());
+            let is_a_form = self.is_inbound() && form::read(&mail.words).has_message;
+            let doubt = match passes_on {
+                true => Some("It passes on a mail, but whose is not clear.".into()),
+                false => (is_a_form || !hint.is_empty()).then(|| {
+                    "It is from the team's own address, but may hold a customer's message.".into()
+                }),
+            };
             return Attribution { doubt, ..plain(Err(own(sender) + &hint)) };
         }
         // Some groups call all their mail bulk.
         if mail.automatic && mail.reply_to.is_empty() && !self.came_through_group() {
-            return plain(Err("It is automatic mail, with no customer to reply to.".into()));
+            let why = "It is automatic mail, with no customer to reply to.";
+            return Attribution { doubt: Some(why.into()), ..plain(Err(why.into())) };
         }
         let note = hint.map(|hint| format!("The case is {sender}'s.{hint}"));
         let note = note.filter(|_| self.is_ours(sender) || self.forwards_a_person(sender));

@@ -1,5 +1,5 @@
 //! What each mail in a live mailbox is to the desk. Nobody watches it being read, so it is
-//! stricter about automatic mail than an import is.
+//! stricter about automatic mail than an import is, and leaves for a person what it turns away.
 
 use counterfoil_domain::events::Envelope;
 use counterfoil_domain::events::ViaKind;
@@ -12,6 +12,13 @@ use crate::letter;
 use crate::mail::Mail;
 use crate::sender_check::{self, Checker};
 use crate::team::Team;
+
+const BY_A_GROUP: &str = "It came through a group or list that is not named as the team's. If that \
+                          is yours, add it to mail.team, and move the mail out and back in.";
+const BY_A_FORM: &str = "It is automatic mail on behalf of somebody else. If it is from your contact \
+                         form, add that to mail.team, and move the mail out and back in.";
+const AUTOMATIC: &str =
+    "It is marked as automatic or bulk mail. If a customer wrote it, open a case for them.";
 
 pub struct Mailroom {
     channel: ChannelName,
@@ -43,8 +50,15 @@ impl Mailroom {
         }
         let Attribution { letters, doubt, .. } = attribute(&mail, &self.team);
         let letters = letters.unwrap_or_default();
+        if mail.never_a_message.is_some() {
+            // Some forms write as the postmaster, as a bounce does.
+            return match is_on_behalf(&mail) {
+                true => unreadable(AUTOMATIC.into()),
+                false => vec![Arrival::Ignored],
+            };
+        }
         if self.is_automatic(&mail, &letters) {
-            return vec![Arrival::Ignored];
+            return unreadable(why_automatic(&mail).into());
         }
         match doubt {
             Some(why) => unreadable(why),
@@ -95,4 +109,21 @@ impl Mailroom {
             sent: letter.envelope.sent,
         })
     }
+}
+
+/// No header tells a newsletter from a customer's words that an unknown form or group passed on.
+fn why_automatic(mail: &Mail) -> &'static str {
+    let is_to_a_group = mail.group.iter().any(|it| mail.recipients().any(|to| to.same_as(it)));
+    if is_to_a_group || mail.rewritten {
+        BY_A_GROUP
+    } else if is_on_behalf(mail) && !mail.no_return_path {
+        BY_A_FORM
+    } else {
+        AUTOMATIC
+    }
+}
+
+/// Whether it asks for answers to go to another than its sender.
+fn is_on_behalf(mail: &Mail) -> bool {
+    mail.reply_to.iter().any(|to| !mail.from.iter().any(|from| from.same_as(to)))
 }

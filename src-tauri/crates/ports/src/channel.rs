@@ -89,7 +89,7 @@ pub enum Arrival {
         ticket: String,
         at: Time,
     },
-    /// Automatic mail, and the like.
+    /// What cannot be a customer's, such as an out-of-office reply.
     Ignored,
     /// It may be a customer's. `place` finds it in the channel, and names nobody.
     Unreadable {
