@@ -145,6 +145,23 @@ fn a_session_ends_with_a_disabling_and_cannot_change_its_passphrase_by_itself() 
 }
 
 #[test]
+fn a_new_passphrase_ends_every_session_but_the_one_that_chose_it() {
+    use counterfoil_app::people::{change_passphrase, sign_in};
+    let (office, runtime) = (Office::new(&[]), tokio::runtime::Runtime::new().unwrap());
+    let desk = runtime.block_on(workspaces::open(&office.home())).unwrap();
+    let old = || passphrase_of(AGENT).into();
+    let [own, other] =
+        [(); 2].map(|()| runtime.block_on(sign_in(&desk, AGENT, Some(old()))).unwrap());
+    let works = |session: &counterfoil_app::Session| {
+        runtime.block_on(session.cases.counts()).map(drop).map_err(|error| error.code)
+    };
+    runtime.block_on(change_passphrase(&own, old(), "a new passphrase".into())).unwrap();
+    assert_eq!([works(&own), works(&other)], [Ok(()), Err(Code::SignInRequired)]);
+    feed(&mut office.command(ADMIN, &["people", "passphrase", AGENT]), "a third passphrase").ok();
+    assert_eq!(works(&own), Err(Code::SignInRequired));
+}
+
+#[test]
 fn wrong_passphrases_under_a_fast_clock_lock_nobody_out_once_it_is_right() {
     let (mut workspace, now) =
         (Workspace::new("w".into(), WorkspaceKind::Live), Time::from_seconds(1 << 30));

@@ -125,3 +125,44 @@ fn a_change_of_role_passphrase_or_standing_holds_on_an_open_connection() {
         .unwrap();
     runtime.block_on(again.cases.counts()).unwrap();
 }
+
+#[test]
+fn a_new_passphrase_ends_the_connections_that_the_old_one_opened() {
+    let team = &Team::new(&[]);
+    let waiting = "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'";
+    // An admin resets one, and a person changes their own.
+    for (person, setter) in [(AGENT, ADMIN), (SUPERVISOR, SUPERVISOR)] {
+        let cluster = &team.cluster;
+        std::thread::scope(|scope| {
+            let sleep = "SELECT pg_sleep(120)";
+            let open =
+                scope.spawn(|| cluster.psql(person, &passphrase_of(person), DATABASE, sleep));
+            wait_until("the connection is open", || cluster.sql(waiting) == "1");
+            let mut set = team.command(setter, &["people", "passphrase", person]);
+            feed(&mut set, "another passphrase").ok();
+            assert!(open.join().unwrap().unwrap_err().contains("terminating connection"));
+        });
+        cluster.psql(person, "another passphrase", DATABASE, "TABLE counterfoil.cases").unwrap();
+    }
+    let borrowed = format!("SELECT pg_has_role('{OWNER}', '{AGENT}', 'USAGE')");
+    assert_eq!(team.cluster.sql(&borrowed), "f");
+    let anothers = "SELECT counterfoil.end_connections('ada')";
+    let refusal = team.cluster.psql(AGENT, "another passphrase", DATABASE, anothers).unwrap_err();
+    assert!(refusal.contains("does not allow"), "{refusal}");
+}
+
+#[test]
+fn a_desk_that_was_open_under_the_old_passphrase_asks_for_a_sign_in() {
+    let (team, runtime) = (Team::new(&[]), Runtime::new().unwrap());
+    let desk = runtime.block_on(workspaces::open(&team.desk(AGENT))).unwrap();
+    let sign_in = |passphrase: &str| {
+        runtime.block_on(counterfoil_app::people::sign_in(&desk, AGENT, Some(passphrase.into())))
+    };
+    let gil = sign_in(&passphrase_of(AGENT)).unwrap();
+    feed(&mut team.command(ADMIN, &["people", "passphrase", AGENT]), "another passphrase").ok();
+    wait_until("it is told to sign in", || {
+        let opened = runtime.block_on(pasted::open_case(&gil, CUSTOMER, "hello")).map(drop);
+        opened.unwrap_err().code == Code::SignInRequired
+    });
+    runtime.block_on(sign_in("another passphrase").unwrap().cases.counts()).unwrap();
+}

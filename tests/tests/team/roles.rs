@@ -45,7 +45,8 @@ fn no_login_changes_a_table_or_calls_an_inner_function() {
     }
     let callable = "SELECT string_agg(proname, ' ' ORDER BY proname) FROM pg_proc
         WHERE pronamespace = 'counterfoil'::regnamespace AND has_function_privilege(oid, 'EXECUTE')";
-    let expected = "append end_lease holders passphrase_hashes renew_leases set_mark take_lease";
+    let expected = "append end_connections end_lease holders passphrase_hashes renew_leases \
+                    set_mark take_lease";
     assert_eq!(team.psql(AGENT, callable).unwrap(), expected);
     let unpinned = "SELECT count(*) FROM pg_proc WHERE pronamespace = 'counterfoil'::regnamespace
         AND prosecdef AND proconfig IS DISTINCT FROM '{\"search_path=pg_catalog, pg_temp\"}'";

@@ -62,11 +62,7 @@ impl Administration {
 
     /// The caller has checked the present one.
     pub async fn set_own_passphrase(&self, credential: &Credential) -> Result<()> {
-        let decide = |workspace: &Workspace, now| {
-            let person = self.seat.require_in(workspace, Duty::Read, now)?.name.clone();
-            Ok(WorkspaceEvent::PassphraseSet { person })
-        };
-        self.journal.change_workspace(&self.seat.actor, Some(credential), decide).await
+        self.seat.set_own_passphrase(credential).await
     }
 
     async fn administer(

@@ -188,7 +188,10 @@ impl Workspace {
             E::DeputyNamed { person, term } => self.edit(person, |it| it.deputy = *term),
             E::WrongPassphrase { person } => self.edit(person, |it| it.note_wrong_passphrase(at)),
             E::SignedIn { person } => self.edit(person, Person::forgive),
-            E::PassphraseSet { person } => self.edit(person, Person::forgive),
+            E::PassphraseSet { person } => {
+                let seq = self.seq;
+                self.edit(person, |it| it.note_new_passphrase(seq));
+            }
             E::SettingSet { setting } => self.settings.set(setting.clone()),
             E::SettingChanged { key, value } => {
                 self.settings.set(Setting::of_earlier_formats(key, value)?);

@@ -50,6 +50,9 @@ pub struct Person {
     pub wrong_passphrases: u32,
     #[serde(skip)]
     last_wrong: Time,
+    /// The number of the workspace's event that set their passphrase.
+    #[serde(skip)]
+    passphrase_set: u64,
     /// Oldest first, each with the number of the workspace's event that began it.
     #[serde(skip)]
     rights_over_time: Vec<(u64, Rights)>,
@@ -96,7 +99,16 @@ impl Person {
         let deputy = None;
         let last_wrong = Time::default();
         let rights_over_time = vec![(seq, Rights { role, disabled, deputy })];
-        Self { name, role, disabled, deputy, wrong_passphrases: 0, last_wrong, rights_over_time }
+        Self {
+            name,
+            role,
+            disabled,
+            deputy,
+            wrong_passphrases: 0,
+            last_wrong,
+            passphrase_set: seq,
+            rights_over_time,
+        }
     }
 
     pub fn may(&self, duty: Duty, at: Time) -> bool {
@@ -110,6 +122,10 @@ impl Person {
 
     pub fn was_disabled_since(&self, seq: u64) -> bool {
         self.rights_since(seq).any(|rights| rights.disabled)
+    }
+
+    pub fn has_new_passphrase_since(&self, seq: u64) -> bool {
+        self.passphrase_set > seq
     }
 
     fn rights_since(&self, seq: u64) -> impl Iterator<Item = Rights> {
@@ -135,6 +151,11 @@ impl Person {
     pub(super) fn note_wrong_passphrase(&mut self, at: Time) {
         self.wrong_passphrases += 1;
         self.last_wrong = at;
+    }
+
+    pub(super) fn note_new_passphrase(&mut self, seq: u64) {
+        self.passphrase_set = seq;
+        self.forgive();
     }
 
     pub(super) fn forgive(&mut self) {

@@ -31,13 +31,20 @@ pub(super) async fn commit(store: &Postgres, commit: Commit) -> Result<()> {
         )),
         _ => Error { code, message },
     })?;
-    if let Some((person, credential)) = commit.credential
-        && store.person.as_ref() == Some(&person)
+    let Some((person, credential)) = commit.credential else { return Ok(()) };
+    if store.person.as_ref() == Some(&person)
         && let Some(login) = &mut *line.login.lock()
     {
         login.password = Some(credential.passphrase);
     }
-    Ok(())
+    // PostgreSQL asks for a password only as a connection begins.
+    let ended = line.query("SELECT counterfoil.end_connections($1)", &[&person.as_str()]).await;
+    ended.map(drop).map_err(|error| {
+        Code::Storage.because(format!(
+            "The passphrase is set, but connections that {person} had open may still work. {error} \
+             Set it again, or disable {person}."
+        ))
+    })
 }
 
 /// The argument of `counterfoil.append`.

@@ -33,6 +33,8 @@ pub(super) struct Line {
     pub changes: watch::Sender<()>,
     last: tokio::sync::Mutex<Option<Try>>,
     offline: AtomicBool,
+    /// Whether the server has taken this login before.
+    was_admitted: AtomicBool,
     lost: Arc<Notify>,
 }
 
@@ -45,6 +47,7 @@ impl Line {
             changes: watch::Sender::new(()),
             last: tokio::sync::Mutex::default(),
             offline: AtomicBool::new(false),
+            was_admitted: AtomicBool::new(false),
             lost: Arc::default(),
         })
     }
@@ -87,7 +90,14 @@ impl Line {
             Heard::Notification(_) => changes.send_replace(()),
             Heard::Closed => lost.notify_one(),
         };
-        let connection = Connection::open(&self.server, &self.login()?, hear).await?;
+        let opened = Connection::open(&self.server, &self.login()?, hear).await;
+        let connection = opened.map_err(|error| match error.code {
+            Code::WrongPassphrase if self.was_admitted.load(Ordering::Relaxed) => {
+                Code::SignInRequired.because("Your passphrase has been changed. Sign in again.")
+            }
+            _ => error,
+        })?;
+        self.was_admitted.store(true, Ordering::Relaxed);
         self.prepare(&connection).await.map(|()| connection)
     }
 

@@ -66,7 +66,7 @@ BEGIN
             counterfoil.customer_keys, counterfoil.sources, counterfoil.writes, counterfoil.marks',
         'EXECUTE ON FUNCTION counterfoil.append, counterfoil.passphrase_hashes,
             counterfoil.take_lease, counterfoil.renew_leases, counterfoil.end_lease,
-            counterfoil.holders, counterfoil.set_mark'
+            counterfoil.holders, counterfoil.set_mark, counterfoil.end_connections'
     ] LOOP
         EXECUTE format(CASE WHEN admitted THEN 'GRANT %s TO %I' ELSE 'REVOKE %s FROM %I' END,
             privilege, login);
@@ -109,6 +109,29 @@ LANGUAGE plpgsql AS $$
 BEGIN
     EXECUTE format('ALTER ROLE %I PASSWORD %L',
         (SELECT login FROM counterfoil.people WHERE name = person), verifier);
+END $$;
+
+-- All of a person's but the caller's own. It follows the commit of a new passphrase: any sooner, and
+-- they could be made again with the old one.
+CREATE OR REPLACE FUNCTION counterfoil.end_connections(person text) RETURNS void
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    me counterfoil.people := counterfoil.caller();
+    theirs text := (SELECT login FROM counterfoil.people WHERE name = person);
+    pids integer[] := ARRAY(
+        SELECT pid FROM pg_stat_activity WHERE usename::text = theirs AND pid <> pg_backend_pid());
+BEGIN
+    IF person IS DISTINCT FROM me.name THEN
+        PERFORM counterfoil.require(me, 'administer', 'ending another''s connections');
+    END IF;
+    BEGIN
+        PERFORM pg_terminate_backend(pid) FROM unnest(pids) AS pid;
+    -- An owner who is no superuser has that right only as a member of their role.
+    EXCEPTION WHEN insufficient_privilege THEN
+        EXECUTE format('GRANT %I TO %I', theirs, current_user);
+        PERFORM pg_terminate_backend(pid) FROM unnest(pids) AS pid;
+        EXECUTE format('REVOKE %I FROM %I', theirs, current_user);
+    END;
 END $$;
 
 CREATE OR REPLACE FUNCTION counterfoil.apply_to_workspace(me counterfoil.people, event jsonb, change jsonb)
