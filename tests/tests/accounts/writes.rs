@@ -1,11 +1,11 @@
 //! Refunds, voids and cancellations at PayPal.
 
-use counterfoil_facts::Email;
 use counterfoil_facts::money::{Currency, Money};
 use counterfoil_facts::payments::{
     Caution, Interval, IntervalUnit, Payment, PaymentStatus, Subscription, SubscriptionItem,
 };
 use counterfoil_facts::time::HOUR;
+use counterfoil_facts::{Email, Time};
 use counterfoil_practice::ledger::Fault;
 use counterfoil_practice::paypal;
 use counterfoil_tests::json::{each, text};
@@ -44,6 +44,30 @@ fn the_paypal_copy_is_refunded_once_and_the_reply_names_it() {
         books.lines().any(|row| row.contains(&id(write)) && row.contains(",paypal,")),
         "{books}"
     );
+}
+
+#[test]
+fn the_finance_file_of_a_running_period_says_how_far_paypal_has_listed() {
+    let (shop, lag) = (Shop::paid_twice(), 3 * HOUR);
+    shop.paypal.set_lag(lag).unwrap();
+    let (file, began) = (shop.office.path("books.csv"), shop.paypal.now().unwrap());
+    let export = |dates: &[&str]| {
+        let report = shop.by(ADMIN, &[&["write", "export", "--out", &file], dates].concat()).ok();
+        (report["lagging"].clone(), std::fs::read_to_string(&file).unwrap())
+    };
+    let since = began.minus(200 * HOUR).date().to_string();
+    let (lagging, books) = export(&["--since", &since]);
+    assert_eq!(each(&lagging, "account"), json!(["paypal"]));
+    let until: Time = serde_json::from_value(lagging[0]["listed_until"].clone()).unwrap();
+    // The ledger rounds up to a whole second.
+    let published = began.minus(lag)..=shop.paypal.now().unwrap().minus(lag).plus(HOUR / 3600);
+    assert!(published.contains(&until), "{until}");
+    let row = books.lines().find(|row| row.contains(",paypal,listed_until,")).unwrap();
+    assert!(row.starts_with(&until.date().to_string()), "{row}");
+
+    let over = began.minus(100 * HOUR).date().to_string();
+    let (lagging, books) = export(&["--since", &since, "--until", &over]);
+    assert_eq!((lagging, books.lines().count()), (json!([]), 1));
 }
 
 #[test]

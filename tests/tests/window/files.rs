@@ -34,6 +34,7 @@ async fn a_finance_file_an_export_that_opens_and_a_backup_over_another() {
     window.click("Choose a file").await;
     desktop.choose_file("finance file", &file("this.csv"));
     window.see("Saved 1 row").await;
+    window.see("PayPal has listed refunds only up to").await;
     inspector.look("finance-saved").await;
     let sheet = std::fs::read_to_string(file("this.csv")).unwrap();
     assert!(sheet.contains(&refund) && sheet.contains("10482"), "{sheet}");

@@ -644,6 +644,8 @@ problem: string | null, };
 
 export type Labelled = { label: string, value: string, };
 
+export type Lagging = { account: AccountName, listed_until: Time, shown: string, };
+
 export type Language = "en" | "de" | "fr" | "es" | "pt" | "ja";
 
 export type LedgerImport = { 
@@ -1394,7 +1396,7 @@ without_settlement: number,
 /**
  * Whose rows those are, such as "Stripe and PayPal".
  */
-without_settlement_at: string | null, };
+without_settlement_at: string | null, lagging: Array<Lagging>, };
 
 export type Time = string;
 

@@ -20,12 +20,17 @@ export function FinanceDialog() {
 }
 
 function Totals({ saved }: { saved: TiedOut }) {
-  const { rows, totals, without_settlement, without_settlement_at } = saved;
+  const { rows, totals, lagging, without_settlement, without_settlement_at } = saved;
   return (
     <>
       <p>Saved {count(rows, "row")}.</p>
       {totals.map(({ currency, shown }) => (
         <p key={currency}>It holds {shown}.</p>
+      ))}
+      {lagging.map(({ account, shown }) => (
+        <Notice key={account} tone="warn">
+          {shown}
+        </Notice>
       ))}
       {without_settlement > 0 && (
         <Notice tone="warn">

@@ -35,6 +35,8 @@ impl MonthEnd {
         let since = days.start.minus(FAILS_WITHIN).max(Time::default());
         let period = Period { since, until: dates.until.map(|_| days.end) };
         let accounts = Accounts::of(&*self.clients).await?;
+        // First, so that the lists go at least that far.
+        let mut books = self.with_the_ends_of_lists(days.end).await?;
         let mut refunds = accounts.refunds(period).await?;
         let rows = self.journal.store.writes(WriteQuery::Log { limit: u32::MAX }).await?;
         let may_be_unlisted = |row: &&WriteRow| {
@@ -47,7 +49,6 @@ impl MonthEnd {
         let by_refund: BTreeMap<_, _> =
             rows.iter().filter_map(|row| Some((row.refund.as_ref()?, row))).collect();
 
-        let mut books = Books::default();
         for movement in refunds.iter().flat_map(Movement::of).filter(|it| days.contains(&it.at)) {
             let refund = &movement.refund.refund;
             let tagged = refund.write.as_ref().and_then(|id| by_id.get(id));
@@ -66,6 +67,19 @@ impl MonthEnd {
             let write = case.write(&row.id)?;
             if days.contains(&write.since) {
                 books.add_change(case, write, write.since);
+            }
+        }
+        Ok(books)
+    }
+
+    /// Empty books that name each account whose list stops short of `end`.
+    async fn with_the_ends_of_lists(&self, end: Time) -> Result<Books> {
+        let mut books = Books::default();
+        for account in self.clients.accounts().await? {
+            // Reading its refunds says why it cannot be used.
+            let Ok(client) = &account.client else { continue };
+            if let Some(until) = client.refunds_listed_until().await?.filter(|it| *it < end) {
+                books.add_end_of_list(account.provider, &account.name, until);
             }
         }
         Ok(books)

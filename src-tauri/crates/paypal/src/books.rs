@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use counterfoil_facts::money::Money;
 use counterfoil_facts::payments::{BookedRefund, Booking, Period, ReadFailure};
-use counterfoil_facts::time::HOUR;
+use counterfoil_facts::time::{DAY, HOUR};
 use counterfoil_facts::{AccountName, Time};
 use futures_util::future::try_join_all;
 
@@ -64,6 +64,15 @@ pub(crate) async fn refunds(
         booked.extend(try_join_all(some.iter().map(|row| book(reader, row, rows))).await?);
     }
     Ok(booked)
+}
+
+/// Any list says how far PayPal has published, so a short one will do.
+pub(crate) async fn listed_until(paypal: &PayPal) -> Result<Time, ReadFailure> {
+    let reader = &Reader::patient(paypal);
+    let now = reader.now().await?;
+    let mut scan = Scan::new(now.minus(DAY), None, now).only("T1107");
+    scan.all(reader).await?;
+    Ok(scan.published())
 }
 
 /// Only the refund itself is sure to have its write's id and its present state.

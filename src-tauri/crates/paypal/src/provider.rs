@@ -8,7 +8,7 @@ use counterfoil_domain::workspace::Account;
 use counterfoil_facts::payments::{
     BookedRefund, CardSearch, Payment, Period, ReadFailure, Reading, Scope,
 };
-use counterfoil_facts::{CaseId, CustomerId, Email, PaymentId, Subject, WriteId};
+use counterfoil_facts::{CaseId, CustomerId, Email, PaymentId, Subject, Time, WriteId};
 use counterfoil_ports::{Permission, Provider, Sweeper};
 
 use crate::{PayPal, account, books, lookup, probe, read, request, subscriptions, sweep, write};
@@ -46,6 +46,10 @@ impl Provider for PayPal {
 
     async fn refunds(&self, period: Period) -> Result<Vec<BookedRefund>, ReadFailure> {
         books::refunds(self, period).await
+    }
+
+    async fn refunds_listed_until(&self) -> Result<Option<Time>, ReadFailure> {
+        books::listed_until(self).await.map(Some)
     }
 
     /// PayPal's search shows no card digits.

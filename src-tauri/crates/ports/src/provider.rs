@@ -40,6 +40,11 @@ pub trait Provider: Send + Sync {
     /// Every refund that was made in the period, by anyone, or a failure.
     async fn refunds(&self, period: Period) -> Result<Vec<BookedRefund>, ReadFailure>;
 
+    /// The time up to which `refunds` has them all, from a provider whose lists lag.
+    async fn refunds_listed_until(&self) -> Result<Option<Time>, ReadFailure> {
+        Ok(None)
+    }
+
     /// The refunds and disputes since then, as fresh as `read` would find them, in at most
     /// `most_pages` requests for each. `None` from a provider whose lists lag.
     async fn list_refunds(

@@ -57,6 +57,7 @@ pub struct Books {
     totals: BTreeMap<Currency, Total>,
     /// The provider of each row that has no booking.
     unbooked: Vec<ProviderKind>,
+    lagging: Vec<Lagging>,
 }
 
 #[derive(Debug, Default)]
@@ -75,6 +76,15 @@ pub struct TiedOut {
     pub without_settlement: usize,
     /// Whose rows those are, such as "Stripe and PayPal".
     pub without_settlement_at: Option<String>,
+    pub lagging: Vec<Lagging>,
+}
+
+/// An account whose list stops before the period's end.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct Lagging {
+    pub account: AccountName,
+    pub listed_until: Time,
+    pub shown: String,
 }
 
 /// In one currency, less what failed.
@@ -109,14 +119,35 @@ impl Books {
         self.rows.push((at, row(case, write, at, None)));
     }
 
+    /// It has a row too, since whoever gets the file does not see its totals.
+    pub fn add_end_of_list(&mut self, provider: ProviderKind, account: &AccountName, at: Time) {
+        let cells = COLUMNS.map(|column| match column {
+            "date" => at.date().to_string(),
+            "moved_utc" => utc(at),
+            "account" => inert_cell(account.as_str()).into_owned(),
+            "kind" => "listed_until".into(),
+            _ => String::new(),
+        });
+        self.rows.push((at, cells));
+        let shown = format!(
+            "{} has listed refunds only up to {} UTC. Later ones are counted only if Counterfoil \
+             made them.",
+            provider.with_account(account),
+            utc(at)
+        );
+        self.lagging.push(Lagging { account: account.clone(), listed_until: at, shown });
+    }
+
     pub fn finish(mut self) -> Result<(Vec<u8>, TiedOut)> {
         self.rows.sort_by_key(|(at, _)| *at);
         let totals = self.totals.into_iter().map(|(currency, total)| total.in_currency(currency));
         let tied_out = TiedOut {
-            rows: self.rows.len(),
+            // Those of writes, which the end of a list is not.
+            rows: self.rows.len() - self.lagging.len(),
             totals: totals.collect(),
             without_settlement: self.unbooked.len(),
             without_settlement_at: Providers::from_iter(self.unbooked).joined("and"),
+            lagging: self.lagging,
         };
         let rows = self.rows.into_iter().map(|(_, row)| row);
         Ok((encode([COLUMNS.map(str::to_owned)].into_iter().chain(rows))?, tied_out))

@@ -232,5 +232,6 @@ pub fn tied_out(tied_out: &counterfoil_review::TiedOut, file: &std::path::Path) 
         let rows = counted(tied_out.without_settlement as u64, "row");
         format!("{provider} gave no settled amount or fee for {rows}. For those, the key has to read the balance.")
     });
-    [saved].into_iter().chain(totals).chain(lacking).collect::<Vec<_>>().join("\n")
+    let lagging = tied_out.lagging.iter().map(|it| it.shown.clone());
+    [saved].into_iter().chain(totals).chain(lagging).chain(lacking).collect::<Vec<_>>().join("\n")
 }
