@@ -79,12 +79,12 @@ async fn intercoms_examples_are_read() {
     next(&examples("post", "/conversations/search")[0]);
     next(&examples("get", "/conversations/{conversation_id}")[0]);
     next(contact);
-    let opening = "colleague: <p>this is the message body</p>";
-    assert_eq!(everything(&channel).await, [opening, "colleague: <p>Okay!</p>", "solved 515"]);
+    // A teammate opens each of these, and what precedes the customer's first words is left out.
+    assert_eq!(everything(&channel).await, ["solved 515"]);
 
     let replied = examples("post", "/conversations/{conversation_id}/reply");
     let thanks = format!("<{}> <p>Thanks again :)</p>", contact["email"].as_str().unwrap());
-    for (conversation, expected) in replied.iter().zip([vec![opening, &thanks], vec![opening]]) {
+    for (conversation, expected) in replied.iter().zip([vec![thanks], vec![]]) {
         next(conversation);
         next(contact);
         assert_eq!(told(&thread(&channel, "524").await.arrivals), expected);
