@@ -4,6 +4,7 @@ use std::fs;
 
 use counterfoil_tests::office::*;
 use counterfoil_tests::practice::Practice;
+use counterfoil_tests::process::in_place_of;
 use counterfoil_tests::snapshot::Snapshot;
 
 const LEE: &str = "lee@example.com";
@@ -59,23 +60,40 @@ fn a_drive_that_was_unplugged_catches_up_at_the_next_backup() {
     assert_eq!(erased(&office, &cases), [true, false]);
 }
 
-#[test]
-fn a_backup_without_its_own_list_is_restored_only_if_the_admin_says_so() {
+/// A backup whose list was left behind, beside another workspace's.
+fn left_with_a_bare_backup() -> (Office, [String; 2], String) {
     let (office, cases, backup) = backed_up();
     erase(&office, CUSTOMER);
     let alone = office.file("alone.db", fs::read(backup).unwrap());
     Practice::empty().run(&["backup", "--out", &office.path("of-another-workspace.db")]);
     lose_the_disk(&office);
-    let refusal = office.by(ADMIN, &["restore", &alone]).refused("not_confirmed");
-    assert!(refusal.contains("would come back"), "{refusal}");
+    (office, cases, alone)
+}
+
+#[test]
+fn at_a_terminal_a_backup_without_its_list_is_restored_only_if_the_admin_says_so() {
+    let (office, cases, alone) = left_with_a_bare_backup();
+    let answering = |answer| {
+        let program = binary("counterfoil");
+        let line = format!("'{}' restore '{alone}' --replace --as {ADMIN}", program.display());
+        let mut terminal = in_place_of(&office.command(ADMIN, &[]), "/usr/bin/script");
+        feed(terminal.args(["--quiet", "--return", "--command", &line, "/dev/null"]), answer).stdout
+    };
+    assert!(answering("n\n").contains("Nothing was restored"));
     office.by(ADMIN, &["case", "list"]).refused("no_workspace");
 
     // A workspace that was made afresh knows no more.
     office.by(ADMIN, &["init", "--admin", ADMIN]).ok();
-    office.by(ADMIN, &["restore", &alone, "--replace"]).refused("not_confirmed");
-    let report = feed(&mut office.command(ADMIN, &["restore", &alone, "--replace"]), "y\n").ok();
-    assert!(report["erasures_listed_until"].is_null());
+    assert!(answering("y\n").contains("would come back"));
     assert_eq!(erased(&office, &cases), [false, false]);
+}
+
+#[test]
+fn a_script_restores_a_backup_without_its_list_and_is_told() {
+    let (office, _, alone) = left_with_a_bare_backup();
+    let restored = office.by(ADMIN, &["restore", &alone]);
+    assert!(restored.ok()["erasures_listed_until"].is_null());
+    assert!(restored.stderr.contains("would come back"), "{}", restored.stderr);
 }
 
 #[test]

@@ -167,7 +167,7 @@ fn a_restore_erases_again_even_if_the_workspace_or_the_register_is_lost() {
     for (backup, lost) in [(&backup, "workspace.db"), (&with_a_write, "erased.txt")] {
         erased.put_back(&home);
         std::fs::remove_file(home.join(lost)).unwrap();
-        office.by(ADMIN, &["restore", backup, "--replace", "--yes"]).ok();
+        office.by(ADMIN, &["restore", backup, "--replace"]).ok();
         assert_no_trace(&office);
         assert_eq!(
             (office.show(&case)["erased"].take(), office.show(&other)["erased"].take()),

@@ -147,7 +147,7 @@ fn a_backup_is_restored_whole_and_is_itself_unchanged() {
     let (office, bytes) = (&shop.office, std::fs::read(released("backup.db")).unwrap());
     std::fs::remove_file(office.home().join("workspace.db")).unwrap();
     let backup = office.file("backup.db", &bytes);
-    office.by(ADMIN, &["restore", &backup, "--yes"]).ok();
+    office.by(ADMIN, &["restore", &backup]).ok();
     assert_eq!(std::fs::read(backup).unwrap(), bytes);
 
     shop.assert_people_and_settings_are_whole();

@@ -82,9 +82,6 @@ pub struct Restore {
     /// The workspace was put back by other means, such as a copied folder or pg_restore
     #[arg(long, conflicts_with_all = ["file", "replace"])]
     in_place: bool,
-    /// Do not ask, even if nothing says who has been erased since the backup
-    #[arg(long)]
-    yes: bool,
 }
 
 /// Where a restore has put the workspace.
@@ -164,7 +161,7 @@ impl Restore {
         backup.may_go_into(&home, self.replace)?;
         counterfoil_app::init_logging(&home);
         let admin = invocation.at(backup.folder())?.admin().await?;
-        if !self.yes && backup.may_undo_erasures(&home)? {
+        if backup.may_undo_erasures(&home)? {
             confirm_undoing_erasures()?;
         }
         let erasures_listed_until = backup.erasures_listed_until();
@@ -173,14 +170,19 @@ impl Restore {
     }
 }
 
+/// A script is told and not stopped: this backup may be all that is left of the workspace.
 fn confirm_undoing_erasures() -> Result<()> {
     let risk = "No list of erasures lies beside this backup, so customers who were erased after it \
                 would come back.";
+    if !input::interactive() {
+        tell(&format!("warning: {risk}"));
+        return Ok(());
+    }
     if input::confirm(&format!("{risk} Restore it all the same?"))? {
         return Ok(());
     }
     Err(Code::NotConfirmed.because(format!(
         "Nothing was restored. {risk} Copy counterfoil-erased-….txt from beside your newest \
-         backup, or pass --yes and erase them again."
+         backup, or answer y and erase them again."
     )))
 }
