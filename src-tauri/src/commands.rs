@@ -46,7 +46,7 @@ use crate::shell::Shell;
 use crate::status::{self, Status};
 use crate::sweeps::{self, SweepView};
 use crate::team_setup::{self, Database};
-use crate::{desktop, opening, review, runs};
+use crate::{closing, desktop, opening, review, runs};
 
 /// It cannot be serialised, so no command can return one.
 #[derive(Deserialize, TS)]
@@ -112,6 +112,8 @@ commands! {
             opening::sign_in(&shell, &name, passphrase.map(|it| it.0)).await?;
         lock() -> () = shell.lock()?;
         touch() -> () = shell.touch();
+        note_unsaved(any: bool) -> () = closing::note_unsaved(&shell, any);
+        close_window() -> () = closing::close_anyway(&shell)?;
         copy(text: String) -> () = desktop::copy(&shell, &text)?;
         save_eml(id: CaseId) -> Option<String> = desktop::save_eml(&shell, &id).await?;
         release_to_file(id: CaseId, order: ReleaseOrder) -> Option<String> =

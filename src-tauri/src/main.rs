@@ -6,6 +6,7 @@ mod background;
 #[cfg(test)]
 mod bindings;
 mod channels;
+mod closing;
 mod commands;
 mod desktop;
 mod guide;
@@ -70,10 +71,16 @@ fn main() -> Result<(), Box<dyn Error>> {
         .manage(Bundle::default())
         .invoke_handler(commands::handler())
         .on_page_load(reveal)
-        .on_window_event(|window, event| {
-            if let WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) = event {
+        .on_window_event(|window, event| match event {
+            WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) => {
                 imports::offer_files(&window.state::<Shell>(), paths.clone());
             }
+            WindowEvent::CloseRequested { api, .. }
+                if closing::is_left_to_the_page(&window.state::<Shell>()) =>
+            {
+                api.prevent_close();
+            }
+            _ => {}
         })
         .setup(move |app| start(app, practice, bundle))
         .build(tauri::generate_context!())?
@@ -91,6 +98,7 @@ fn start(app: &App, practice: bool, bundle: Option<PathBuf>) -> Result<(), Box<d
     }
     let shell = Shell::new(app.handle().clone(), Homes::locate(None)?);
     app.manage(shell.clone());
+    closing::quit_by_closing(app)?;
     for window in &app.config().app.windows {
         WebviewWindowBuilder::from_config(app, window)?.on_navigation(is_own_page).build()?;
     }

@@ -17,6 +17,8 @@ use crate::workspace_status::WorkspaceStatus;
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Signal {
     Changed,
+    /// The person wants to close the window, and a draft is unsaved.
+    Closing,
     /// Work in the background ended in an error.
     Failed {
         error: Error,

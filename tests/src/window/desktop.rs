@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
+use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask};
 
 use crate::bus::Bus;
 use crate::process::Process;
@@ -106,6 +107,23 @@ impl Desktop {
             }
         }
         panic!("the dialog did not take {}", path.display());
+    }
+
+    /// Does what the window's close button does, since this display has no window manager.
+    pub fn ask_to_close(&self) {
+        let (x, _) = x11rb::connect(Some(&self.display)).unwrap();
+        let atom = |name: &[u8]| x.intern_atom(false, name).unwrap().reply().unwrap().atom;
+        let id = self.window_id().expect("an open window");
+        let data = [atom(b"WM_DELETE_WINDOW"), 0, 0, 0, 0];
+        let request = ClientMessageEvent::new(32, id, atom(b"WM_PROTOCOLS"), data);
+        x.send_event(false, id, EventMask::NO_EVENT, request).unwrap().check().unwrap();
+    }
+
+    /// `None` while the window is not open.
+    pub fn window_id(&self) -> Option<u32> {
+        let mut search = self.command("xdotool");
+        search.args(["search", "--onlyvisible", "--name", "^Counterfoil$"]);
+        String::from_utf8(search.output().unwrap().stdout).unwrap().lines().next()?.parse().ok()
     }
 
     /// Works the system's own dialogs, which WebDriver cannot reach.

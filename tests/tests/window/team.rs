@@ -86,6 +86,55 @@ fn an_agent_asks_a_supervisor_approves_and_an_outage_loses_nothing() {
 }
 
 #[test]
+fn closing_the_window_loses_no_draft_unasked() {
+    let team = &Team::new(&duplicate(4900));
+    let case = team.open_case();
+    let stored = || team.by(AGENT, &["case", "show", &case]).ok()["reply"]["text"].clone();
+    let mut gils = desktop(SMALL, ledger::KEY);
+    gils.set("COUNTERFOIL_HOME", team.desk(AGENT).to_str().unwrap());
+    let type_offline_and_close = async |text| {
+        let gil = Window::open(&gils).await;
+        gil.fill("Your name", AGENT).await;
+        gil.fill("Passphrase", &passphrase_of(AGENT)).await;
+        gil.click("Sign in").await;
+        gil.click("Open").await;
+        gil.click(CUSTOMER).await;
+        gil.see("The customer wrote").await;
+        gil.press(&['r']).await;
+        gil.until("document.querySelector('textarea')").await;
+        team.cluster.down();
+        gil.see("Offline").await;
+        gil.fill("Reply", text).await;
+        gils.ask_to_close();
+        gil.see("Close, and lose 1 draft?").await;
+        gil
+    };
+    let has_closed = || gils.window_id().is_none();
+    Runtime::new().unwrap().block_on(async {
+        let gil = type_offline_and_close(DRAFT).await;
+        let mut inspector = Inspector::new(&gil, "agent");
+        inspector.look("closing").await;
+        inspector.finish();
+        gil.click("Keep the window open").await;
+        team.cluster.up();
+        gil.see("Saved").await;
+        gils.ask_to_close();
+        wait_until("the window closes", has_closed);
+        assert_eq!(stored(), DRAFT);
+        drop(gil);
+
+        let gil = type_offline_and_close("Never mind.").await;
+        // Later, since a window that has closed answers no driver.
+        let discard =
+            "[...document.querySelectorAll('button')].find(it => /Discard/.test(it.innerText))";
+        gil.script(&format!("setTimeout(() => {discard}.click(), 200)")).await;
+        wait_until("the window closes", has_closed);
+        team.cluster.up();
+        assert_eq!(stored(), DRAFT);
+    });
+}
+
+#[test]
 fn an_admin_sets_up_a_team_and_takes_over_from_a_desk_that_is_gone() {
     let team = &Team::unmade(Cluster::start(), &duplicate(4900));
     let adas = desktop(SMALL, ledger::KEY);

@@ -102,6 +102,14 @@ export function act<N extends Name>(name: N, input: Input<N>): Promise<Output<N>
   });
 }
 
+/** The person wants to close the window, and a draft is unsaved. Returns how to stop. */
+export function followClosing(onClosing: () => void) {
+  const listening = listen<Signal>("signal", ({ payload }) => {
+    if (payload.kind === "closing") onClosing();
+  });
+  return () => void listening.then((stop) => stop());
+}
+
 export function followShell(onFailure: (failure: DeskError) => void) {
   return listen<Signal>("signal", ({ payload }) => {
     if (payload.kind === "failed") onFailure(payload.error);

@@ -1175,7 +1175,7 @@ shown: Array<WriteId>, left_out: Array<WriteId>, };
 
 export type ShownReply = { case: CaseId, text: string, };
 
-export type Signal = { "kind": "changed" } | { "kind": "failed", error: DeskError, };
+export type Signal = { "kind": "changed" } | { "kind": "closing" } | { "kind": "failed", error: DeskError, };
 
 export type Skipped = { file: string, 
 /**
@@ -1640,6 +1640,8 @@ export type Commands = {
   sign_in: { input: { name: string; passphrase: Secret | null }; output: null };
   lock: { input: Record<string, never>; output: null };
   touch: { input: Record<string, never>; output: null };
+  note_unsaved: { input: { any: boolean }; output: null };
+  close_window: { input: Record<string, never>; output: null };
   copy: { input: { text: string }; output: null };
   save_eml: { input: { id: CaseId }; output: string | null };
   release_to_file: { input: { id: CaseId; order: ReleaseOrder }; output: string | null };

@@ -7,6 +7,7 @@ import { guardDoubleClicks } from "../kit/doubleClicks";
 import { onDemand } from "../kit/onDemand";
 import { Loaded } from "../kit/States";
 import { Toasts } from "../kit/toasts";
+import { Closing } from "../reply/Closing";
 import { openBundle } from "../review/bundle";
 import { SignIn } from "../welcome/SignIn";
 import { Welcome } from "../welcome/Welcome";
@@ -34,6 +35,7 @@ export function App() {
       ) : (
         <Loaded query={status}>{(it) => <Stage status={it} />}</Loaded>
       )}
+      <Closing person={status.data?.workspace?.me?.name} />
       <Toasts />
     </div>
   );

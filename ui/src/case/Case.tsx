@@ -7,6 +7,7 @@ import { Evidence } from "../evidence/Evidence";
 import { Loaded } from "../kit/States";
 import { toast, useSubject } from "../kit/toasts";
 import { ReplyEditor } from "../reply/ReplyEditor";
+import { forgetDraftsOf } from "../reply/unsaved";
 import { ActionBar } from "./ActionBar";
 import { CaseHeader } from "./CaseHeader";
 import { CommandButton } from "./CommandButton";
@@ -47,6 +48,9 @@ function CaseFile({ view, steps }: { view: CaseView; steps: Step[] }) {
   useSubject(view.id, view.email);
   const commands = caseCommands(view, workspace, editing ? null : () => setWriting(true));
   useCommands(Object.values(commands).flat());
+  useEffect(() => {
+    if (view.erased) forgetDraftsOf(view.id);
+  }, [view.erased, view.id]);
   // Its write may have been decided elsewhere, such as on the command line.
   useEffect(() => {
     if (!view.resumable) return;

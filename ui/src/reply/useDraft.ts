@@ -1,13 +1,7 @@
 import { use, useEffect, useRef, useState } from "react";
-import { call, codeOf, messageOf } from "../api/desk";
 import type { CaseId } from "../api/generated";
 import { SignedInContext } from "../app/context";
-
-const SAVE_AFTER_MS = 600;
-const RETRY_AFTER_MS = 2000;
-
-/** Text that could not be saved yet, by person and case. It outlives its editor. */
-const stranded = new Map<string, { text: string; timer: number }>();
+import { keep, save, unsaved, unsavedAt } from "./unsaved";
 
 interface Stored {
   text: string;
@@ -20,18 +14,15 @@ interface Stored {
  * the person is away from the editor with nothing unsaved; otherwise it is `offered`.
  */
 export function useDraft(id: CaseId, stored: Stored, isFocused: () => boolean) {
-  const key = `${use(SignedInContext)?.me.name} ${id}`;
-  const [left] = useState(stranded.get(key)?.text ?? null);
-  const [text, setText] = useState(left ?? stored.text);
+  const place = { person: use(SignedInContext)?.me.name, id };
+  unsaved.useValue();
+  const waiting = unsavedAt(place);
+  const saved = !waiting;
+  const [text, setText] = useState(waiting?.text ?? stored.text);
   const [seen, setSeen] = useState(stored.text);
   const [offered, setOffered] = useState<string | null>(null);
   const [replacements, setReplacements] = useState(0);
-  const [saved, setSaved] = useState(left === null);
-  const [refusal, setRefusal] = useState<string | null>(null);
-  const typed = useRef(left !== null);
-  const unsaved = useRef(left);
-  const timer = useRef(0);
-  const saving = useRef(Promise.resolve());
+  const typed = useRef(!saved);
 
   if (stored.text !== seen) {
     setSeen(stored.text);
@@ -43,47 +34,21 @@ export function useDraft(id: CaseId, stored: Stored, isFocused: () => boolean) {
     } else if (!echo && stored.text) setOffered(stored.text);
   }
 
-  /** Saves go one after another, so that an older text never lands on a newer. */
-  function flush() {
-    clearTimeout(timer.current);
-    clearTimeout(stranded.get(key)?.timer);
-    saving.current = saving.current.then(async () => {
-      const text = unsaved.current;
-      if (text === null) return;
-      try {
-        await call("save_draft", { id, text });
-        if (unsaved.current !== text) return;
-        unsaved.current = null;
-        stranded.delete(key);
-        setSaved(true);
-        setRefusal(null);
-      } catch (failure) {
-        const offline = codeOf(failure) === "offline";
-        if (!offline) setRefusal(messageOf(failure));
-        clearTimeout(stranded.get(key)?.timer);
-        const timer = offline ? window.setTimeout(flush, RETRY_AFTER_MS) : 0;
-        stranded.set(key, { text: unsaved.current ?? text, timer });
-      }
-    });
-    return saving.current;
-  }
+  const flush = () => save(place);
 
   function type(next: string) {
     typed.current = true;
-    unsaved.current = next;
     setText(next);
-    setSaved(false);
-    setRefusal(null);
-    clearTimeout(timer.current);
-    timer.current = window.setTimeout(flush, SAVE_AFTER_MS);
+    keep(place, next);
   }
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `flush` reads only refs and the id
+  // biome-ignore lint/correctness/useExhaustiveDependencies: an editor keeps its person and case
   useEffect(() => {
     flush();
     return () => void flush();
   }, []);
 
   const dismissOffer = () => setOffered(null);
+  const refusal = waiting?.refusal ?? null;
   return { text, replacements, saved, refusal, offered, type, flush, dismissOffer };
 }

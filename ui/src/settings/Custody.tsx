@@ -8,6 +8,7 @@ import { Button } from "../kit/Button";
 import { dialog, FormDialog } from "../kit/dialogs";
 import { Field, Tick } from "../kit/fields";
 import { toast } from "../kit/toasts";
+import { forgetDraftsOf } from "../reply/unsaved";
 import { Row } from "./Row";
 
 export function Custody() {
@@ -63,6 +64,7 @@ function EraseDialog({ cases, mentions }: Erasure) {
   async function erase() {
     if (ids.length === 0) throw new Error("Tick the cases to erase.");
     await act("erase", { cases: ids });
+    ids.forEach(forgetDraftsOf);
     toast.done(`Erased ${number}.`);
   }
   const tick = (id: CaseId, on: boolean) =>
