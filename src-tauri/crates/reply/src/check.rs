@@ -2,7 +2,7 @@
 //! passes through `words`, `sentences`, `claims`, `subjects` and `judge`, and the rest is `foreign`.
 
 use crate::host::{self, Recognised, Ruling};
-use crate::judge::{Judge, unread};
+use crate::judge::{Judge, answers};
 use crate::language::Language;
 use crate::report::Report;
 use crate::sentences::{self, Sentence};
@@ -55,7 +55,7 @@ pub fn check(text: &str, grounds: &Grounds<'_>) -> Reply {
             judge.sentence(sentence);
         }
     }
-    unread::finish(judge);
+    answers::finish(judge);
     foreign::check(&unreadable, &chars, grounds, &mut report);
 
     report.forget(&own_spans);

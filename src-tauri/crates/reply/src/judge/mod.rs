@@ -3,6 +3,7 @@
 
 mod affirmations;
 mod amounts;
+pub mod answers;
 mod billing;
 mod certainty;
 mod counts;
@@ -13,8 +14,9 @@ mod extent;
 mod prospects;
 mod rulings;
 mod truth;
-pub mod unread;
+mod unread;
 
+use self::answers::Answers;
 use self::billing::{Setting, Thread};
 use self::extent::Extent;
 use crate::Grounds;
@@ -37,6 +39,8 @@ pub struct Judge<'a, 'r> {
     plain: bool,
     /// Answers such as "No, it wasn't", which lean on the rest of the reply.
     answers: Vec<Span>,
+    /// Those of this sentence, which has yet to bear them out.
+    answered: Answers,
     /// The reply says somewhere what became of a payment.
     explains: bool,
     /// A refund has been offered or asked for, so "the refund" may be that one.
@@ -79,6 +83,7 @@ impl<'a, 'r> Judge<'a, 'r> {
             admits: Admissions::of(sentences),
             plain: false,
             answers: Vec::new(),
+            answered: Answers::default(),
             explains: false,
             offered: false,
             last_claim: None,
@@ -150,6 +155,7 @@ impl<'a, 'r> Judge<'a, 'r> {
                 self.clause(clause, heading, setting.conditioned);
             }
         }
+        answers::settle(self, sentence);
         if sentence.form == Form::Heading {
             let lists = !sentence.has(Tag::Count) && !sentence.has(Tag::Id);
             self.heading =
@@ -182,6 +188,7 @@ impl<'a, 'r> Judge<'a, 'r> {
         }
         let speaks_of_payments =
             !claims.is_empty() || clause.tokens.iter().any(|token| token.tag.is_of_payments());
+        answers::note(self, &clause, &claims);
         let unread = unread::unread(self, &clause, &claims);
         self.plain = !unread && certainty::is_plain(self, &clause, &claims);
         self.explains |= claims.iter().any(|claim| claim.mode == Mode::Stated);

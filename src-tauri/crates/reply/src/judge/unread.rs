@@ -33,14 +33,6 @@ pub(super) fn unread_denial(judge: &mut Judge<'_, '_>, clause: &Clause<'_>) {
     }
 }
 
-/// The check does not see the question, so an answer stands only beside a statement that it read.
-pub fn finish(judge: Judge<'_, '_>) {
-    for span in judge.answers.into_iter().filter(|_| !judge.explains) {
-        let why = "The check cannot tell what this answers. Say what happened to the payment.";
-        judge.report.review(ProblemKind::Unsettled, span, why);
-    }
-}
-
 fn unread_words(judge: &mut Judge<'_, '_>, clause: &Clause<'_>, claims: &[Claim]) -> bool {
     use Tag::*;
     let first_money = clause.tokens.iter().position(|token| is_money_word(token.tag));

@@ -21,7 +21,7 @@ use crate::report::Report;
 use crate::span::Span;
 
 pub use self::atoms::is_invisible;
-pub use self::tag::{BillingWord, Tag};
+pub use self::tag::{AnswerWord, BillingWord, Tag};
 pub use self::token::{PAYPAL, Token, Value};
 
 pub fn tokens(chars: &[char], grounds: &Grounds<'_>, report: &mut Report<'_>) -> Vec<Token> {
@@ -85,6 +85,11 @@ pub fn billing_word(text: &str) -> Option<BillingWord> {
     let text = text.to_lowercase();
     let entry = text.split_inclusive('_').next()?;
     VOCABULARY.billing.get(entry).copied()
+}
+
+/// `text` is that of one token.
+pub fn answer_word(text: &str) -> Option<AnswerWord> {
+    VOCABULARY.answers.get(&text.to_lowercase()).copied()
 }
 
 /// A token's tag (none for a mark that means nothing), its value, and the atoms it takes.

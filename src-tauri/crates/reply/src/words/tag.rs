@@ -37,6 +37,12 @@ pub enum Tag {
 #[rustfmt::skip]
 pub enum BillingWord { Subscription, Invoice, Unpaid, Ended, GoesOn, Recurs, Again, Aside }
 
+/// What a word says where it answers the customer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[rustfmt::skip]
+pub enum AnswerWord { Yes, No, Agreed, Alone }
+
 impl Tag {
     #[rustfmt::skip]
     pub fn is_status(self) -> bool {

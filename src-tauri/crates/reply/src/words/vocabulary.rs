@@ -7,7 +7,7 @@ use counterfoil_facts::money::Currency;
 use serde::Deserialize;
 
 use super::atoms::Atom;
-use super::tag::{BillingWord, Tag};
+use super::tag::{AnswerWord, BillingWord, Tag};
 
 #[derive(Deserialize)]
 struct Source {
@@ -19,6 +19,7 @@ struct Source {
     weekdays: String,
     words: HashMap<Tag, String>,
     billing: BTreeMap<BillingWord, String>,
+    answers: BTreeMap<AnswerWord, String>,
     numbers: HashMap<String, u32>,
     durations: HashMap<String, u32>,
     brands: HashMap<String, String>,
@@ -33,6 +34,7 @@ pub(super) struct Vocabulary {
     pub weekdays: Vec<String>,
     pub words: Phrases<Tag>,
     pub billing: HashMap<String, BillingWord>,
+    pub answers: HashMap<String, AnswerWord>,
     pub numbers: HashMap<String, u32>,
     pub durations: HashMap<String, u32>,
     pub brands: Phrases<String>,
@@ -73,12 +75,9 @@ impl Vocabulary {
         source.brands.iter().for_each(|(phrase, brand)| brands.insert(phrase, brand));
         source.currencies.iter().for_each(|(name, all)| currencies.insert(name, &codes(all)));
         source.currency_codes.split(' ').for_each(|code| currencies.insert(code, &codes(code)));
-        let mut billing = HashMap::new();
-        for (part, entries) in &source.billing {
-            billing.extend(entries.split(',').map(|entry| (entry.trim().to_owned(), *part)));
-        }
         Self {
-            billing,
+            billing: by_entry(&source.billing),
+            answers: by_entry(&source.answers),
             id_prefixes: list(&source.id_prefixes),
             irregular_pasts: list(&source.irregular_pasts),
             months: list(&source.months),
@@ -100,6 +99,11 @@ impl Vocabulary {
         }
         slips(word).find_map(|spelling| self.near_misses.get(&spelling).copied())
     }
+}
+
+fn by_entry<T: Copy>(lists: &BTreeMap<T, String>) -> HashMap<String, T> {
+    let entries = lists.iter().flat_map(|(part, list)| list.split(',').map(move |it| (it, *part)));
+    entries.map(|(entry, part)| (entry.trim().to_owned(), part)).collect()
 }
 
 /// The word, then the word without each letter but its first.

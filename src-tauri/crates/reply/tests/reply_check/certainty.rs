@@ -59,18 +59,6 @@ fn a_statement_from_which_nothing_was_read_does_not_pass() {
 }
 
 #[test]
-fn a_bare_answer_needs_a_statement_beside_it() {
-    expect(
-        &grounds("refund-succeeded"),
-        &[
-            ("Yes, it was.", Review),
-            ("No, not yet.", Review),
-            ("Yes, it was. The duplicate was refunded.", Pass),
-        ],
-    );
-}
-
-#[test]
 fn only_a_stated_failure_excuses_a_refund_that_was_issued() {
     expect(
         &grounds("refund-failed"),

@@ -1,6 +1,7 @@
 //! The reply check, on model-labelled replies and on each of its rules.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod answers;
 mod cancelling;
 mod certainty;
 mod corpus;
