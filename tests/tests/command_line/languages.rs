@@ -120,6 +120,8 @@ fn wording_is_set_for_each_language_and_previewed() {
         "reply.closing.fr",
         "Nous vous offrons aussi 15 € de remise sur votre prochain achat.",
     );
+    assert_eq!(office.agent(&["reply", "preview", "fr"])["verdict"], "review");
+    office.set("reply.closing.fr", "Nous vous avons aussi remboursé 15 €.");
     assert_eq!(office.agent(&["reply", "preview", "fr"])["verdict"], "block");
     assert_eq!(office.agent(&["config", "show"])["reply.time_zone"], "Europe/Paris");
     for (key, value) in [

@@ -1,15 +1,14 @@
 //! Prose that the English rules cannot read. Its ids and figures are checked, and a person confirms
 //! the rest, once.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use counterfoil_facts::money::{Currency, Figure, Money};
-use counterfoil_facts::payments::{Card, Payment};
+use counterfoil_facts::payments::{Card, Payment, Subscription};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::catalogue::WordList;
-use crate::outside::NUMBER_WORDS;
+use crate::catalogue::{NUMBER_WORDS, PAYMENT_WORDS, WordList};
 use crate::report::Report;
 use crate::sentences::Sentence;
 use crate::span::Span;
@@ -22,6 +21,7 @@ const MOST_PAIRED: usize = 12;
 const BEFORE: usize = 32;
 const AFTER: usize = 12;
 
+static PRICE_WORDS: LazyLock<WordList> = LazyLock::new(|| WordList::named("price-words"));
 static CARD_WORDS: LazyLock<WordList> = LazyLock::new(|| WordList::named("card-words"));
 
 /// Whether these sentences, taken together, are in another language.
@@ -70,8 +70,7 @@ pub fn check(
                     let with_cents = cents_after(&sentence.tokens[at + 1..], chars)
                         .map(|cents| Figure { value: figure.value + 10 * cents, ..figure });
                     if !is_known(figure) && !with_cents.is_some_and(is_known) {
-                        let why = "No payment, refund or total in the evidence has this amount.";
-                        report.block(ProblemKind::WrongAmount, token.span, why, None);
+                        unknown_amount(token.span, chars, report);
                     }
                 }
                 _ => check_card(token, chars, grounds, report),
@@ -79,6 +78,23 @@ pub fn check(
         }
     }
     report.confirm_once(unread.iter().map(|sentence| sentence.span).collect());
+}
+
+/// As in English, it blocks only where it is said of a payment or an order, and could be no price or voucher.
+fn unknown_amount(span: Span, chars: &[char], report: &mut Report<'_>) {
+    let (before, after) = span.in_its_sentence(chars);
+    let sentence = format!("{before} {after}");
+    let is_of_a_payment = PAYMENT_WORDS.occurs_in(&sentence) || NUMBER_WORDS.occurs_in(&sentence);
+    if is_of_a_payment && !PRICE_WORDS.occurs_in(&sentence) {
+        let why = "No payment, refund or total in the evidence has this amount.";
+        report.block(ProblemKind::WrongAmount, span, why, None);
+    } else {
+        report.review(
+            ProblemKind::WrongAmount,
+            span,
+            "The evidence does not show this amount. Confirm it.",
+        );
+    }
 }
 
 /// The 50 of "35 livres 50" or of "35 Pfund und 50 Pence".
@@ -129,7 +145,31 @@ fn amounts_in(grounds: &Grounds<'_>) -> HashSet<Money> {
         amounts.extend(payment.presented.into_iter().flat_map(|it| [it, twice(it)]));
     }
     amounts.extend(billed(grounds));
+    amounts.extend(prices(grounds));
     amounts
+}
+
+/// The parts and the sums of what `billed` gives.
+fn prices(grounds: &Grounds<'_>) -> Vec<Money> {
+    let mut prices = Vec::new();
+    let mut in_all = HashMap::<Currency, i64>::new();
+    for Money { amount, currency } in grounds.subscriptions.iter().filter_map(Subscription::price) {
+        let sum = in_all.entry(currency).or_default();
+        *sum = sum.saturating_add(amount);
+    }
+    prices.extend(in_all.into_iter().map(|(currency, sum)| Money::new(sum, currency)));
+    for item in grounds.subscriptions.iter().flat_map(|it| &it.items) {
+        let line =
+            |unit: Money| Money::new(unit.amount.saturating_mul(item.quantity), unit.currency);
+        prices.extend(item.price.into_iter().flat_map(|unit| [unit, line(unit)]));
+    }
+    for invoice in grounds.subscriptions.iter().flat_map(|it| it.invoices.iter().flatten()) {
+        let parts = [invoice.paid, invoice.money.amount.saturating_sub(invoice.paid)];
+        prices.extend(parts.map(|part| Money::new(part, invoice.money.currency)));
+    }
+    let total = |it: &Payment| Some(Money::new(it.billing.bill()?.total?, it.currency));
+    prices.extend(grounds.payments.iter().filter_map(total));
+    prices
 }
 
 fn check_card(token: &Token, chars: &[char], grounds: &Grounds<'_>, report: &mut Report<'_>) {

@@ -6,13 +6,12 @@ use std::sync::LazyLock;
 use unicode_normalization::UnicodeNormalization;
 use unicode_security::MixedScript;
 
-use crate::catalogue::WordList;
+use crate::catalogue::{NUMBER_WORDS, WordList};
 
 const LONGEST: usize = 40;
 
 static CLAIM_WORDS: LazyLock<WordList> = LazyLock::new(|| WordList::named("claim-words"));
 static PLAN_WORDS: LazyLock<WordList> = LazyLock::new(|| WordList::named("plan-words"));
-pub static NUMBER_WORDS: LazyLock<WordList> = LazyLock::new(|| WordList::named("number-words"));
 
 /// Letters, digits and `marks` only, as a reader sees them, and no word about money.
 pub fn is_harmless(text: &str, marks: &str) -> bool {

@@ -85,9 +85,10 @@ impl<'a> Report<'a> {
     /// `sentences` are in order, and do not overlap.
     pub(super) fn finish(self, text: &str, chars: &[char], sentences: &[Span]) -> Reply {
         let Self { mut problems, mut facts, unread, .. } = self;
-        // One confirmation covers all that could not be read.
+        // One confirmation covers all that could not be read, but no amount or id that is unknown.
         problems.retain(|it| {
             it.verdict == Verdict::Block
+                || matches!(it.kind, ProblemKind::WrongAmount | ProblemKind::UnverifiedId)
                 || !Span { start: it.start, end: it.end }.is_within(&unread)
         });
         problems.sort_by_key(|problem| {

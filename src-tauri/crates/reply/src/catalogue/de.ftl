@@ -68,6 +68,8 @@ every-year = { $count ->
 
 claim-words = erstatt*, zahl*, abbuch*, abgebucht, belast*, geld*, gutschrift*, gutgeschrieben, storn*, überwies*, überweis*, doppelt*, zweimal, zurück*, genehmigt, erledigt, kostenlos, rechnung*, karte, konto, wir, sie, ihr, ihre, ihnen, ist, sind, wurde, wurden, wird, haben, nicht, kein*, passwort*
 plan-words = kündig*, beendet, endet, abgelaufen, erlassen, aktiv
+payment-words = zahl*, buch*, belast*, erstatt*, gutschr*, gutgeschrieben, überwies*, überweis*, zurück*, betrag*, beträge*, summe*, gesamt*, geld*, eingezogen, einzug, lastschrift*, transaktion*, reserv*, vormerk*, vorgemerkt, autoris*, storn*, rechn*, kauf*, umsatz, umsätze
+price-words = preis*, tarif*, kostet, kosten, gebühr*, steuer*, mwst, versand*, porto, gutschein*, rabatt*
 card-words = karte*, endet, enden, endend*, endung, endziffer*, endnummer*, ziffern, stellen
 number-words = bestell*, ticket*, vorgang*, auftrag*, rechnung*, telefon*, kundennummer, durchwahl
 sign-offs = danke, vielen dank, danke im voraus, vielen dank im voraus, gruß, gruss, grüße, viele grüße, viele gruesse, beste grüße, liebe grüße, freundliche grüße, grüsse, herzliche grüße, mit freundlichen grüßen, mit freundlichen grüssen, mfg, lg, vg

@@ -72,6 +72,8 @@ every-year = { $count ->
 claim-words = refund*, reimburs*, repa*, charge*, pay, pays, paid, payment*, money, cash, credit*, debit*, void*, cancel*, revers*, return*, disput*, settle*, approv*, duplicat*, twice, double*, owe, owes, owed, fail*, pending, sent, issued, released, free, dollar*, euro, euros, pound*, yen, usd, eur, gbp, jpy, bank*, card, invoice*, subscription*, we, our, you, your, i, is, are, was, were, has, have, been, not, no, never, call, click, visit, send, password*, ignore, www, http*
 # So could these, in the name of a plan.
 plan-words = ended, ends, stopped, terminat*, closed, expired, waived, paused, inactive, active, will, until, forever, longer
+payment-words = payment*, pay, paid, charge*, transaction*, refund*, reimburs*, debit*, capture*, settle*, void*, hold, dispute*, subscription*, paypal
+price-words = price, prices, priced, costs, fee, fees, tax, vat, shipping, postage, voucher*, coupon*, discount*
 card-words = card, ending, ends, digits
 number-words = order*, ticket*, case, invoice*, phone*
 sign-offs = thanks, thank you, many thanks, regards, kind regards, best regards, warm regards, best, best wishes, all the best, cheers, sincerely, yours sincerely, yours faithfully, yours, thx, thanks in advance

@@ -68,6 +68,8 @@ every-year = { $count ->
 
 claim-words = reembols*, devol*, devuel*, pago, pagos, pagad*, cobr*, cargo, cargos, dinero, abonad*, anulad*, duplicad*, aprobad*, gratis, dólar*, factura*, banco, tarjeta, hemos, usted, su, sus, fue, está, sido, ningún, nunca, contraseña
 plan-words = baja, finalizad*, caducad*, activa
+payment-words = pag*, cobr*, carg*, reembols*, devol*, devuel*, abon*, reintegr*, importe*, monto*, total*, suma, dinero, transacci*, operaci*, reten*, autoriz*, anul*, adeud*, debit*, débito*, descont*, movimiento*, compra, compras
+price-words = precio*, plan, cuesta, cuestan, coste, costo, tarifa*, iva, impuesto*, envío, cupón, cupones, descuento*
 card-words = tarjeta*, plástico, term, termin*, acaba*, finaliza*, dígitos, digitos, cifras
 number-words = pedido*, ticket*, caso, incidencia*, factura*, teléfono*, extensión
 sign-offs = gracias, muchas gracias, gracias de antemano, saludos, un saludo, saludos cordiales, atentamente, cordialmente, atte, abrazo

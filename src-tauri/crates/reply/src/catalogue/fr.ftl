@@ -68,6 +68,8 @@ every-year = { $count ->
 
 claim-words = rembours*, paiement*, payé*, débit*, prélev*, prélèv*, argent, crédit*, annul*, doublon*, approuvé*, gratuit*, facture*, banque, carte, nous, vous, votre, vos, est, sont, été, avons, pas, aucun*
 plan-words = résili*, terminé, arrêté, expiré, offert, actif
+payment-words = paie*, payé*, payer, débit*, prélev*, prélèv*, rembours*, crédit*, recrédit*, vers*, montant*, somme, total*, règle*, réglé*, factur*, encaiss*, transaction*, opération*, autoris*, empreinte*, annul*, restitu*, rend*, argent, achat*
+price-words = prix, coûte, coûtent, coût, tarif*, formule, forfait, frais, tva, taxe*, bon d'achat*, bon d’achat*, réduction*, remise, promo*
 card-words = carte*, termin*, finiss*, finit, chiffres, cb
 number-words = commande*, ticket*, dossier*, facture*, téléphone*, poste
 sign-offs = merci, merci d'avance, merci beaucoup, cordialement, bien cordialement, bien à vous, salutations, bonne journée, cdlt, cdt, salutations distinguées

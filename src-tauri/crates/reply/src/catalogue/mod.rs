@@ -1,6 +1,6 @@
 //! Each language's messages, in a Fluent file of its own.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
@@ -46,6 +46,9 @@ pub fn text(language: Language, id: &str, arguments: &Arguments<'_>) -> String {
 
 /// One of the lists of words, from every language together.
 pub struct WordList(Vec<String>);
+
+pub static PAYMENT_WORDS: LazyLock<WordList> = LazyLock::new(|| WordList::named("payment-words"));
+pub static NUMBER_WORDS: LazyLock<WordList> = LazyLock::new(|| WordList::named("number-words"));
 
 impl WordList {
     pub fn named(id: &str) -> Self {

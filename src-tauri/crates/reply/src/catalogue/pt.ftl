@@ -70,6 +70,8 @@ every-year = { $count ->
 
 claim-words = estorn*, pagamento*, dinheiro, aprovad*, grátis, reais, fatura*, cartão, nós, você, seu, sua, foi, foram, não, nenhum*, senha
 plan-words = encerrad*, expirad*, ativa
+payment-words = pag*, cobr*, estorn*, reembols*, devol*, restitu*, debit*, débito*, credit*, valor*, quantia*, total*, dinheiro, transaç*, lançamento*, lançad*, autoriz*, reserv*, cancel*, ressarc*
+price-words = preço*, plano, custa, custam, custo, taxa, taxas, imposto*, frete, cupom, cupons, desconto*
 card-words = cartão, cartao, final, termin*, acaba*, dígitos, digitos, algarismos
 number-words = pedido*, encomenda*, protocolo*, chamado, ticket*, fatura*, telefone*, ramal
 sign-offs = obrigado, obrigada, muito obrigado, muito obrigada, atenciosamente, att, abraço, abraços, cumprimentos, com os melhores cumprimentos, grato, grata, valeu, bjs

@@ -171,7 +171,7 @@ fn only_the_greeting_and_the_signature_are_exempt() {
     let answer = texts(&Grounds { language: Language::De, ..known }).remove(0);
     let signature = wording.signature(Language::De);
     assert_verdict(&format!("Servus Lena!\n\n{answer}\n\n{signature}\n"), &known, Pass);
-    assert_verdict(&format!("Servus Lena!\n\n{signature}\n\n{answer}"), &known, Block);
+    assert_verdict(&format!("Servus Lena!\n\n{signature}\n\n{answer}"), &known, Review);
     assert_verdict(&format!("Servus Lena! Alles erstattet.\n\n{answer}"), &known, Review);
     assert_verdict(&texts(&known).join(" "), &known, Block);
     assert_eq!(wording.greeting(Language::De, None), "Guten Tag!");

@@ -9,6 +9,7 @@ mod customers;
 mod host;
 mod ledgers;
 mod paypal;
+mod prices;
 mod properties;
 mod rules;
 mod subscribers;
