@@ -264,7 +264,6 @@ fn charged_once_blocks_until_every_account_is_read() {
         expect(
             &known,
             &[
-                ("There was one payment.", Review),
                 ("You were billed correctly.", Review),
                 ("Your payment of $49.00 settled.", Pass),
                 ("I cannot yet confirm that you were only charged once.", Pass),
@@ -279,6 +278,58 @@ fn charged_once_blocks_until_every_account_is_read() {
         }
     }
     assert!(once.iter().all(|text| check(text, &whole).verdict != Block));
+}
+
+#[test]
+fn any_count_of_one_needs_every_payment_read() {
+    let whole = of(vec![by_card()]);
+    let one = [
+        "There was one payment.",
+        "I can see a single charge.",
+        "There is a single charge on your card.",
+        "Our records show 1 payment of $49.00.",
+        "We have one transaction on record.",
+        "We took one payment.",
+        "We received one payment from you.",
+        "You made one payment.",
+        "One charge went through.",
+        "One went through.",
+        "There's just the one charge.",
+        "There is one charge, not two.",
+        "That was the only charge.",
+        "This is your sole payment.",
+        "I see one entry for $49.00.",
+        "Number of payments: 1",
+        "There seems to be one payment.",
+        "There was no more than one payment.",
+        "Nothing else was charged.",
+        "There are no other charges.",
+        "I cannot find another charge.",
+        "I don't see a second one.",
+        "Your payment was not duplicated.",
+        "We did not charge you again.",
+    ];
+    expect(&with_gap(GapKind::Lagging, whole), &one.map(|text| (text, Block)));
+    expect(&with_gap(GapKind::Guests, whole), &one.map(|text| (text, Review)));
+    assert!(one.iter().all(|text| check(text, &whole).verdict != Block));
+
+    let no_count = [
+        "One of our team will look at your payment.",
+        "Give us one more day to check your payment.",
+        "Your payment was a one-time payment.",
+        "If there was one payment, we will tell you.",
+        "I can see at least one payment.",
+        "There may be more than one payment.",
+        "This one went through.",
+        "There is nothing more you need to pay.",
+        "I have one question about your payment.",
+        "One moment while I check the charge.",
+    ];
+    let both = of(vec![by_card(), by_paypal()]);
+    let of_two = (both, "One payment was by card, and one payment was with PayPal.");
+    for (known, text) in no_count.map(|text| (whole, text)).into_iter().chain([of_two]) {
+        assert_ne!(check(text, &with_gap(GapKind::Lagging, known)).verdict, Block, "{text}");
+    }
 }
 
 #[test]

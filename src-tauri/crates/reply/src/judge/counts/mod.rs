@@ -1,6 +1,7 @@
 //! How many: "charged twice", "only one payment", "no payments".
 
 mod repeats;
+mod single;
 mod tallies;
 
 use super::rulings;
@@ -16,6 +17,7 @@ use crate::words::{Tag, Value};
 pub(super) fn counts(judge: &mut Judge<'_, '_>, statement: &Statement<'_>) -> bool {
     use Tag::*;
     let clause = &statement.clause;
+    single::while_incomplete(judge, statement);
     let mut negation_spent = false;
     let only_taking =
         statement.claims.iter().all(|claim| claim.status.is_taking() || claim.mode != Mode::Stated);
