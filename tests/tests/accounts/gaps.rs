@@ -22,6 +22,9 @@ fn assert_waits(shop: &Shop, case: &Value) {
     assert_eq!((&case["outcome"], &case["stranded"]), (&json!("unresolved"), &json!(true)));
     let mut check = shop.command(AGENT, &["reply", "check", &id(case), "--file", "-"]);
     assert_eq!(feed(&mut check, "You were only charged once.").json()["verdict"], "block");
+    // The case holds no PayPal payment, but the shop has PayPal.
+    let mut check = shop.command(AGENT, &["reply", "check", &id(case), "--file", "-"]);
+    assert_eq!(feed(&mut check, "See 9XY12345AB678901C.").json()["verdict"], "block");
 }
 
 fn events(shop: &Shop, case: &Value) -> usize {

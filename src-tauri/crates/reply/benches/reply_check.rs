@@ -54,6 +54,7 @@ fn run(bencher: Bencher<'_, '_>, piece: &str, length: usize, count: i64) {
         findings: &findings,
         completeness,
         gaps: &[],
+        has_paypal: false,
         stale: false,
         in_doubt: &[],
         requested: &[],

@@ -45,6 +45,8 @@ pub struct Grounds<'a> {
     pub completeness: Completeness,
     /// What the lookup did not cover.
     pub gaps: &'a [Gap],
+    /// The shop has a PayPal account, whether or not this customer paid through it.
+    pub has_paypal: bool,
     /// The provider could not be read just now, so the payments may have changed.
     pub stale: bool,
     /// Payments with a write whose outcome is unknown: neither "refunded" nor "not refunded" holds.

@@ -1,7 +1,7 @@
 //! What a case's reply is written from, and checked against.
 
 use counterfoil_facts::evidence::Completeness;
-use counterfoil_facts::payments::ReadStart;
+use counterfoil_facts::payments::{ProviderKind, ReadStart};
 use counterfoil_facts::{PaymentId, Time};
 use counterfoil_reply::{Grounds, Outline, Reply, Say, Sentence, Wording};
 
@@ -59,11 +59,13 @@ impl<'a> CaseGrounds<'a> {
 
     pub fn get(&self) -> Grounds<'_> {
         let Self { case, wording, now, completeness, stale, .. } = *self;
+        let mut accounts = case.evidence.coverage().into_iter().flat_map(|it| &it.accounts);
         Grounds {
             payments: case.evidence.payments(),
             findings: case.evidence.findings(),
             completeness,
             gaps: case.evidence.gaps(),
+            has_paypal: accounts.any(|account| account.provider == ProviderKind::Paypal),
             stale,
             in_doubt: &self.in_doubt,
             requested: &self.requested,

@@ -42,6 +42,7 @@ pub fn preview(wording: &Wording, language: Language, now: Time) -> Reply {
         findings: &diagnose(&payments, &[]),
         completeness: Completeness::Complete,
         gaps: &[],
+        has_paypal: false,
         stale: false,
         in_doubt: &[],
         requested: &[],

@@ -146,6 +146,7 @@ impl Host {
             findings: &diagnose(payments, &self.subscriptions),
             completeness,
             gaps: &self.gaps,
+            has_paypal: false,
             stale: false,
             in_doubt: &in_doubt,
             requested: &in_doubt,

@@ -8,12 +8,17 @@ use counterfoil_facts::payments::{Payment, Subscription};
 use super::atoms::{Atom, Shape, is_invisible};
 use super::token::Named;
 use super::vocabulary::VOCABULARY;
-use super::{Read, Tag, Tagger, Value, paypal, spelt_out};
+use super::{Read, Tag, Tagger, Value, label, paypal, spelt_out};
 use crate::report::Report;
+use crate::span::Span;
 use crate::{Grounds, ProblemKind, is_paypals};
 
 /// Anything shorter could begin or end as a PayPal id does by chance.
 const SHORTEST_SLIP: usize = 10;
+/// In tokens.
+const LABELLED_WITHIN: usize = 8;
+
+const NOT_IN_EVIDENCE: &str = "This reference is not in the evidence. Check where it came from.";
 
 pub(super) struct Ids<'a> {
     payments: &'a [Payment],
@@ -64,9 +69,14 @@ impl Tagger<'_> {
         if order && self.follows(3, &[Tag::OtherThing]) {
             return None;
         }
+        let is_like_paypals = !order && self.is_like_paypals(code);
+        if is_like_paypals && !traced && !self.may_be_paypals(code, span) {
+            report.review(ProblemKind::UnverifiedId, span, NOT_IN_EVIDENCE);
+            return Some((Some(Tag::Number), Value::None, 1));
+        }
         let stray = order || (is_random(code) && (code.len() >= 12 || elided));
-        let shaped = (self.ids.is_shaped_like_one(code) && spelt_out(code).is_none())
-            || (!order && self.is_like_paypals(code));
+        let shaped =
+            (self.ids.is_shaped_like_one(code) && spelt_out(code).is_none()) || is_like_paypals;
         if !(shaped || traced || long_number || stray) {
             return None;
         }
@@ -78,13 +88,25 @@ impl Tagger<'_> {
             };
             report.block(ProblemKind::UnverifiedId, span, why, near.map(str::to_owned));
         } else {
-            report.review(
-                ProblemKind::Unsettled,
-                span,
-                "This reference is not in the evidence. Check where it came from.",
-            );
+            report.review(ProblemKind::UnverifiedId, span, NOT_IN_EVIDENCE);
         }
         Some((Some(Tag::Id), Value::None, 1))
+    }
+
+    /// Parcels and orders have such numbers too, so in a shop without PayPal the spelling is not enough.
+    fn may_be_paypals(&self, code: &str, span: Span) -> bool {
+        let recent = self.tokens.iter().rev().take(LABELLED_WITHIN);
+        let sentence: Vec<Tag> =
+            recent.map(|it| it.tag).take_while(|it| *it != Tag::Stop).collect();
+        // "The transaction ID for your order is".
+        let is_named = sentence
+            .windows(2)
+            .any(|it| matches!(it, [Tag::Reference, Tag::Payment | Tag::Refund]));
+        self.grounds.has_paypal
+            || self.grounds.payments.iter().any(is_paypals)
+            || code.starts_with("PP-")
+            || is_named
+            || label::is_a_payments(span, self.chars)
     }
 
     /// It is spelt as PayPal's ids are, or is a slip for one of them.

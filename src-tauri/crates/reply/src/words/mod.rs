@@ -5,6 +5,7 @@ mod clock;
 mod day;
 mod figure;
 mod ids;
+mod label;
 mod paypal;
 mod tag;
 mod token;

@@ -86,6 +86,7 @@ pub fn grounds(ledger: &str) -> Grounds<'static> {
         findings: diagnose(payments, &[]).leak(),
         completeness: Completeness::Complete,
         gaps: &[],
+        has_paypal: false,
         stale: false,
         in_doubt: &[],
         requested: &[],

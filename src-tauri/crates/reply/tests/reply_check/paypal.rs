@@ -203,7 +203,10 @@ fn an_invented_id_blocks_and_a_true_one_is_verified_in_any_language() {
         for id in invented {
             let text = sentence.replace("{}", id);
             assert!(has_unverified(&text, &known), "{text}");
-            assert!(has_unverified(&text, &of(vec![by_card()])), "{text}");
+            assert!(
+                has_unverified(&text, &Grounds { has_paypal: true, ..of(vec![by_card()]) }),
+                "{text}"
+            );
 
             let mut payment = by_paypal();
             match id {
@@ -329,6 +332,33 @@ fn any_count_of_one_needs_every_payment_read() {
     let of_two = (both, "One payment was by card, and one payment was with PayPal.");
     for (known, text) in no_count.map(|text| (whole, text)).into_iter().chain([of_two]) {
         assert_ne!(check(text, &with_gap(GapKind::Lagging, known)).verdict, Block, "{text}");
+    }
+}
+
+#[test]
+fn without_paypal_a_code_blocks_only_as_a_payments_reference() {
+    let known = of(vec![by_card()]);
+    for code in ["9XY12345AB678901C", "12345678901234567"] {
+        let verdicts = [
+            ("Your tracking number is {}.", Review),
+            ("Your order reference is {}.", Review),
+            ("Your payment was for order {}.", Review),
+            ("Your payment settled. See {}.", Review),
+            ("Ihre Sendungsnummer lautet {}.", Review),
+            ("お荷物の追跡番号は{}です。", Review),
+            ("We refunded your payment for order {}.", Block),
+            ("Your payment reference is {}.", Block),
+            ("The transaction ID for your order's payment is {}.", Block),
+            ("The transaction ID for your order is {}.", Block),
+            ("Your PayPal ID:\n{}", Block),
+            ("Reference: {}", Block),
+            ("{} settled.", Block),
+            ("Ihre Zahlung hat die Nummer {}.", Block),
+            ("お支払い番号は{}です。", Block),
+        ];
+        for (sentence, verdict) in verdicts {
+            expect(&known, &[(&sentence.replace("{}", code), verdict)]);
+        }
     }
 }
 
