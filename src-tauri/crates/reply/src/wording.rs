@@ -134,6 +134,20 @@ impl Zone {
     pub fn date(&self, time: Time) -> Date {
         self.0.to_datetime(time.timestamp()).date()
     }
+
+    pub(crate) fn time_of_day(&self, time: Time) -> String {
+        self.0.to_datetime(time.timestamp()).strftime("%H:%M:%S").to_string()
+    }
+
+    /// In seconds east of UTC.
+    pub(crate) fn offset(&self, time: Time) -> i64 {
+        self.0.to_offset(time.timestamp()).seconds().into()
+    }
+
+    /// Such as "CET" in winter.
+    pub(crate) fn abbreviation(&self, time: Time) -> String {
+        self.0.to_offset_info(time.timestamp()).abbreviation().to_owned()
+    }
 }
 
 impl TryFrom<String> for Zone {

@@ -14,12 +14,14 @@ pub struct Clock {
     length: i64,
     /// "2:05" comes round twice a day.
     period: i64,
+    says_utc: bool,
 }
 
 impl Clock {
-    /// Whether `time` fell within it in UTC. Some zone or other would make any hour right.
-    pub fn covers(self, time: Time) -> bool {
-        (time.seconds() - self.start).rem_euclid(self.period) < self.length
+    /// Whether `time` fell within it, `offset` seconds east of UTC unless it says UTC.
+    pub fn covers(self, time: Time, offset: i64) -> bool {
+        let offset = if self.says_utc { 0 } else { offset };
+        (time.seconds() + offset - self.start).rem_euclid(self.period) < self.length
     }
 }
 
@@ -34,7 +36,8 @@ pub(super) fn read(atoms: &[Atom]) -> Option<(Clock, usize)> {
         _ if text.contains(':') => (None, 1),
         _ => return None,
     };
-    taken += usize::from(matches!(text_at(atoms, taken), "utc" | "gmt"));
+    let says_utc = matches!(text_at(atoms, taken), "utc" | "gmt");
+    taken += usize::from(says_utc);
     let parts: Option<Vec<u8>> = text.split([':', '.']).map(|part| part.parse().ok()).collect();
     let (hour, minute, second, length) = match parts?[..] {
         [hour @ 0..24] => (hour, 0, 0, HOUR),
@@ -45,5 +48,6 @@ pub(super) fn read(atoms: &[Atom]) -> Option<(Clock, usize)> {
     let either_half = half.is_none() && hour <= 12 && !text.starts_with('0');
     let hour = half.map_or(hour, |half| hour % 12 + half);
     let start = i64::from(hour) * HOUR + i64::from(minute) * MINUTE + i64::from(second);
-    Some((Clock { start, length, period: if either_half { 12 * HOUR } else { 24 * HOUR } }, taken))
+    let period = if either_half { 12 * HOUR } else { 24 * HOUR };
+    Some((Clock { start, length, period, says_utc }, taken))
 }

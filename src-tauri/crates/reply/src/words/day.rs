@@ -36,6 +36,11 @@ impl Day {
             .any(|local| self.is(local.date()))
     }
 
+    /// Whether it is this very date. "Today" and "in May" are left to `covers`.
+    pub fn falls_on(self, date: Date) -> bool {
+        self.day.is_none() && self.weekday.is_none() || self.is(date)
+    }
+
     /// A day of a month, as opposed to "Tuesday", "in May" or "today".
     pub fn is_exact(self) -> bool {
         self.day.is_some() && self.month.is_some()

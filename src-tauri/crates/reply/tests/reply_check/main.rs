@@ -14,3 +14,4 @@ mod properties;
 mod rules;
 mod subscribers;
 mod subscriptions;
+mod times;

@@ -138,18 +138,6 @@ fn every_amount_passes_as_the_app_writes_it() {
 }
 
 #[test]
-fn a_date_holds_in_any_time_zone() {
-    expect(
-        &grounds("voided-and-settled"),
-        &[
-            ("You paid on 1 December.", Pass),
-            ("You paid on 2 December.", Pass),
-            ("You paid on 30 November.", Block),
-        ],
-    );
-}
-
-#[test]
 fn what_is_not_said_of_a_payment_goes_to_a_person() {
     expect(
         &grounds("separate-orders"),

@@ -42,12 +42,16 @@ pub(super) fn date(judge: &mut Judge<'_, '_>, at: usize, statement: &mut Stateme
     if let (Reach::Each, Some(&(_, first))) = (statement.subject.reach, fitting.first()) {
         fitting.retain(|(_, time)| !day.is_exact() || time.apart_from(first) < DAY);
     }
+    let zone = &judge.grounds.wording.zone;
+    let is_ours =
+        |&(index, _): &(usize, Time)| times(index).iter().any(|it| day.falls_on(zone.date(*it)));
+    let is_of_another_zone = !fitting.is_empty() && !fitting.iter().any(is_ours);
     let fitting = fitting.into_iter().map(|(index, _)| index).collect();
     let mut dates = statement
         .subject
         .payments
         .iter()
-        .filter_map(|&index| times(index).first().map(|time| time.date()));
+        .filter_map(|&index| times(index).first().map(|time| zone.date(*time)));
     let right = dates.next().filter(|first| dates.all(|other| other == *first));
     let is_absent = stance.negated && statement.claims.is_empty() && clause.has(&[Find, No]);
     // The evidence does not say when a hold ended or a dispute began.
@@ -59,7 +63,17 @@ pub(super) fn date(judge: &mut Judge<'_, '_>, at: usize, statement: &mut Stateme
     let said =
         attached && day.is_exact() && clause.states(at) && !(clause.hedged || of_letter || bound);
     let deadline = clause.conditional && !dates_payment;
-    if super::bears_out(judge, at, statement, fitting) || is_absent || deadline {
+    if super::bears_out(judge, at, statement, fitting) {
+        if is_of_another_zone {
+            let why = format!(
+                "This is not the date in {}. Confirm that it is the customer's.",
+                zone.name()
+            );
+            judge.report.review(ProblemKind::WrongDate, token.span, why);
+        }
+        return;
+    }
+    if is_absent || deadline {
         return;
     }
     let known = judge.ledger.payments.iter().any(|payment| {
@@ -77,7 +91,10 @@ pub(super) fn date(judge: &mut Judge<'_, '_>, at: usize, statement: &mut Stateme
     let right = right.map(|date| date.strftime("%-d %B %Y").to_string());
     let why = match &right {
         Some(right) => {
-            format!("The evidence does not show this date here. It shows {right} (UTC).")
+            format!(
+                "The evidence does not show this date here. It shows {right} ({}).",
+                zone.name()
+            )
         }
         None => "The evidence does not show this date here.".to_owned(),
     };
@@ -153,7 +170,7 @@ fn times(judge: &Judge<'_, '_>, index: usize, at: usize, statement: &Statement<'
     times
 }
 
-/// The customer's zone is not known, so a time that is not the one in UTC goes to a person.
+/// The customer's zone is not known, so a time that is not the team's goes to a person.
 pub(super) fn time_of_day(judge: &mut Judge<'_, '_>, at: usize, statement: &Statement<'_>) {
     let clause = &statement.clause;
     let token = statement.clause.tokens[at];
@@ -168,25 +185,29 @@ pub(super) fn time_of_day(judge: &mut Judge<'_, '_>, at: usize, statement: &Stat
         return;
     }
     // "09:15 Pacific". "EST" and "IST" are also words of other languages.
-    let zoned = clause
-        .tokens
-        .get(at + 1)
-        .is_some_and(|next| next.value == Value::Name || next.tag == Tag::Foreign);
+    let named =
+        clause.tokens.get(at + 1).filter(|it| it.value == Value::Name || it.tag == Tag::Foreign);
+    let named = named.map(|it| String::from_iter(&judge.chars[it.span.start..it.span.end]));
+    let zone = &judge.grounds.wording.zone;
+    let is_then = |time: &Time| {
+        clock.covers(*time, zone.offset(*time))
+            && named.as_ref().is_none_or(|it| *it == zone.abbreviation(*time))
+    };
     let times = |index: usize| times(judge, index, at, statement);
     let among = &statement.subject.payments;
-    let fits = |index: &usize| !zoned && times(*index).iter().any(|time| clock.covers(*time));
+    let fits = |index: &usize| times(*index).iter().any(is_then);
     let fitting: Vec<usize> = among.iter().copied().filter(fits).collect();
     if !fitting.is_empty() {
         return judge.report.verified(token.span, &fitting);
     }
     let shown = among.iter().flat_map(|&index| times(index)).take(3);
-    let shown: Vec<_> =
-        shown.map(|time| time.timestamp().strftime("%H:%M:%S").to_string()).collect();
+    let shown: Vec<_> = shown.map(|time| zone.time_of_day(time)).collect();
     let why = match shown.as_slice() {
         [] => "The evidence does not show this time.".to_owned(),
         _ => format!(
-            "The evidence shows {} (UTC). Confirm this time and its zone.",
-            shown.join(", ")
+            "The evidence shows {} ({}). Confirm this time and its zone.",
+            shown.join(", "),
+            zone.name()
         ),
     };
     judge.report.review(ProblemKind::WrongDate, token.span, why);
