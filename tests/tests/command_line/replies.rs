@@ -33,6 +33,17 @@ fn a_check_changes_nothing_and_gives_the_span_of_an_unverified_id() {
 }
 
 #[test]
+fn a_reply_is_held_to_the_refund_that_was_proposed() {
+    let office = Office::new(&duplicate(4900));
+    let case = office.open_case();
+    office.agent(&["write", "edit", &id(&office.run(&case)["writes"][0]), "--amount", "20"]);
+    for (amount, verdict) in [("$20.00", "pass"), ("$49.00", "review")] {
+        let text = format!("I have requested a refund of {amount}.");
+        assert_eq!(office.reply("check", &case, &text).ok()["verdict"], verdict, "{text}");
+    }
+}
+
+#[test]
 fn a_file_is_checked_alike_however_it_was_saved() {
     let (office, case) = ready();
     let (text, file) =

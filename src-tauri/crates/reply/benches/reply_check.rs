@@ -58,6 +58,7 @@ fn run(bencher: Bencher<'_, '_>, piece: &str, length: usize, count: i64) {
         stale: false,
         in_doubt: &[],
         requested: &[],
+        proposed: &[],
         subscriptions: &[],
         billing_in_doubt: &[],
         now,

@@ -146,6 +146,7 @@ fn amounts_in(grounds: &Grounds<'_>) -> HashSet<Money> {
     }
     amounts.extend(billed(grounds));
     amounts.extend(prices(grounds));
+    amounts.extend(grounds.proposed.iter().map(|(_, money)| *money));
     amounts
 }
 

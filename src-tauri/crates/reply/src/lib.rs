@@ -21,6 +21,7 @@ mod words;
 
 use counterfoil_facts::evidence::Completeness;
 use counterfoil_facts::findings::Finding;
+use counterfoil_facts::money::Money;
 use counterfoil_facts::payments::{Gap, GapKind, Payment, ProviderKind, Subscription};
 use counterfoil_facts::{PaymentId, Time};
 use serde::{Deserialize, Serialize};
@@ -53,6 +54,8 @@ pub struct Grounds<'a> {
     pub in_doubt: &'a [PaymentId],
     /// Payments with a write that awaits approval or is in doubt: "I have asked for a refund" holds.
     pub requested: &'a [PaymentId],
+    /// What each of the refunds among those writes would give back.
+    pub proposed: &'a [(PaymentId, Money)],
     /// The customer's, in any state. Ordered by time, then id.
     pub subscriptions: &'a [Subscription],
     /// The ids of subscriptions and invoices with a write whose outcome is unknown.

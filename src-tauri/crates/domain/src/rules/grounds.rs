@@ -1,11 +1,13 @@
 //! What a case's reply is written from, and checked against.
 
 use counterfoil_facts::evidence::Completeness;
+use counterfoil_facts::money::Money;
 use counterfoil_facts::payments::{ProviderKind, ReadStart};
 use counterfoil_facts::{PaymentId, Time};
 use counterfoil_reply::{Grounds, Outline, Reply, Say, Sentence, Wording};
 
 use super::context::Context;
+use crate::actions::WriteKind;
 use crate::case::{Case, Write};
 
 pub struct CaseGrounds<'a> {
@@ -16,6 +18,7 @@ pub struct CaseGrounds<'a> {
     stale: bool,
     in_doubt: Vec<PaymentId>,
     requested: Vec<PaymentId>,
+    proposed: Vec<(PaymentId, Money)>,
     billing_in_doubt: Vec<String>,
 }
 
@@ -40,6 +43,10 @@ impl<'a> CaseGrounds<'a> {
             stale: is_stale_since(case, case.reread),
             in_doubt: payments_with(Write::may_have_happened),
             requested: payments_with(|write| write.state.is_open()),
+            proposed: (case.writes.iter())
+                .filter(|write| write.kind() == WriteKind::Refund && write.state.is_open())
+                .filter_map(|write| Some((write.payment()?.clone(), write.proposal.money)))
+                .collect(),
             billing_in_doubt: (case.writes.iter())
                 .filter(|write| write.payment().is_none() && write.may_have_happened())
                 .map(|write| write.subject().to_string())
@@ -69,6 +76,7 @@ impl<'a> CaseGrounds<'a> {
             stale,
             in_doubt: &self.in_doubt,
             requested: &self.requested,
+            proposed: &self.proposed,
             subscriptions: case.evidence.subscriptions(),
             billing_in_doubt: &self.billing_in_doubt,
             now,

@@ -46,6 +46,7 @@ pub fn preview(wording: &Wording, language: Language, now: Time) -> Reply {
         stale: false,
         in_doubt: &[],
         requested: &[],
+        proposed: &[],
         subscriptions: &[],
         billing_in_doubt: &[],
         now,

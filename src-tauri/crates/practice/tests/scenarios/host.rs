@@ -150,6 +150,7 @@ impl Host {
             stale: false,
             in_doubt: &in_doubt,
             requested: &in_doubt,
+            proposed: &[],
             subscriptions: &self.subscriptions,
             billing_in_doubt: &billing_in_doubt,
             now: now(),

@@ -90,6 +90,7 @@ pub fn grounds(ledger: &str) -> Grounds<'static> {
         stale: false,
         in_doubt: &[],
         requested: &[],
+        proposed: &[],
         subscriptions: &[],
         billing_in_doubt: &[],
         now: "2026-12-25T12:00:00Z".parse().unwrap(),

@@ -1,8 +1,8 @@
 //! Amounts that are no payment's.
 
 use counterfoil_facts::payments::{Bill, Billing, InvoiceStatus};
-use counterfoil_reply::Verdict::{Block, Review};
-use counterfoil_reply::{Language, ProblemKind, check};
+use counterfoil_reply::Verdict::{Block, Pass, Review};
+use counterfoil_reply::{Grounds, Language, ProblemKind, check};
 
 use crate::ledgers::grounds;
 use crate::rules::expect;
@@ -53,4 +53,24 @@ fn in_other_languages_a_price_or_a_voucher_is_confirmed_by_itself() {
         "$25.00を返金いたしました。",
     ];
     expect(&known, &of_payments.map(|text| (text, Block)));
+}
+
+#[test]
+fn a_proposed_refund_is_held_to_its_own_amount() {
+    let known = grounds("settled-twice");
+    let second = known.payments[1].id.clone();
+    let proposed = [(second.clone(), dollars(20))];
+    expect(
+        &Grounds { requested: &[second], proposed: &proposed, ..known },
+        &[
+            ("I have requested a refund of $20.00.", Pass),
+            ("I have asked for a refund of the $120.00 payment.", Pass),
+            ("Once it is approved, we will refund $20.00.", Pass),
+            ("I have requested a refund of $120.00.", Review),
+            ("Once it is approved, we will refund $120.00.", Review),
+            ("I have requested a refund of $25.00.", Block),
+            ("We have refunded $20.00.", Block),
+            ("Wir haben für Sie eine Erstattung von 20,00 $ beantragt.", Review),
+        ],
+    );
 }

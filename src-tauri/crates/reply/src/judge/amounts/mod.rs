@@ -1,5 +1,6 @@
 //! Whether each amount is the right one for what is said of it: a payment, a refund, a sum or a rest.
 
+mod proposed;
 mod roles;
 mod sums;
 
@@ -31,6 +32,9 @@ pub(super) fn amounts(judge: &mut Judge<'_, '_>, statement: &mut Statement<'_>) 
         let stance = clause.stances[at];
         let Value::Figure(figure) = token.value else { continue };
         let role = role(at, statement, judge.topic_is_refund());
+        if role != Role::Payment && proposed::bears_out(judge, at, figure, statement) {
+            continue;
+        }
         let in_turn = places.len() > 1
             && places.len() == subject.payments.len()
             && clause.positions(Tag::Id).count() == places.len();
