@@ -13,6 +13,7 @@ mod ellipsis;
 mod extent;
 mod prospects;
 mod rulings;
+mod timelines;
 mod truth;
 mod unread;
 
@@ -189,6 +190,7 @@ impl<'a, 'r> Judge<'a, 'r> {
         let speaks_of_payments =
             !claims.is_empty() || clause.tokens.iter().any(|token| token.tag.is_of_payments());
         answers::note(self, &clause, &claims);
+        timelines::refund_timeline(self, &clause, &claims);
         let unread = unread::unread(self, &clause, &claims);
         self.plain = !unread && certainty::is_plain(self, &clause, &claims);
         self.explains |= claims.iter().any(|claim| claim.mode == Mode::Stated);

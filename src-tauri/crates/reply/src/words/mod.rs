@@ -46,6 +46,21 @@ pub fn tokens(chars: &[char], grounds: &Grounds<'_>, report: &mut Report<'_>) ->
     tagger.tokens
 }
 
+/// In seconds: ten days for "5-10 business days".
+pub fn longest_wait(chars: &[char]) -> Option<u64> {
+    let text = String::from_iter(chars).to_lowercase();
+    let is_counted = |word: &&str| !matches!(*word, "" | "business" | "working" | "calendar");
+    let words: Vec<&str> = text.split(|c: char| !c.is_alphanumeric()).filter(is_counted).collect();
+    let waits = words.windows(2).filter_map(|pair| {
+        let unit = VOCABULARY.durations.get(pair[1].trim_end_matches('s'))?;
+        // "A second refund" is no wait.
+        let one = (matches!(pair[0], "a" | "an") && pair[1] != "second").then_some(1);
+        let count = pair[0].parse().ok().or(VOCABULARY.numbers.get(pair[0]).copied()).or(one)?;
+        Some(u64::from(count) * u64::from(*unit))
+    });
+    waits.max()
+}
+
 /// The amount that `chars` are, if they are one with its currency and nothing else.
 pub fn sole_figure(chars: &[char], grounds: &Grounds<'_>) -> Option<Figure> {
     let atoms = atoms(chars);

@@ -1,7 +1,7 @@
-//! Dates and times of day, for a team that has set its zone.
+//! Dates, times of day and timelines, which go by the team's settings.
 
 use counterfoil_reply::Verdict::{Block, Pass, Review};
-use counterfoil_reply::{Grounds, Wording, check};
+use counterfoil_reply::{Grounds, Language, Phrase, Wording, check};
 
 use crate::ledgers::grounds;
 use crate::rules::expect;
@@ -43,4 +43,25 @@ fn a_date_of_another_zone_than_the_teams_goes_to_a_person() {
     let nowhere = "You paid on 30 November.";
     expect(&in_zone("UTC"), &[(first, Pass), (second, Review), (nowhere, Block)]);
     expect(&in_zone("Australia/Sydney"), &[(first, Review), (second, Pass)]);
+}
+
+#[test]
+fn a_refund_is_not_promised_sooner_than_the_team_does() {
+    let known = grounds("refund-succeeded");
+    let sooner = [
+        "Refunds usually take 2 days to show on a statement.",
+        "Your refund will arrive within 24 hours.",
+        "The duplicate was refunded. It should appear in three to five business days.",
+    ];
+    expect(&known, &sooner.map(|text| (text, Review)));
+    let others = [
+        "Your refund will arrive within 10 days.",
+        "Refunds can take up to two weeks.",
+        "The duplicate was refunded. I will write again in 2 days.",
+    ];
+    expect(&known, &others.map(|text| (text, Pass)));
+
+    let mut wording = Wording::default();
+    wording.set(Phrase::RefundTimeline, Language::En, "1 day".into());
+    expect(&Grounds { wording: &wording, ..known }, &sooner.map(|text| (text, Pass)));
 }
