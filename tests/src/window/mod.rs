@@ -146,6 +146,7 @@ impl Window {
     }
 
     pub fn screenshot(&self, path: &Path) {
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         // WebKit's own screenshot can wait for ever on a page that does not repaint.
         let mut import = Command::new("import");
         import.args(["-display", &self.display, "-window", "root"]).arg(path);

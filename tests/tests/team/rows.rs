@@ -39,14 +39,15 @@ pub fn typed_change(team: &Team, stream: &str, actor: &str, event: impl serde::S
         "workspace_seq": facts[1], "revisions": facts[3], "row": row,
         "heard": 0, "opened": 0, "resume": false, "for_worker": false,
     });
+    let words = record.erasable.unwrap();
     json!({
         "version": 5,
         "stream": stream,
         "case": (stream != "workspace").then_some(case),
         "records": [{
             "seq": record.seq, "kind": record.kind, "actor": actor, "at": at.millis(), "format": record.format,
-            "permanent": record.permanent.json, "permanent_salt": "s",
-            "erasable": record.erasable.unwrap().json, "erasable_salt": "s",
+            "permanent": record.permanent.json, "permanent_salt": record.permanent.salt,
+            "erasable": words.json, "erasable_salt": words.salt,
             "erasable_digest": record.erasable_digest, "hash": record.hash,
         }],
     })
@@ -64,9 +65,9 @@ pub fn altered(team: &Team, mut change: Value, field: &str, value: Value) -> Val
         "SELECT words, counterfoil.digest(
             (SELECT hash FROM counterfoil.events WHERE stream = '{stream}' AND seq = r.seq - 1),
             '{stream}', seq::text, kind, actor, at::text, format::text,
-            counterfoil.digest('s', permanent), words)
+            counterfoil.digest(permanent_salt, permanent), words)
          FROM jsonb_populate_record(NULL::counterfoil.events, $json${record}$json$) r,
-              counterfoil.digest('s', erasable) words"
+              counterfoil.digest(erasable_salt, erasable) words"
     ));
     let (words, hash) = hashes.split_once('|').unwrap();
     change["records"][0]["erasable_digest"] = words.into();
