@@ -7,10 +7,10 @@ use std::process::Command;
 
 use counterfoil_app::{pasted, people, practice};
 use counterfoil_domain::events::Event;
-use counterfoil_domain::journal::{Document, Entry, Head, Stream};
+use counterfoil_domain::journal::{Document, Entry, Head, Part, Record, Stream};
 use counterfoil_domain::rules::release::ReleaseOrder;
 use counterfoil_domain::workspace::{WorkspaceEvent, WorkspaceKind};
-use counterfoil_facts::{CaseId, Time};
+use counterfoil_facts::{CaseId, Time, digest};
 use counterfoil_ports::Store;
 use counterfoil_review::CaseJournal;
 use counterfoil_review::bundle::{Header, Signer, Writer};
@@ -90,10 +90,33 @@ async fn write_copies(home: &Path, case: &CaseId, cases: usize, to: &Path) {
     }
     for number in 0..cases {
         let id = CaseId::from(format!("case_{number:010}"));
-        let (stream, mut head) = (Stream::Case(id.clone()), Head::default());
-        let salt = || format!("{:032x}", fastrand::u128(..));
-        let records = entries.iter().map(|entry| head.seal(&stream, entry, salt).unwrap());
-        bundle.case(&CaseJournal::open(id, records.collect()).unwrap()).unwrap();
+        let records = renamed(&records, case, &id);
+        bundle.case(&CaseJournal::open(id, records).unwrap()).unwrap();
     }
     bundle.finish().unwrap().flush().unwrap();
+}
+
+/// The parts are copied as text, since they also hold the inputs that a replay needs.
+fn renamed(records: &[Record], from: &CaseId, to: &CaseId) -> Vec<Record> {
+    let rename =
+        |part: &Part| Part { json: part.json.replace(from.as_str(), to.as_str()), ..part.clone() };
+    let mut hash = String::new();
+    let copies = records.iter().map(|record| {
+        let permanent = rename(&record.permanent);
+        let erasable = record.erasable.as_ref().map(rename);
+        let erasable_digest = erasable.as_ref().unwrap().digest();
+        hash = digest(&[
+            &hash,
+            to.as_str(),
+            &record.seq.to_string(),
+            &record.kind,
+            &record.actor,
+            &record.at.millis().to_string(),
+            &record.format.to_string(),
+            &permanent.digest(),
+            &erasable_digest,
+        ]);
+        Record { permanent, erasable, erasable_digest, hash: hash.clone(), ..record.clone() }
+    });
+    copies.collect()
 }
