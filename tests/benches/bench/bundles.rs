@@ -10,7 +10,7 @@ use counterfoil_domain::events::Event;
 use counterfoil_domain::journal::{Document, Entry, Head, Part, Record, Stream};
 use counterfoil_domain::rules::release::ReleaseOrder;
 use counterfoil_domain::workspace::{WorkspaceEvent, WorkspaceKind};
-use counterfoil_facts::{CaseId, Time, digest};
+use counterfoil_facts::{CaseId, Time};
 use counterfoil_ports::Store;
 use counterfoil_review::CaseJournal;
 use counterfoil_review::bundle::{Header, Signer, Writer};
@@ -100,23 +100,15 @@ async fn write_copies(home: &Path, case: &CaseId, cases: usize, to: &Path) {
 fn renamed(records: &[Record], from: &CaseId, to: &CaseId) -> Vec<Record> {
     let rename =
         |part: &Part| Part { json: part.json.replace(from.as_str(), to.as_str()), ..part.clone() };
-    let mut hash = String::new();
+    let (stream, mut head) = (Stream::Case(to.clone()), Head::default());
     let copies = records.iter().map(|record| {
         let permanent = rename(&record.permanent);
         let erasable = record.erasable.as_ref().map(rename);
         let erasable_digest = erasable.as_ref().unwrap().digest();
-        hash = digest(&[
-            &hash,
-            to.as_str(),
-            &record.seq.to_string(),
-            &record.kind,
-            &record.actor,
-            &record.at.millis().to_string(),
-            &record.format.to_string(),
-            &permanent.digest(),
-            &erasable_digest,
-        ]);
-        Record { permanent, erasable, erasable_digest, hash: hash.clone(), ..record.clone() }
+        let mut copy = Record { permanent, erasable, erasable_digest, ..record.clone() };
+        copy.hash = head.link(&stream, &copy);
+        head = Head { seq: copy.seq, hash: copy.hash.clone() };
+        copy
     });
     copies.collect()
 }

@@ -49,10 +49,13 @@ impl Place {
         }
         self.unread.retain(|unread| at.since(unread.at) < UNREAD_SHOWN_FOR);
         self.unread.insert(0, Unread { place, why, at });
+        if self.unread.len() <= MOST_UNREAD {
+            return;
+        }
         // The oldest of the commonest kind makes room, so newsletters push out only each other.
         let alike = |one: &Unread| self.unread.iter().filter(|it| it.why == one.why).count();
         let spare = self.unread.iter().enumerate().max_by_key(|(_, unread)| alike(unread));
-        if let Some((spare, _)) = spare.filter(|_| self.unread.len() > MOST_UNREAD) {
+        if let Some((spare, _)) = spare {
             self.unread.remove(spare);
         }
     }

@@ -184,7 +184,8 @@ impl Head {
         Ok(Entry { actor, at: record.at, event })
     }
 
-    fn link(&self, stream: &Stream, record: &Record) -> String {
+    /// The hash that `record` has if it comes next.
+    pub fn link(&self, stream: &Stream, record: &Record) -> String {
         digest(&[
             &self.hash,
             stream.name(),
