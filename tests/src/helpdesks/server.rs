@@ -162,7 +162,8 @@ impl Server {
         self.stop();
         let socket = TcpSocket::new_v4().unwrap();
         socket.set_reuseaddr(true).unwrap();
-        socket.bind(self.address).unwrap();
+        // A program that another test is starting holds a copy of the listener for a moment.
+        crate::process::wait_until("the port is free", || socket.bind(self.address).is_ok());
         *self.port.lock() = Some(Port::Shut(socket));
     }
 
